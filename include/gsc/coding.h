@@ -1,0 +1,98 @@
+/* libgsc: sparse coding of a group of descriptors (the paper's Eq. 1).
+ *
+ *     minimise  1/2 |X - A D|^2 + lambda sum_j |a_j|_p    over A >= 0
+ *
+ * X is the group (N x n), D the dictionary (K x n, one word a row), A the code (N x K), and a_j
+ * its column for word j.
+ *
+ * A coder is a prepared dictionary; it is read-only, so threads may share it. A code is one
+ * thread's workspace and latest solution. Solving runs on the calling thread alone, and sets
+ * OpenBLAS to one thread. */
+#ifndef GSC_CODING_H
+#define GSC_CODING_H
+
+#include <gsc/core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+    GSC_METHOD_L1L2 = 0, /* p = 2: the whole group uses few words */
+    GSC_METHOD_L1,       /* p = 1: each descriptor uses few words */
+} gsc_method;
+
+typedef enum {
+    GSC_SOLVER_FAST = 0,   /* Newton's method for p = 2, an active set for p = 1 */
+    GSC_SOLVER_COORDINATE, /* the paper's block coordinate descent (Eqs. 4 to 7) */
+} gsc_solver;
+
+typedef struct {
+    gsc_method method; /* default GSC_METHOD_L1L2 */
+    gsc_solver solver; /* default GSC_SOLVER_FAST */
+    gsc_kernel kernel; /* default GSC_KERNEL_AUTO */
+    bool scale_lambda; /* for p = 2, multiply lambda by sqrt(N); default false */
+    double lambda;     /* above 0; default 1 */
+    double gap;        /* the relative duality gap to reach, above 0 and below 1; default 1e-3 */
+    uint64_t reserved[12];
+} gsc_coding_options;
+
+gsc_coding_options gsc_coding_defaults(void);
+
+typedef struct gsc_coder gsc_coder;
+typedef struct gsc_code gsc_code;
+
+/* Makes a coder with its own copy of the dictionary. Words may be zero or repeated.
+ * Errors: GSC_INVALID, GSC_NO_MEMORY; `*coder` is then NULL. */
+gsc_status gsc_coder_new(gsc_coder **coder, gsc_view dictionary, const gsc_coding_options *options,
+                         gsc_error *error);
+
+/* Frees a coder, after its codes. Takes NULL. */
+void gsc_coder_free(gsc_coder *coder);
+
+/* Makes an empty code. Errors: GSC_NO_MEMORY; `*code` is then NULL. */
+gsc_status gsc_code_new(gsc_code **code, const gsc_coder *coder, gsc_error *error);
+
+/* Takes NULL. */
+void gsc_code_free(gsc_code *code);
+
+/* Codes a group, which may have no rows. The result depends on the group and the coder alone.
+ * Errors: GSC_INVALID for a wrong width, NaN or infinity, and GSC_NO_MEMORY, which both leave the
+ * code empty; GSC_UNCERTIFIED, which leaves the solver's last code and its true gap. */
+gsc_status gsc_code_solve(gsc_code *code, gsc_view group, gsc_error *error);
+
+/* The latest solution in brief. The code owns it, and later versions may append fields. */
+typedef struct {
+    size_t rows;        /* N */
+    size_t words;       /* K */
+    size_t used_words;  /* the columns of A that are not zero */
+    const float *norms; /* the K values |a_j|_p: the group's vector */
+    double lambda;      /* as it stands in Eq. 1, after any scaling */
+    double objective;   /* Eq. 1's value */
+    double gap;         /* the optimum is at least objective * (1 - gap) */
+} gsc_code_summary;
+
+const gsc_code_summary *gsc_code_summarise(const gsc_code *code);
+
+/* A block of A. Its rows are zero outside `words`. */
+typedef struct {
+    size_t first_row, rows;
+    const uint32_t *words; /* `word_count` distinct columns of A */
+    size_t word_count;
+    const float *values; /* A[first_row + i][words[j]] is values[j * stride + i] */
+    size_t stride;
+} gsc_tile;
+
+typedef void gsc_tile_visitor(const gsc_tile *tile, void *context);
+
+/* Shows A a tile at a time in rising order of rows, so that it never has to fit in memory. No row
+ * is in two tiles, and a row in none is zero. A tile lasts until the visitor returns. */
+void gsc_code_visit(gsc_code *code, gsc_tile_visitor *visitor, void *context);
+
+/* Writes all of A to a new matrix, which the caller frees. Errors: GSC_NO_MEMORY. */
+gsc_status gsc_code_expand(gsc_code *code, gsc_matrix *a, gsc_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

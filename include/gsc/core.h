@@ -1,0 +1,67 @@
+/* libgsc: errors, matrices and CPU kernels.
+ *
+ * The library never prints, exits or aborts. A call that can fail returns a status and, if `error`
+ * is not NULL, explains it there. Start every options struct from its defaults function: later
+ * versions add fields in place of `reserved`. */
+#ifndef GSC_CORE_H
+#define GSC_CORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The library's version, as "major.minor.patch". */
+const char *gsc_version(void);
+
+typedef enum {
+    GSC_OK = 0,
+    GSC_INVALID,     /* an argument or option is out of range, or holds NaN or infinity */
+    GSC_NO_MEMORY,   /* an allocation failed */
+    GSC_UNCERTIFIED, /* a solver gave up before it reached the accuracy asked for */
+    GSC_STOPPED,     /* a callback asked to stop */
+} gsc_status;
+
+typedef struct {
+    gsc_status status;
+    char message[256];
+} gsc_error;
+
+/* A row-major matrix, without padding, that someone else owns. */
+typedef struct {
+    const float *data;
+    size_t rows, cols;
+} gsc_view;
+
+/* The same layout, owned by its holder. A zeroed struct is an empty matrix. */
+typedef struct {
+    float *data;
+    size_t rows, cols;
+} gsc_matrix;
+
+/* Makes a matrix of zeros. Errors: GSC_NO_MEMORY, which leaves it empty. */
+gsc_status gsc_matrix_new(gsc_matrix *matrix, size_t rows, size_t cols, gsc_error *error);
+
+/* Frees the data and leaves the matrix empty. */
+void gsc_matrix_free(gsc_matrix *matrix);
+
+static inline gsc_view gsc_matrix_view(gsc_matrix matrix) {
+    const gsc_view view = {matrix.data, matrix.rows, matrix.cols};
+    return view;
+}
+
+/* The instruction set of the inner loops. Results may differ in their last bits between them. */
+typedef enum {
+    GSC_KERNEL_AUTO = 0, /* the best that this CPU has */
+    GSC_KERNEL_PORTABLE,
+    GSC_KERNEL_AVX2,
+    GSC_KERNEL_AVX512,
+} gsc_kernel;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,9 @@
+/* libgsc: Group Sparse Coding (Bengio, Pereira, Singer and Strelow, 2009). */
+#ifndef GSC_GSC_H
+#define GSC_GSC_H
+
+#include <gsc/coding.h>
+#include <gsc/core.h>
+#include <gsc/learning.h>
+
+#endif

@@ -1,0 +1,156 @@
+/* The part of coding that all methods share. */
+#include "coding/coder.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/blas.h"
+#include "core/error.h"
+#include "core/matrix.h"
+#include "kernels/cpu.h"
+
+static gsc_status check_problem(gsc_view dictionary, const gsc_coding_options *options,
+                                gsc_error *error) {
+    if (!dictionary.rows || !dictionary.cols)
+        return GSC_FAIL(error, GSC_INVALID, "the dictionary is empty");
+    if (dictionary.rows > INT32_MAX || dictionary.cols > INT32_MAX)
+        return GSC_FAIL(error, GSC_INVALID, "the dictionary is too large");
+    if (!gsc_view_is_finite(dictionary))
+        return GSC_FAIL(error, GSC_INVALID, "the dictionary holds NaN or infinity");
+    if (!(options->lambda > 0 && isfinite(options->lambda)))
+        return GSC_FAIL(error, GSC_INVALID, "lambda must be above 0, not %g", options->lambda);
+    if (!(options->gap > 0 && options->gap < 1))
+        return GSC_FAIL(error, GSC_INVALID, "the gap must be above 0 and below 1, not %g",
+                        options->gap);
+    return GSC_OK;
+}
+
+static gsc_status prepare(gsc_coder *coder, gsc_view dictionary, gsc_error *error) {
+    const size_t values = dictionary.rows * dictionary.cols;
+    float *words = gsc_arena_take(&coder->arena, values, sizeof *words);
+    if (!words)
+        return gsc_no_memory(error);
+    memcpy(words, dictionary.data, values * sizeof *words);
+    coder->dictionary = (gsc_view){words, dictionary.rows, dictionary.cols};
+
+    const gsc_status status = gsc_kernel_resolve(&coder->options.kernel, error);
+    if (status != GSC_OK || !coder->algorithm->prepare)
+        return status;
+    gsc_blas_serial();
+    return coder->algorithm->prepare(coder, error);
+}
+
+gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorithm *algorithm, void *argument,
+                              gsc_view dictionary, const gsc_coding_options *options,
+                              gsc_error *error) {
+    *coder = NULL;
+    gsc_status status = check_problem(dictionary, options, error);
+    if (status != GSC_OK)
+        return status;
+    gsc_coder *made = malloc(sizeof *made);
+    if (!made)
+        return gsc_no_memory(error);
+    *made = (gsc_coder){.algorithm = algorithm, .options = *options, .prepared = argument};
+    status = prepare(made, dictionary, error);
+    if (status == GSC_OK)
+        *coder = made;
+    else
+        gsc_coder_free(made);
+    return status;
+}
+
+void gsc_coder_free(gsc_coder *coder) {
+    if (coder)
+        gsc_arena_free(&coder->arena);
+    free(coder);
+}
+
+static void clear(gsc_code *code) {
+    const size_t words = code->coder->dictionary.rows;
+    memset(code->norms, 0, words * sizeof *code->norms);
+    code->summary = (gsc_code_summary){.words = words, .norms = code->norms};
+    code->solution = NULL;
+    gsc_arena_reset(&code->arena);
+}
+
+gsc_status gsc_code_new(gsc_code **code, const gsc_coder *coder, gsc_error *error) {
+    /* The norms follow the struct. */
+    *code = malloc(sizeof **code + coder->dictionary.rows * sizeof(float));
+    if (!*code)
+        return gsc_no_memory(error);
+    **code = (gsc_code){.coder = coder, .norms = (float *)(*code + 1)};
+    clear(*code);
+    return GSC_OK;
+}
+
+void gsc_code_free(gsc_code *code) {
+    if (code)
+        gsc_arena_free(&code->arena);
+    free(code);
+}
+
+gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *guess,
+                               gsc_error *error) {
+    const gsc_coder *coder = code->coder;
+    const gsc_coding_options *options = &coder->options;
+    gsc_code_summary *summary = &code->summary;
+    clear(code);
+    if (group.cols != coder->dictionary.cols)
+        return GSC_FAIL(error, GSC_INVALID, "descriptors have %zu values, but words have %zu",
+                        group.cols, coder->dictionary.cols);
+    if (!gsc_view_is_finite(group))
+        return GSC_FAIL(error, GSC_INVALID, "the descriptors hold NaN or infinity");
+
+    const bool scaled = options->scale_lambda && options->method == GSC_METHOD_L1L2;
+    summary->rows = group.rows;
+    summary->lambda = options->lambda * (scaled ? sqrt((double)group.rows) : 1);
+    if (!group.rows)
+        return GSC_OK;
+
+    gsc_blas_serial();
+    code->guess = guess;
+    const gsc_status status = coder->algorithm->solve(code, group, error);
+    code->guess = NULL;
+    if (status != GSC_OK) {
+        clear(code);
+        return status;
+    }
+    for (size_t j = 0; j < summary->words; j++)
+        summary->used_words += code->norms[j] != 0;
+    if (!(summary->gap <= options->gap))
+        return GSC_FAIL(error, GSC_UNCERTIFIED,
+                        "the solver stopped at a duality gap of %.2g, above the %.2g asked for; "
+                        "raise the gap or lambda",
+                        summary->gap, options->gap);
+    return GSC_OK;
+}
+
+gsc_status gsc_code_solve(gsc_code *code, gsc_view group, gsc_error *error) {
+    return gsc_code_solve_from(code, group, NULL, error);
+}
+
+const gsc_code_summary *gsc_code_summarise(const gsc_code *code) {
+    return &code->summary;
+}
+
+void gsc_code_visit(gsc_code *code, gsc_tile_visitor *visitor, void *context) {
+    if (code->summary.used_words)
+        code->coder->algorithm->visit(code, visitor, context);
+}
+
+static void copy_tile(const gsc_tile *tile, void *context) {
+    const gsc_matrix *a = context;
+    for (size_t i = 0; i < tile->rows; i++) {
+        float *row = gsc_matrix_row(*a, tile->first_row + i);
+        for (size_t j = 0; j < tile->word_count; j++)
+            row[tile->words[j]] = tile->values[j * tile->stride + i];
+    }
+}
+
+gsc_status gsc_code_expand(gsc_code *code, gsc_matrix *a, gsc_error *error) {
+    const gsc_status status = gsc_matrix_new(a, code->summary.rows, code->summary.words, error);
+    if (status == GSC_OK)
+        gsc_code_visit(code, copy_tile, a);
+    return status;
+}

@@ -1,0 +1,47 @@
+/* What a coding method implements. coder.c does the rest: it checks the arguments, handles empty
+ * groups, and refuses to pass off an uncertified code. */
+#pragma once
+
+#include <gsc/coding.h>
+
+#include "core/memory.h"
+
+typedef struct {
+    /* Optional. Sets `coder->prepared`, with memory from `coder->arena`. */
+    gsc_status (*prepare)(gsc_coder *coder, gsc_error *error);
+
+    /* Codes a finite group of one row or more, with `code->summary.lambda`. Sets `code->norms`,
+     * which arrive as zeros, the summary's objective and gap, and `code->solution`. Memory comes
+     * from `code->arena`, which has just been reset. `group` is gone by the time of a visit. */
+    gsc_status (*solve)(gsc_code *code, gsc_view group, gsc_error *error);
+
+    void (*visit)(gsc_code *code, gsc_tile_visitor *visitor, void *context);
+} gsc_algorithm;
+
+struct gsc_coder {
+    const gsc_algorithm *algorithm;
+    gsc_coding_options options; /* with the kernel resolved */
+    gsc_view dictionary;
+    gsc_arena arena;
+    void *prepared;
+};
+
+struct gsc_code {
+    const gsc_coder *coder;
+    gsc_code_summary summary;
+    float *norms;
+    const float *guess; /* during a solve: NULL, or the K norms that the caller expects */
+    gsc_arena arena;
+    void *solution;
+};
+
+extern const gsc_algorithm gsc_newton_algorithm, gsc_lasso_algorithm, gsc_coordinate_algorithm;
+
+/* gsc_coder_new for a given algorithm. Its `prepare` finds `argument` in `coder->prepared`. */
+gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorithm *algorithm, void *argument,
+                              gsc_view dictionary, const gsc_coding_options *options,
+                              gsc_error *error);
+
+/* gsc_code_solve, from the norms of a similar problem's solution. An algorithm may ignore them. */
+gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *guess,
+                               gsc_error *error);

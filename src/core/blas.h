@@ -1,0 +1,13 @@
+/* The calls to OpenBLAS. */
+#pragma once
+
+#include <cblas.h>
+
+#include <gsc/core.h>
+
+/* Puts OpenBLAS on one thread, as it must be inside our parallel loops and for its last bits to
+ * be repeatable. Call it before any other BLAS work; it is cheap and safe from any thread. */
+void gsc_blas_serial(void);
+
+/* Writes the inner product of each row of `a` with each row of `b`: a.rows x b.rows values. */
+void gsc_inner_products(gsc_view a, gsc_view b, float *products);

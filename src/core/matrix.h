@@ -1,0 +1,26 @@
+/* Small operations on matrices and their rows. */
+#pragma once
+
+#include <gsc/core.h>
+
+static inline const float *gsc_view_row(gsc_view view, size_t row) {
+    return view.data + row * view.cols;
+}
+
+static inline float *gsc_matrix_row(gsc_matrix matrix, size_t row) {
+    return matrix.data + row * matrix.cols;
+}
+
+/* `count` rows from `first` on. */
+static inline gsc_view gsc_view_rows(gsc_view view, size_t first, size_t count) {
+    return (gsc_view){gsc_view_row(view, first), count, view.cols};
+}
+
+/* Errors: GSC_NO_MEMORY. */
+gsc_status gsc_matrix_copy(gsc_matrix *copy, gsc_view source, gsc_error *error);
+
+/* True if no entry is NaN or infinite. */
+bool gsc_view_is_finite(gsc_view view);
+
+/* The inner product, summed in double precision. */
+double gsc_dot(const float *a, const float *b, size_t count);

@@ -1,0 +1,40 @@
+/* Memory for the numerics: aligned for vector loads, and checked for overflow. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { GSC_ALIGNMENT = 64 };
+
+/* Uninitialised memory that `free` releases, or NULL. A count of 0 is not a failure. */
+void *gsc_alloc(size_t count, size_t size);
+
+/* Many arrays with one check and one release. Start from a zeroed struct, take the arrays, and
+ * test `failed` once. */
+typedef struct {
+    struct gsc_arena_block *blocks;
+    bool failed;
+} gsc_arena;
+
+/* Uninitialised memory that lasts until the arena is reset or freed; NULL sets `failed`. */
+void *gsc_arena_take(gsc_arena *arena, size_t count, size_t size);
+
+/* The same, filled with zeros. */
+void *gsc_arena_zeros(gsc_arena *arena, size_t count, size_t size);
+
+/* Takes back every array but keeps the memory for the next ones, as a workspace should. */
+void gsc_arena_reset(gsc_arena *arena);
+
+void gsc_arena_free(gsc_arena *arena);
+
+static inline size_t gsc_min(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t gsc_max(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+static inline size_t gsc_round_up(size_t value, size_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}

@@ -1,0 +1,23 @@
+# Each test_*.c is a cmocka program, and each test_*.sh a script that is given the gsc program.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC gsc_pipeline PkgConfig::CMOCKA)
+target_compile_definitions(test_support PUBLIC
+    GSC_PROGRAM="$<TARGET_FILE:gsc>" GSC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS programs)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.sh)
+foreach(script IN LISTS scripts)
+    get_filename_component(name ${script} NAME_WE)
+    add_test(NAME ${name} COMMAND ${script} $<TARGET_FILE:gsc>)
+endforeach()
