@@ -1,0 +1,21 @@
+/* Average precision, by the protocol of the PASCAL VOC challenge. */
+#pragma once
+
+#include <gsc/core.h>
+
+/* Both are NaN, for undefined, if no image is a positive. */
+typedef struct {
+    double eleven_point; /* VOC2007: the mean of the precision envelope at recall 0, 0.1, ..., 1 */
+    double area;         /* VOC2010 and later: the area under that envelope */
+} gsc_ap;
+
+/* The AP of each class. `scores` and `labels` both have a row an image and a column a class. A
+ * label is +1, -1, or 0 to leave the image out for that class. Higher scores rank first, ties keep
+ * the order of the rows, and NaN, for an image without a score, ranks last.
+ * Errors: GSC_NO_MEMORY. */
+gsc_status gsc_average_precision(gsc_view scores, const int8_t *labels, gsc_ap *ap,
+                                 gsc_error *error);
+
+/* The mean over the classes whose AP is defined, or NaN if there is none. `averaged`, unless it is
+ * NULL, receives their number. */
+gsc_ap gsc_mean_ap(const gsc_ap *ap, size_t classes, size_t *averaged);

@@ -1,0 +1,71 @@
+/* Descriptors of an image, one at each point of a dense grid. */
+#pragma once
+
+#include <gsc/core.h>
+
+#include "features/image.h"
+
+typedef enum { GSC_DESCRIPTOR_GABOR, GSC_DESCRIPTOR_SIFT } gsc_descriptor_type;
+
+/* "gabor" and "sift", indexed by gsc_descriptor_type, and then NULL. */
+extern const char *const gsc_descriptor_names[];
+
+enum { GSC_GABOR_MAX_SCALES = 8 };
+
+/* All lengths are in pixels. Each scale adds 36 values to the descriptor. */
+typedef struct {
+    size_t scales;                            /* 1 to GSC_GABOR_MAX_SCALES; default 3 */
+    double wavelengths[GSC_GABOR_MAX_SCALES]; /* 2 to 256; default 4, 8, 16 */
+    double blurs[GSC_GABOR_MAX_SCALES];       /* the pooling sigma, 0.5 to 256; default 2, 3.5, 6 */
+    double radii[GSC_GABOR_MAX_SCALES];       /* of the ring, 0 to 256; default 4, 8, 14 */
+} gsc_gabor_options;
+
+typedef struct {
+    size_t bin; /* pixels across each of the 4 x 4 cells, even, 2 to 256; default 8 */
+} gsc_sift_options;
+
+typedef struct {
+    gsc_descriptor_type type; /* default gabor */
+    size_t step;              /* pixels between grid points, 1 to 1024; default 7 */
+    size_t margin;            /* pixels left free along each edge, 0 to 1024; default 13 */
+    gsc_gabor_options gabor;
+    gsc_sift_options sift;
+    gsc_kernel kernel;
+} gsc_descriptor_options;
+
+gsc_descriptor_options gsc_descriptor_defaults(void);
+
+/* Errors: GSC_INVALID, with a message that names the option. */
+gsc_status gsc_descriptor_check(const gsc_descriptor_options *options, gsc_error *error);
+
+/* The number of values in one descriptor, for options that pass the check. */
+size_t gsc_descriptor_size(const gsc_descriptor_options *options);
+
+/* The number of descriptors that an image of this size has. */
+size_t gsc_descriptor_count(const gsc_descriptor_options *options, size_t width, size_t height);
+
+/* In pixels from the centre of the top left pixel. */
+typedef struct {
+    float x, y;
+} gsc_position;
+
+/* An image's descriptors, a grid row after another. The extractor owns the memory, which lasts
+ * until its next run; until then the caller may change the values in place. */
+typedef struct {
+    gsc_matrix values; /* N x n; never pass it to gsc_matrix_free */
+    const gsc_position *positions;
+} gsc_descriptors;
+
+/* A workspace. Make one for each thread and reuse it. */
+typedef struct gsc_extractor gsc_extractor;
+
+/* Errors: GSC_INVALID, GSC_NO_MEMORY; both leave `*extractor` NULL. */
+gsc_status gsc_extractor_new(gsc_extractor **extractor, const gsc_descriptor_options *options,
+                             gsc_error *error);
+
+/* An image too small for one grid point gives no rows. Errors: GSC_NO_MEMORY. */
+gsc_status gsc_extractor_run(gsc_extractor *extractor, const gsc_image *image,
+                             gsc_descriptors *descriptors, gsc_error *error);
+
+/* Takes NULL too. */
+void gsc_extractor_free(gsc_extractor *extractor);
