@@ -1,0 +1,51 @@
+/* A labelled image collection, whatever its layout on disk. */
+#pragma once
+
+#include "io/hash.h"
+
+typedef enum { GSC_SPLIT_TRAIN, GSC_SPLIT_VAL, GSC_SPLIT_TEST } gsc_split;
+enum { GSC_SPLIT_COUNT = 3 };
+
+/* "train", "val" or "test". */
+const char *gsc_split_name(gsc_split split);
+
+/* False if no split has that name. */
+bool gsc_split_parse(const char *name, gsc_split *split);
+
+typedef struct {
+    char *id;
+    char *path; /* of the image; NULL after gsc_dataset_read_labels */
+    gsc_split split;
+    int8_t *labels; /* its row of the data set's labels */
+} gsc_item;
+
+typedef struct {
+    char **classes; /* UTF-8 as typed, sorted by their bytes, with a NULL after the last */
+    size_t class_count;
+    gsc_item *items; /* train, val and then test, each in the order of its list */
+    size_t item_count;
+    /* A row an item and a column a class: +1 present, -1 absent, 0 left out (difficult). */
+    int8_t *labels;
+} gsc_dataset;
+
+/* Reads all three splits, none of which may be empty, and finds each item's image without opening
+ * it. The error lists every problem found, one a line. */
+gsc_dataset *gsc_dataset_read(const char *path, GError **error);
+
+/* Reads the labels of one split, and needs neither the images nor the other splits. */
+gsc_dataset *gsc_dataset_read_labels(const char *path, gsc_split split, GError **error);
+
+void gsc_dataset_free(gsc_dataset *dataset);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_dataset, gsc_dataset_free)
+
+/* A split's items are items[first] to items[first + count - 1]. */
+typedef struct {
+    size_t first, count;
+} gsc_item_range;
+
+gsc_item_range gsc_dataset_split(const gsc_dataset *dataset, gsc_split split);
+
+/* Runs gsc_image_check on every item, and writes one hash an item. The error lists every broken
+ * image. */
+bool gsc_dataset_check_images(const gsc_dataset *dataset, int threads, gsc_hash *hashes,
+                              GError **error);

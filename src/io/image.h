@@ -1,0 +1,20 @@
+/* JPEG, PNG and BMP files as grey images. The format comes from the content, not from the name.
+ * All calls may run on many threads at once, and their errors name the file. */
+#pragma once
+
+#include "features/image.h"
+#include "io/hash.h"
+
+enum { GSC_IMAGE_PIXEL_LIMIT = 1 << 28 };
+
+/* Decodes an image and turns it upright by its EXIF orientation. It stays empty on failure. */
+bool gsc_image_read(const char *path, gsc_image *image, GError **error);
+
+/* Finds, without decoding, that a file is readable, of a known format, within the pixel limit and
+ * not cut short, and hashes its bytes. */
+bool gsc_image_check(const char *path, gsc_hash *hash, GError **error);
+
+/* Replaces the image by one of the same shape whose longer side has `longer_side` pixels. */
+bool gsc_image_scale(gsc_image *image, size_t longer_side, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_image, gsc_image_free)
