@@ -74,15 +74,19 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+void gsc_sort_names(GStrv names) {
+    qsort(names, g_strv_length(names), sizeof *names, compare_names);
+}
+
 GStrv gsc_file_list(const char *folder, GError **error) {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
     if (!entries)
         return NULL;
-    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const char *name; (name = g_dir_read_name(entries));)
-        if (name[0] != '.')
-            g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, compare_names);
-    g_ptr_array_add(names, NULL);
-    return (GStrv)g_ptr_array_free(names, false);
+        if (name[0] != '.' && strcmp(name, "__MACOSX") != 0)
+            g_strv_builder_add(builder, name);
+    GStrv names = g_strv_builder_end(builder);
+    gsc_sort_names(names);
+    return names;
 }

@@ -22,7 +22,10 @@ typedef struct {
 /* Writes the parts one after another under a temporary name, and renames that to `path`. */
 bool gsc_file_write(const char *path, const gsc_file_part *parts, size_t count, GError **error);
 
-/* The names in a folder, sorted by their bytes, without those that begin with a dot. */
+/* Sorts by bytes, so that the order is the same in every locale. */
+void gsc_sort_names(GStrv names);
+
+/* The sorted names in a folder, without hidden files and the __MACOSX of zip archives. */
 GStrv gsc_file_list(const char *folder, GError **error);
 
 /* Sets `error` to "cannot VERB PATH" and the reason in errno, and returns false. */

@@ -1,0 +1,178 @@
+#include "io/image.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include <libexif/exif-data.h>
+#include <stb_image.h>
+#include <stb_image_resize.h>
+
+#include "core/memory.h"
+#include "io/file.h"
+#include "io/image_format.h"
+
+/* A file that has passed every check short of decoding. */
+typedef struct {
+    const char *path;
+    uint8_t *bytes;
+    size_t size;
+    gsc_image_format format;
+    int width, height;
+} image_file;
+
+static void image_file_clear(image_file *file) {
+    g_free(file->bytes);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(image_file, image_file_clear)
+
+static bool load(const char *path, image_file *file, GError **error) {
+    file->path = path;
+    file->bytes = (uint8_t *)gsc_file_read(path, INT_MAX, &file->size, error);
+    if (!file->bytes || !gsc_image_identify(file->bytes, file->size, path, &file->format, error))
+        return false;
+    const bool has_size =
+        stbi_info_from_memory(file->bytes, (int)file->size, &file->width, &file->height, NULL);
+    const int64_t pixels = llabs((int64_t)file->width * file->height);
+    if (!has_size || pixels == 0)
+        return gsc_refuse(error, GSC_FAILURE_DATA,
+                          "%s: the image's header is damaged, or asks for a size or a compression "
+                          "that is not supported",
+                          path);
+    if (pixels > GSC_IMAGE_PIXEL_LIMIT)
+        return gsc_refuse(error, GSC_FAILURE_DATA,
+                          "%s: the image has %" G_GINT64_FORMAT " pixels, and the limit is %d",
+                          path, pixels, GSC_IMAGE_PIXEL_LIMIT);
+    return true;
+}
+
+bool gsc_image_check(const char *path, gsc_hash *hash, GError **error) {
+    g_auto(image_file) file = {0};
+    if (!load(path, &file, error))
+        return false;
+    *hash = gsc_hash_bytes(file.bytes, file.size);
+    return true;
+}
+
+static bool allocate(gsc_image *image, size_t width, size_t height, GError **error) {
+    *image = (gsc_image){gsc_alloc(width * height, sizeof(float)), width, height};
+    if (image->pixels)
+        return true;
+    *image = (gsc_image){0};
+    gsc_refuse(error, GSC_FAILURE_WORK, "out of memory for a %zu x %zu image", width, height);
+    return false;
+}
+
+static void replace(gsc_image *image, gsc_image *successor) {
+    gsc_image_free(image);
+    *image = *successor;
+    *successor = (gsc_image){0};
+}
+
+static void convert_grey(const uint8_t *grey, gsc_image image) {
+    for (size_t i = 0; i < image.width * image.height; i++)
+        image.pixels[i] = (float)grey[i] / UINT8_MAX;
+}
+
+/* What is transparent shows white, whatever colour the file keeps there. */
+static void convert_grey_and_alpha(const uint16_t *pairs, gsc_image image) {
+    for (size_t i = 0; i < image.width * image.height; i++) {
+        const float grey = (float)pairs[2 * i] / UINT16_MAX;
+        const float alpha = (float)pairs[2 * i + 1] / UINT16_MAX;
+        image.pixels[i] = grey * alpha + (1 - alpha);
+    }
+}
+
+/* Asked for one channel, stb_image gives a JPEG's luma as it is, with no work on the colours. */
+static bool decode(const image_file *file, gsc_image *image, GError **error) {
+    const bool is_jpeg = file->format == GSC_IMAGE_JPEG;
+    const int size = (int)file->size;
+    int width = 0, height = 0;
+    void *decoded =
+        is_jpeg ? (void *)stbi_load_from_memory(file->bytes, size, &width, &height, NULL, 1)
+                : (void *)stbi_load_16_from_memory(file->bytes, size, &width, &height, NULL, 2);
+    if (!decoded)
+        return gsc_refuse(error, GSC_FAILURE_DATA, "%s: cannot decode the image: %s", file->path,
+                          stbi_failure_reason());
+    const bool allocated = allocate(image, (size_t)width, (size_t)height, error);
+    if (allocated && is_jpeg)
+        convert_grey(decoded, *image);
+    else if (allocated)
+        convert_grey_and_alpha(decoded, *image);
+    stbi_image_free(decoded);
+    return allocated;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ExifData, exif_data_unref)
+
+/* From 1, for upright, to 8. */
+static int exif_orientation(const image_file *file) {
+    if (file->format != GSC_IMAGE_JPEG)
+        return 1;
+    g_autoptr(ExifData) exif = exif_data_new_from_data(file->bytes, (unsigned)file->size);
+    const ExifEntry *entry =
+        exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : NULL;
+    if (!entry || entry->format != EXIF_FORMAT_SHORT || entry->size < sizeof(ExifShort))
+        return 1;
+    const int orientation = exif_get_short(entry->data, exif_data_get_byte_order(exif));
+    return orientation >= 1 && orientation <= 8 ? orientation : 1;
+}
+
+static bool turn_upright(gsc_image *image, int orientation, GError **error) {
+    /* The stored image is mirrored, and then its rows and columns are swapped. */
+    static const struct {
+        bool mirror_x, mirror_y, swap;
+    } turns[] = {[2] = {true, false, false}, [3] = {true, true, false}, [4] = {false, true, false},
+                 [5] = {false, false, true}, [6] = {false, true, true}, [7] = {true, true, true},
+                 [8] = {true, false, true}};
+    if (orientation == 1)
+        return true;
+    const size_t width = image->width, height = image->height;
+    const bool swap = turns[orientation].swap;
+    gsc_image upright;
+    if (!allocate(&upright, swap ? height : width, swap ? width : height, error))
+        return false;
+    for (size_t row = 0; row < height; row++)
+        for (size_t column = 0; column < width; column++) {
+            const size_t x = turns[orientation].mirror_x ? width - 1 - column : column;
+            const size_t y = turns[orientation].mirror_y ? height - 1 - row : row;
+            upright.pixels[swap ? x * height + y : y * width + x] =
+                image->pixels[row * width + column];
+        }
+    replace(image, &upright);
+    return true;
+}
+
+bool gsc_image_read(const char *path, gsc_image *image, GError **error) {
+    *image = (gsc_image){0};
+    g_auto(image_file) file = {0};
+    if (load(path, &file, error) && decode(&file, image, error) &&
+        turn_upright(image, exif_orientation(&file), error))
+        return true;
+    gsc_image_free(image);
+    return false;
+}
+
+bool gsc_image_scale(gsc_image *image, size_t longer_side, GError **error) {
+    const size_t old_side = gsc_max(image->width, image->height);
+    if (longer_side == old_side)
+        return true;
+    const double factor = (double)longer_side / (double)old_side;
+    const double width = fmax(1, round(factor * (double)image->width));
+    const double height = fmax(1, round(factor * (double)image->height));
+    if (width * height > GSC_IMAGE_PIXEL_LIMIT)
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "cannot scale an image to %.0f x %.0f: the limit is %d pixels", width,
+                          height, GSC_IMAGE_PIXEL_LIMIT);
+    g_auto(gsc_image) scaled = {0};
+    if (!allocate(&scaled, (size_t)width, (size_t)height, error))
+        return false;
+    if (!stbir_resize_float(image->pixels, (int)image->width, (int)image->height, 0, scaled.pixels,
+                            (int)width, (int)height, 0, 1))
+        return gsc_refuse(error, GSC_FAILURE_WORK, "out of memory while scaling an image");
+    /* The cubic filters overshoot at edges. */
+    for (size_t i = 0; i < scaled.width * scaled.height; i++)
+        scaled.pixels[i] = CLAMP(scaled.pixels[i], 0, 1);
+    replace(image, &scaled);
+    return true;
+}
