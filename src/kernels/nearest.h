@@ -1,0 +1,54 @@
+/* The nearest centre of each descriptor.
+ *
+ * For any point m, |x - c|^2 / 2 is (c - m).(c + m) / 2 - x.(c - m) plus a term that all centres
+ * share. So the nearest centre has the lowest `offset - x.direction`: one inner product a centre.
+ * Taking the first centre as m keeps the directions short, and with them the rounding error, when
+ * the centres lie close together far from the origin. */
+#pragma once
+
+#include <gsc/core.h>
+
+enum { GSC_PANEL_CENTRES = 16 };
+
+/* Centres laid out for the kernels. A panel is n + 1 rows of GSC_PANEL_CENTRES values, one column
+ * a centre: the offsets, and then the directions. Spare columns have an infinite offset. */
+typedef struct {
+    const float *values;
+    size_t count, cols; /* panels; n */
+} gsc_panels;
+
+/* How many floats the panels of that many centres take. */
+size_t gsc_panels_size(size_t centres, size_t cols);
+
+/* Lays out one centre or more in `memory`, which is best aligned as by gsc_alloc. */
+gsc_panels gsc_panels_pack(gsc_view centres, float *memory);
+
+/* Some rows of a matrix, which stay where they are. */
+typedef struct {
+    gsc_view matrix;
+    const uint32_t *rows;
+    size_t count;
+} gsc_selection;
+
+static inline const float *gsc_selection_row(gsc_selection selection, size_t i) {
+    return selection.matrix.data + selection.rows[i] * selection.matrix.cols;
+}
+
+/* `count` of the selected rows from the `first` on. */
+static inline gsc_selection gsc_selection_part(gsc_selection selection, size_t first,
+                                               size_t count) {
+    return (gsc_selection){selection.matrix, selection.rows + first, count};
+}
+
+/* Writes the number of each descriptor's nearest centre, the lowest of equals. It is some centre's
+ * number even if the sums overflow. `kernel` is resolved. */
+void gsc_nearest(gsc_kernel kernel, gsc_panels centres, gsc_selection descriptors,
+                 uint32_t *labels);
+
+/* |a - b|^2, summed in single precision. */
+float gsc_squared_distance(const float *a, const float *b, size_t count);
+
+/* Copies `count` rows to `sorted` in order of their labels, keeping the order among equals. Label
+ * j's rows are those from starts[j] up to starts[j + 1], of `label_count` + 1 starts. */
+void gsc_sort_by_label(const uint32_t *rows, const uint32_t *labels, size_t count,
+                       size_t label_count, uint32_t *sorted, size_t *starts);

@@ -1,0 +1,36 @@
+/* What each instruction set supplies to gsc_nearest. */
+#pragma once
+
+#include "kernels/nearest.h"
+
+enum {
+    GSC_NEAREST_ROWS = 48,  /* in a block: a multiple of every kernel's tile */
+    GSC_NEAREST_AHEAD = 16, /* how many rows ahead a kernel prefetches */
+    GSC_LINE_FLOATS = 16,   /* in a cache line */
+};
+
+typedef struct {
+    const float *rows[GSC_NEAREST_ROWS + GSC_NEAREST_AHEAD]; /* all are descriptors */
+    size_t count;                                            /* those that need a label */
+    float scores[GSC_NEAREST_ROWS];                          /* the lowest so far */
+    uint32_t labels[GSC_NEAREST_ROWS];                       /* whose they are */
+} gsc_nearest_block;
+
+/* Lets the centres of one panel, numbered from `first`, compete for a block's rows. */
+typedef void gsc_nearest_kernel(gsc_nearest_block *block, const float *panel, size_t cols,
+                                uint32_t first);
+
+gsc_nearest_kernel gsc_nearest_avx2, gsc_nearest_avx512;
+
+static inline void gsc_nearest_offer(gsc_nearest_block *block, size_t row, float score,
+                                     uint32_t label) {
+    const bool better = score < block->scores[row];
+    block->labels[row] = better ? label : block->labels[row];
+    block->scores[row] = better ? score : block->scores[row];
+}
+
+/* The rows are scattered over a large matrix, so the processor cannot guess which come next. */
+static inline void gsc_nearest_prefetch(const float *const *rows, size_t count, size_t col) {
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(rows[GSC_NEAREST_AHEAD + i] + col);
+}

@@ -1,0 +1,190 @@
+/* Hierarchical k-means (Nister and Stewenius 2006): k-means splits the descriptors among the root's
+ * children, then each child's among its own, and so on.
+ *
+ * The tree grows a level at a time. The descriptors never move: a node owns a stretch of one list
+ * of row numbers, and splitting it sorts that stretch by child. So the nodes of a level can be
+ * split in parallel, each with the random stream of its number. */
+#include "learning/hkmeans.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/matrix.h"
+#include "core/memory.h"
+#include "kernels/cpu.h"
+#include "learning/kmeans.h"
+
+/* For k-means at each node; see gsc_kmeans_options. */
+static const size_t SAMPLE = 512;
+static const double TOLERANCE = 0.01;
+
+typedef struct {
+    const float *centre;
+    size_t first, count; /* its stretch of the rows */
+    gsc_matrix children; /* their centres; none for a leaf */
+    size_t *starts;      /* where their stretches start within this one, and the last one ends */
+} node;
+
+typedef struct {
+    gsc_view descriptors;
+    gsc_hkmeans_options options;
+    uint32_t *rows, *labels, *sorted; /* an entry a descriptor; the last two are workspace */
+    node *nodes;
+    size_t node_count;
+} builder;
+
+gsc_hkmeans_options gsc_hkmeans_defaults(void) {
+    return (gsc_hkmeans_options){.branching = 10, .depth = 4, .iterations = 30, .threads = 1};
+}
+
+static gsc_status check_problem(gsc_view descriptors, gsc_hkmeans_options *options,
+                                gsc_error *error) {
+    if (options->branching < 2)
+        return GSC_FAIL(error, GSC_INVALID, "a tree's branching must be 2 or more, not %zu",
+                        options->branching);
+    if (!options->depth)
+        return GSC_FAIL(error, GSC_INVALID, "a tree's depth must be 1 or more");
+    if (!options->iterations)
+        return GSC_FAIL(error, GSC_INVALID, "k-means needs 1 iteration or more");
+    if (options->threads < 1)
+        return GSC_FAIL(error, GSC_INVALID, "threads must be 1 or more, not %d", options->threads);
+    if (!descriptors.rows || !descriptors.cols)
+        return GSC_FAIL(error, GSC_INVALID, "there are no descriptors to learn a tree from");
+    if (descriptors.rows > UINT32_MAX)
+        return GSC_FAIL(error, GSC_INVALID, "%zu descriptors are too many for a tree",
+                        descriptors.rows);
+    return gsc_kernel_resolve(&options->kernel, error);
+}
+
+/* Makes the root, which owns every descriptor. Their sum shows whether all are finite. */
+static gsc_status plant(builder *self, gsc_arena *arena, gsc_error *error) {
+    const gsc_view x = self->descriptors;
+    double *sum = gsc_arena_zeros(arena, x.cols, sizeof *sum);
+    float *mean = gsc_arena_take(arena, x.cols, sizeof *mean);
+    self->rows = gsc_arena_take(arena, x.rows, sizeof *self->rows);
+    self->labels = gsc_arena_take(arena, x.rows, sizeof *self->labels);
+    self->sorted = gsc_arena_take(arena, x.rows, sizeof *self->sorted);
+    self->nodes = malloc(sizeof *self->nodes);
+    if (arena->failed || !self->nodes)
+        return gsc_no_memory(error);
+    for (size_t i = 0; i < x.rows; i++) {
+        self->rows[i] = (uint32_t)i;
+        for (size_t d = 0; d < x.cols; d++)
+            sum[d] += gsc_view_row(x, i)[d];
+    }
+    for (size_t d = 0; d < x.cols; d++)
+        mean[d] = (float)(sum[d] / (double)x.rows);
+    if (!gsc_view_is_finite((gsc_view){mean, 1, x.cols}))
+        return GSC_FAIL(error, GSC_INVALID, "the descriptors hold NaN or infinity");
+    self->nodes[self->node_count++] = (node){.centre = mean, .count = x.rows};
+    return GSC_OK;
+}
+
+/* Finds a node's children, if it has two clusters or more. False if memory runs out. */
+static bool split(const builder *self, size_t number, int threads) {
+    node *parent = &self->nodes[number];
+    uint32_t *rows = self->rows + parent->first, *labels = self->labels + parent->first;
+    uint32_t *sorted = self->sorted + parent->first;
+    const gsc_kmeans_options options = {.centres = self->options.branching,
+                                        .iterations = self->options.iterations,
+                                        .tolerance = TOLERANCE,
+                                        .sample = SAMPLE,
+                                        .threads = threads,
+                                        .kernel = self->options.kernel};
+    gsc_random random = gsc_random_stream(self->options.seed, number);
+    const gsc_selection members = {self->descriptors, rows, parent->count};
+    if (gsc_kmeans(&parent->children, labels, members, &options, &random, NULL) != GSC_OK)
+        return false;
+    if (parent->children.rows < 2) {
+        gsc_matrix_free(&parent->children);
+        return true;
+    }
+    parent->starts = gsc_alloc(parent->children.rows + 1, sizeof *parent->starts);
+    if (!parent->starts)
+        return false;
+    gsc_sort_by_label(rows, labels, parent->count, parent->children.rows, sorted, parent->starts);
+    memcpy(rows, sorted, parent->count * sizeof *rows);
+    return true;
+}
+
+/* Splits the nodes from `first` on. The root has all the threads to itself. */
+static gsc_status split_level(const builder *self, size_t first, gsc_error *error) {
+    bool done = true;
+    if (first == 0) {
+        done = split(self, 0, self->options.threads);
+    } else {
+#pragma omp parallel for num_threads(self->options.threads) schedule(dynamic) reduction(&& : done)
+        for (size_t number = first; number < self->node_count; number++)
+            done = done && split(self, number, 1);
+    }
+    return done ? GSC_OK : gsc_no_memory(error);
+}
+
+/* Appends the children of the nodes from `first` on. */
+static gsc_status add_level(builder *self, size_t first, gsc_error *error) {
+    const size_t end = self->node_count;
+    size_t total = end;
+    for (size_t number = first; number < end; number++)
+        total += self->nodes[number].children.rows;
+    node *nodes = reallocarray(self->nodes, total, sizeof *nodes);
+    if (!nodes)
+        return gsc_no_memory(error);
+    self->nodes = nodes;
+    for (const node *parent = nodes + first; parent < nodes + end; parent++)
+        for (size_t j = 0; j < parent->children.rows; j++)
+            nodes[self->node_count++] = (node){.centre = gsc_matrix_row(parent->children, j),
+                                               .first = parent->first + parent->starts[j],
+                                               .count = parent->starts[j + 1] - parent->starts[j]};
+    return GSC_OK;
+}
+
+static gsc_status grow(builder *self, gsc_error *error) {
+    gsc_status status = GSC_OK;
+    size_t first = 0;
+    for (size_t level = 0; level < self->options.depth && first < self->node_count; level++) {
+        const size_t end = self->node_count;
+        status = split_level(self, first, error);
+        if (status == GSC_OK)
+            status = add_level(self, first, error);
+        if (status != GSC_OK)
+            break;
+        first = end;
+    }
+    return status;
+}
+
+static gsc_status harvest(const builder *self, gsc_arena *arena, gsc_tree *tree, gsc_error *error) {
+    const size_t count = self->node_count, n = self->descriptors.cols;
+    float *centres = gsc_arena_take(arena, count * n, sizeof *centres);
+    float *children = gsc_arena_take(arena, count, sizeof *children);
+    if (arena->failed)
+        return gsc_no_memory(error);
+    for (size_t number = 0; number < count; number++) {
+        memcpy(centres + number * n, self->nodes[number].centre, n * sizeof *centres);
+        children[number] = (float)self->nodes[number].children.rows;
+    }
+    return gsc_tree_from_arrays(tree, (gsc_view){centres, count, n}, (gsc_view){children, count, 1},
+                                error);
+}
+
+gsc_status gsc_hkmeans(gsc_tree *tree, gsc_view descriptors, const gsc_hkmeans_options *options,
+                       gsc_error *error) {
+    *tree = (gsc_tree){0};
+    builder self = {.descriptors = descriptors, .options = *options};
+    gsc_arena arena = {0};
+    gsc_status status = check_problem(descriptors, &self.options, error);
+    if (status == GSC_OK)
+        status = plant(&self, &arena, error);
+    if (status == GSC_OK)
+        status = grow(&self, error);
+    if (status == GSC_OK)
+        status = harvest(&self, &arena, tree, error);
+    for (size_t number = 0; number < self.node_count; number++) {
+        gsc_matrix_free(&self.nodes[number].children);
+        free(self.nodes[number].starts);
+    }
+    free(self.nodes);
+    gsc_arena_free(&arena);
+    return status;
+}
