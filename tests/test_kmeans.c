@@ -1,0 +1,151 @@
+/* k-means against Lloyd's fixed-point conditions and planted clusters. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/matrix.h"
+#include "kernels/cpu.h"
+#include "learning/kmeans.h"
+#include "support/check.h"
+#include "support/clusters.h"
+
+typedef struct {
+    gsc_matrix centres;
+    uint32_t *labels;
+} clustering;
+
+static gsc_kmeans_options exact_options(size_t centres) {
+    return (gsc_kmeans_options){.centres = centres,
+                                .iterations = 1000,
+                                .sample = SIZE_MAX,
+                                .threads = 1,
+                                .kernel = gsc_kernel_best()};
+}
+
+/* Checks what every result promises: each label is the nearest centre, and none goes unused. */
+static clustering run(gsc_matrix points, gsc_kmeans_options options, uint64_t seed) {
+    uint32_t *rows = clusters_all_rows(points.rows);
+    clustering result = {.labels = clusters_all_rows(points.rows)};
+    gsc_random random = gsc_random_stream(seed, 0);
+    const gsc_selection all = {gsc_matrix_view(points), rows, points.rows};
+    assert_int_equal(gsc_kmeans(&result.centres, result.labels, all, &options, &random, NULL),
+                     GSC_OK);
+    const gsc_view centres = gsc_matrix_view(result.centres);
+    assert_in_range(centres.rows, 1, options.centres);
+    memset(rows, 0, points.rows * sizeof *rows);
+    for (size_t i = 0; i < points.rows; i++) {
+        const float *x = gsc_matrix_row(points, i);
+        const float *nearest = gsc_view_row(centres, clusters_nearest(centres, x));
+        assert_in_range(result.labels[i], 0, centres.rows - 1);
+        assert_near(
+            clusters_squared_distance(x, gsc_view_row(centres, result.labels[i]), points.cols),
+            clusters_squared_distance(x, nearest, points.cols), 1e-4);
+        rows[result.labels[i]]++;
+    }
+    for (size_t j = 0; j < centres.rows; j++)
+        assert_true(rows[j] > 0);
+    free(rows);
+    return result;
+}
+
+static void clustering_free(clustering *result) {
+    gsc_matrix_free(&result->centres);
+    free(result->labels);
+}
+
+static void check_centres_are_means(gsc_matrix points, clustering result) {
+    for (size_t j = 0; j < result.centres.rows; j++)
+        for (size_t d = 0; d < points.cols; d++) {
+            double sum = 0, count = 0;
+            for (size_t i = 0; i < points.rows; i++)
+                if (result.labels[i] == j) {
+                    sum += gsc_matrix_row(points, i)[d];
+                    count++;
+                }
+            assert_near(gsc_matrix_row(result.centres, j)[d], sum / count, 1e-6);
+        }
+}
+
+static void reaches_a_fixed_point_on_every_kernel(void **state) {
+    (void)state;
+    for (size_t trial = 0; trial < 9; trial++) {
+        gsc_matrix points = clusters_noise(500 + 200 * trial, 1 + 3 * trial, trial);
+        gsc_kmeans_options options = exact_options(1 + 5 * trial);
+        options.kernel = GSC_KERNEL_PORTABLE + trial % gsc_kernel_best();
+        clustering result = run(points, options, trial);
+        assert_int_equal(result.centres.rows, options.centres);
+        check_centres_are_means(points, result);
+        clustering_free(&result);
+        gsc_matrix_free(&points);
+    }
+}
+
+/* The rows take the clusters in turn, which a sample at a fixed stride would fall in step with. */
+static void finds_planted_clusters_from_a_sample(void **state) {
+    (void)state;
+    gsc_matrix planted = clusters_noise(20, 12, 1);
+    gsc_matrix points = clusters_around(gsc_matrix_view(planted), 20000, 0.01, 2);
+    gsc_kmeans_options options = exact_options(20);
+    options.sample = 50;
+    clustering result = run(points, options, 3);
+    assert_int_equal(result.centres.rows, 20);
+    for (size_t i = 0; i < points.rows; i++)
+        assert_at_most(clusters_squared_distance(gsc_matrix_row(result.centres, result.labels[i]),
+                                                 gsc_matrix_row(planted, i % 20), 12),
+                       1e-4);
+    clustering_free(&result);
+    gsc_matrix_free(&points);
+    gsc_matrix_free(&planted);
+}
+
+static void a_thousand_centres_do_not_depend_on_the_threads(void **state) {
+    (void)state;
+    gsc_matrix points = clusters_noise(5000, 4, 1);
+    gsc_kmeans_options options = exact_options(1000);
+    options.sample = 4;
+    clustering one = run(points, options, 2);
+    options.threads = 2;
+    clustering two = run(points, options, 2);
+    assert_int_equal(one.centres.rows, two.centres.rows);
+    assert_memory_equal(one.centres.data, two.centres.data, one.centres.rows * 4 * sizeof(float));
+    assert_memory_equal(one.labels, two.labels, points.rows * sizeof *one.labels);
+    clustering_free(&one);
+    clustering_free(&two);
+    gsc_matrix_free(&points);
+}
+
+static void rare_points_among_copies_get_their_own_centres(void **state) {
+    (void)state;
+    gsc_matrix points = clusters_noise(5000, 6, 1);
+    memset(points.data, 0, (points.rows - 3) * points.cols * sizeof(float));
+    clustering result = run(points, exact_options(10), 2);
+    assert_int_equal(result.centres.rows, 4);
+    check_centres_are_means(points, result);
+    clustering_free(&result);
+    gsc_matrix_free(&points);
+}
+
+/* Few points on a line: now and then a cluster loses all its points to its neighbours. */
+static void emptied_clusters_are_dropped(void **state) {
+    (void)state;
+    size_t dropped = 0;
+    for (uint64_t seed = 0; seed < 20000; seed++) {
+        gsc_matrix points = clusters_noise(12, 1, seed);
+        clustering result = run(points, exact_options(4), seed + 1);
+        check_centres_are_means(points, result);
+        dropped += result.centres.rows < 4;
+        clustering_free(&result);
+        gsc_matrix_free(&points);
+    }
+    assert_true(dropped > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reaches_a_fixed_point_on_every_kernel),
+        cmocka_unit_test(finds_planted_clusters_from_a_sample),
+        cmocka_unit_test(a_thousand_centres_do_not_depend_on_the_threads),
+        cmocka_unit_test(rare_points_among_copies_get_their_own_centres),
+        cmocka_unit_test(emptied_clusters_are_dropped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

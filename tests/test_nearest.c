@@ -1,0 +1,107 @@
+/* Each nearest-centre kernel against the portable one and against brute force. */
+#include <stdlib.h>
+
+#include "core/matrix.h"
+#include "core/memory.h"
+#include "kernels/cpu.h"
+#include "kernels/nearest.h"
+#include "support/check.h"
+#include "support/clusters.h"
+
+enum { MOST = 150 };
+
+/* Labels the points through a selection that runs backwards. */
+static void label(gsc_kernel kernel, gsc_matrix centres, gsc_matrix points, uint32_t *labels) {
+    uint32_t rows[MOST], backwards[MOST];
+    for (size_t i = 0; i < points.rows; i++)
+        rows[i] = (uint32_t)(points.rows - 1 - i);
+    float *memory = gsc_alloc(gsc_panels_size(centres.rows, centres.cols), sizeof *memory);
+    gsc_nearest(kernel, gsc_panels_pack(gsc_matrix_view(centres), memory),
+                (gsc_selection){gsc_matrix_view(points), rows, points.rows}, backwards);
+    for (size_t i = 0; i < points.rows; i++)
+        labels[rows[i]] = backwards[i];
+    free(memory);
+}
+
+static void check_kernels(gsc_matrix centres, gsc_matrix points) {
+    uint32_t portable[MOST], labels[MOST];
+    label(GSC_KERNEL_PORTABLE, centres, points, portable);
+    for (size_t i = 0; i < points.rows; i++)
+        assert_int_equal(portable[i],
+                         clusters_nearest(gsc_matrix_view(centres), gsc_matrix_row(points, i)));
+    for (gsc_kernel kernel = GSC_KERNEL_AVX2; kernel <= gsc_kernel_best(); kernel++) {
+        label(kernel, centres, points, labels);
+        assert_memory_equal(labels, portable, points.rows * sizeof *labels);
+    }
+}
+
+/* Small whole numbers make every sum exact, and give many ties. */
+static gsc_matrix whole_numbers(size_t rows, size_t cols, uint64_t seed) {
+    const gsc_matrix matrix = clusters_noise(rows, cols, seed);
+    for (size_t i = 0; i < rows * cols; i++)
+        matrix.data[i] = (float)(int)(2 * matrix.data[i]);
+    return matrix;
+}
+
+static void every_shape_gives_the_first_nearest_centre(void **state) {
+    (void)state;
+    const size_t ks[] = {1, 2, 10, 16, 17, 70}, ns[] = {1, 3, 16, 108, 129, 300};
+    const size_t counts[] = {1, 7, 48, 49, MOST};
+    for (size_t trial = 0; trial < 180; trial++) {
+        const size_t n = ns[trial / 6 % 6];
+        gsc_matrix centres = whole_numbers(ks[trial % 6], n, 2 * trial);
+        gsc_matrix points = whole_numbers(counts[trial / 36], n, 2 * trial + 1);
+        check_kernels(centres, points);
+        gsc_matrix_free(&centres);
+        gsc_matrix_free(&points);
+    }
+}
+
+/* |c|^2 is near 1e9 here, where floats are 64 apart, and the centres' squared distances are 20. */
+static void close_centres_far_from_the_origin_are_told_apart(void **state) {
+    (void)state;
+    gsc_matrix centres = clusters_noise(20, 10, 1);
+    for (size_t i = 0; i < centres.rows * centres.cols; i++)
+        centres.data[i] += 1e4F;
+    gsc_matrix points = clusters_around(gsc_matrix_view(centres), MOST, 0.1, 2);
+    check_kernels(centres, points);
+    gsc_matrix_free(&centres);
+    gsc_matrix_free(&points);
+}
+
+static void overflow_still_gives_some_centre(void **state) {
+    (void)state;
+    gsc_matrix points = clusters_noise(MOST, 20, 3);
+    for (size_t i = 0; i < points.rows * points.cols; i++)
+        points.data[i] *= 5e37F;
+    const gsc_matrix centres = {points.data, 3, points.cols};
+    for (gsc_kernel kernel = GSC_KERNEL_PORTABLE; kernel <= gsc_kernel_best(); kernel++) {
+        uint32_t labels[MOST];
+        label(kernel, centres, points, labels);
+        for (size_t i = 0; i < MOST; i++)
+            assert_in_range(labels[i], 0, 2);
+    }
+    gsc_matrix_free(&points);
+}
+
+static void sorting_by_label_is_stable(void **state) {
+    (void)state;
+    const uint32_t rows[] = {10, 11, 12, 13, 14}, labels[] = {2, 0, 2, 0, 3};
+    const uint32_t wanted[] = {11, 13, 10, 12, 14};
+    const size_t wanted_starts[] = {0, 2, 2, 4, 5};
+    uint32_t sorted[5];
+    size_t starts[5];
+    gsc_sort_by_label(rows, labels, 5, 4, sorted, starts);
+    assert_memory_equal(sorted, wanted, sizeof wanted);
+    assert_memory_equal(starts, wanted_starts, sizeof starts);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_shape_gives_the_first_nearest_centre),
+        cmocka_unit_test(close_centres_far_from_the_origin_are_told_apart),
+        cmocka_unit_test(overflow_still_gives_some_centre),
+        cmocka_unit_test(sorting_by_label_is_stable),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
