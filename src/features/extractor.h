@@ -63,7 +63,8 @@ typedef struct gsc_extractor gsc_extractor;
 gsc_status gsc_extractor_new(gsc_extractor **extractor, const gsc_descriptor_options *options,
                              gsc_error *error);
 
-/* An image too small for one grid point gives no rows. Errors: GSC_NO_MEMORY. */
+/* An image too small for one grid point gives no rows.
+ * Errors: GSC_NO_MEMORY; GSC_INVALID for an image too large for the type. */
 gsc_status gsc_extractor_run(gsc_extractor *extractor, const gsc_image *image,
                              gsc_descriptors *descriptors, gsc_error *error);
 

@@ -1,0 +1,123 @@
+#include "classify/svm.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "classify/ap.h"
+#include "classify/svm_fit.h"
+#include "core/error.h"
+#include "core/matrix.h"
+
+static gsc_status check(gsc_view train, gsc_view val, const gsc_svm_options *options,
+                        gsc_error *error) {
+    if (!options->classes || !options->c_count || options->threads < 1)
+        return GSC_FAIL(error, GSC_INVALID, "the SVM needs a class, a value of C and a thread");
+    for (size_t i = 0; i < options->c_count; i++)
+        if (!(options->c[i] > 0 && isfinite(options->c[i])))
+            return GSC_FAIL(error, GSC_INVALID, "the SVM's C must be positive and finite, not %g",
+                            options->c[i]);
+    if (!train.rows)
+        return GSC_FAIL(error, GSC_INVALID, "the SVM has no training vectors");
+    if (val.rows && val.cols != train.cols)
+        return GSC_FAIL(error, GSC_INVALID, "the train vectors have %zu values, but val's have %zu",
+                        train.cols, val.cols);
+    if (!gsc_view_is_finite(train) || !gsc_view_is_finite(val))
+        return GSC_FAIL(error, GSC_INVALID, "the SVM's vectors hold NaN or infinity");
+    return GSC_OK;
+}
+
+/* Fills `weights`, a matrix for each candidate. */
+static gsc_status fit_classes(gsc_svm *svm, gsc_examples train, const gsc_svm_options *options,
+                              const gsc_matrix *weights, gsc_arena *arena, gsc_error *error) {
+    gsc_svm_vectors vectors;
+    const gsc_status status = gsc_svm_vectors_new(&vectors, train.vectors, arena, error);
+    if (status != GSC_OK)
+        return status;
+
+    size_t failed = 0, unconverged = 0;
+#pragma omp parallel for schedule(dynamic) num_threads(options->threads) reduction(+ : failed, unconverged)
+    for (size_t i = 0; i < options->classes; i++) {
+        const gsc_svm_outcome fit = gsc_svm_fit_class(&vectors, train.labels, i, options, weights);
+        svm->trained[i] = fit.trained;
+        unconverged += fit.unconverged;
+        failed += fit.status != GSC_OK;
+    }
+    svm->unconverged = unconverged;
+    return failed ? gsc_no_memory(error) : GSC_OK;
+}
+
+static bool is_better(const gsc_svm *svm, const double *c, size_t candidate) {
+    const double map = svm->val_map[candidate], best = svm->val_map[svm->chosen];
+    return islessgreater(map, best) ? map > best : c[candidate] < c[svm->chosen];
+}
+
+static gsc_status choose_c(gsc_svm *svm, gsc_examples val, const gsc_svm_options *options,
+                           const gsc_matrix *weights, gsc_arena *arena, gsc_error *error) {
+    const size_t classes = options->classes, images = val.vectors.rows;
+    float *scores = gsc_arena_take(arena, images, classes * sizeof(float));
+    gsc_ap *ap = gsc_arena_take(arena, classes, sizeof *ap);
+    if (arena->failed)
+        return gsc_no_memory(error);
+
+    for (size_t candidate = 0; candidate < options->c_count; candidate++) {
+#pragma omp parallel for num_threads(options->threads)
+        for (size_t i = 0; i < images; i++)
+            gsc_svm_score(gsc_matrix_view(weights[candidate]), gsc_view_rows(val.vectors, i, 1),
+                          scores + i * classes);
+        const gsc_status status =
+            gsc_average_precision((gsc_view){scores, images, classes}, val.labels, ap, error);
+        if (status != GSC_OK)
+            return status;
+        for (size_t i = 0; i < classes; i++)
+            if (!svm->trained[i])
+                ap[i] = (gsc_ap){NAN, NAN};
+        svm->val_map[candidate] = gsc_mean_ap(ap, classes, NULL).eleven_point;
+        if (is_better(svm, options->c, candidate))
+            svm->chosen = candidate;
+    }
+    return gsc_matrix_copy(&svm->weights, gsc_matrix_view(weights[svm->chosen]), error);
+}
+
+gsc_status gsc_svm_train(gsc_svm *svm, gsc_examples train, gsc_examples val,
+                         const gsc_svm_options *options, gsc_error *error) {
+    *svm = (gsc_svm){0};
+    gsc_status status = check(train.vectors, val.vectors, options, error);
+    if (status != GSC_OK)
+        return status;
+
+    const size_t classes = options->classes, features = train.vectors.cols + 1;
+    gsc_arena arena = {0};
+    gsc_matrix *weights = gsc_arena_take(&arena, options->c_count, sizeof *weights);
+    for (size_t i = 0; i < options->c_count && !arena.failed; i++)
+        weights[i] = (gsc_matrix){gsc_arena_zeros(&arena, classes, features * sizeof(float)),
+                                  classes, features};
+    svm->trained = gsc_alloc(classes, sizeof *svm->trained);
+    svm->val_map = gsc_alloc(options->c_count, sizeof *svm->val_map);
+    if (arena.failed || !svm->trained || !svm->val_map)
+        status = gsc_no_memory(error);
+
+    if (status == GSC_OK)
+        status = fit_classes(svm, train, options, weights, &arena, error);
+    if (status == GSC_OK)
+        status = choose_c(svm, val, options, weights, &arena, error);
+    if (status != GSC_OK)
+        gsc_svm_free(svm);
+    gsc_arena_free(&arena);
+    return status;
+}
+
+void gsc_svm_free(gsc_svm *svm) {
+    gsc_matrix_free(&svm->weights);
+    free(svm->trained);
+    free(svm->val_map);
+    *svm = (gsc_svm){0};
+}
+
+void gsc_svm_score(gsc_view weights, gsc_view vectors, float *scores) {
+    for (size_t i = 0; i < vectors.rows; i++)
+        for (size_t j = 0; j < weights.rows; j++) {
+            const float *w = gsc_view_row(weights, j);
+            const double product = gsc_dot(w, gsc_view_row(vectors, i), vectors.cols);
+            scores[i * weights.rows + j] = (float)(product + w[vectors.cols]);
+        }
+}

@@ -1,0 +1,151 @@
+/* With a constant 1 appended to each vector x, LIBLINEAR's solver 2 minimises
+ *
+ *     |w|^2 / 2 + C sum_i [1 - y_i w . x_i]+^2
+ *
+ * by Newton's method in the primal. Unlike its dual solvers it draws no random numbers, so it is
+ * repeatable across threads, and it can start from a given w: each C starts from the one below. */
+#include "classify/svm_fit.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+#include <linear.h>
+
+#include "core/blas.h"
+#include "core/error.h"
+#include "core/matrix.h"
+
+/* A fit stops when the gradient is this share of that at w = 0, times the rarer label's share. */
+static const double TOLERANCE = 0.01;
+
+typedef struct {
+    struct problem problem;
+    size_t positives;
+    double *w, *gradient;
+} class_fit;
+
+static void print_nothing(const char *text) {
+    (void)text;
+}
+
+gsc_status gsc_svm_vectors_new(gsc_svm_vectors *sparse, gsc_view vectors, gsc_arena *arena,
+                               gsc_error *error) {
+    if (vectors.rows > INT_MAX || vectors.cols >= INT_MAX)
+        return GSC_FAIL(error, GSC_INVALID, "%zu vectors of %zu values are too many for LIBLINEAR",
+                        vectors.rows, vectors.cols);
+    size_t nonzeros = 0;
+    for (size_t i = 0; i < vectors.rows * vectors.cols; i++)
+        nonzeros += vectors.data[i] != 0;
+    struct feature_node *node = gsc_arena_take(arena, nonzeros + 2 * vectors.rows, sizeof *node);
+    struct feature_node **rows = gsc_arena_take(arena, vectors.rows, sizeof(struct feature_node *));
+    if (arena->failed)
+        return gsc_no_memory(error);
+
+    for (size_t i = 0; i < vectors.rows; i++) {
+        const float *row = gsc_view_row(vectors, i);
+        rows[i] = node;
+        for (size_t k = 0; k < vectors.cols; k++)
+            if (row[k] != 0)
+                *node++ = (struct feature_node){(int)k + 1, row[k]};
+        *node++ = (struct feature_node){(int)vectors.cols + 1, 1};
+        *node++ = (struct feature_node){-1, 0};
+    }
+    *sparse = (gsc_svm_vectors){rows, vectors.rows, vectors.cols + 1};
+    set_print_string_function(print_nothing);
+    gsc_blas_serial();
+    return GSC_OK;
+}
+
+static void select_examples(class_fit *fit, const gsc_svm_vectors *vectors, const int8_t *labels,
+                            size_t pitch) {
+    struct problem *problem = &fit->problem;
+    for (size_t i = 0; i < vectors->count; i++) {
+        if (!labels[i * pitch])
+            continue;
+        const bool positive = labels[i * pitch] > 0;
+        fit->positives += positive;
+        problem->x[problem->l] = vectors->rows[i];
+        problem->y[problem->l++] = positive ? 1 : -1;
+    }
+}
+
+static double gradient_length(const class_fit *fit, double c) {
+    const struct problem *problem = &fit->problem;
+    memcpy(fit->gradient, fit->w, (size_t)problem->n * sizeof(double));
+    for (int i = 0; i < problem->l; i++) {
+        double score = 0;
+        for (const struct feature_node *node = problem->x[i]; node->index > 0; node++)
+            score += fit->w[node->index - 1] * node->value;
+        if (problem->y[i] * score >= 1)
+            continue;
+        const double slope = 2 * c * (score - problem->y[i]);
+        for (const struct feature_node *node = problem->x[i]; node->index > 0; node++)
+            fit->gradient[node->index - 1] += slope * node->value;
+    }
+    return cblas_dnrm2(problem->n, fit->gradient, 1);
+}
+
+/* Moves `fit->w` to the optimum for `c`. */
+static void solve(class_fit *fit, double c) {
+    struct parameter parameter = {
+        .solver_type = L2R_L2LOSS_SVC, .eps = TOLERANCE, .C = c, .init_sol = fit->w};
+#if LIBLINEAR_VERSION >= 240
+    parameter.regularize_bias = 1;
+#endif
+    /* With the labels -1 and +1, LIBLINEAR makes +1 the positive side whichever comes first. */
+    struct model *model = train(&fit->problem, &parameter);
+    memcpy(fit->w, model->w, (size_t)fit->problem.n * sizeof(double));
+    free_and_destroy_model(&model);
+}
+
+/* The candidate after `last` by rising C, and by position among equals. The first follows none,
+ * which is written as `c_count`. */
+static size_t next_candidate(const gsc_svm_options *options, size_t last) {
+    const double *c = options->c, floor = last < options->c_count ? c[last] : 0;
+    size_t next = options->c_count;
+    for (size_t i = 0; i < options->c_count; i++)
+        if ((c[i] > floor || (c[i] == floor && i > last)) &&
+            (next == options->c_count || c[i] < c[next]))
+            next = i;
+    return next;
+}
+
+/* Returns the number of fits that stopped short. LIBLINEAR does not tell, so its rule is checked
+ * here, with room for rounding. */
+static size_t fit_candidates(class_fit *fit, size_t class_index, const gsc_svm_options *options,
+                             const gsc_matrix *weights) {
+    const size_t examples = (size_t)fit->problem.l;
+    const double rarer = (double)gsc_min(fit->positives, examples - fit->positives);
+    const double limit_per_c = TOLERANCE * rarer / (double)examples * gradient_length(fit, 1);
+    size_t unconverged = 0, i = options->c_count;
+    while ((i = next_candidate(options, i)) < options->c_count) {
+        const double c = options->c[i];
+        solve(fit, c);
+        unconverged += !(gradient_length(fit, c) <= 1.01 * limit_per_c * c);
+        for (size_t k = 0; k < weights[i].cols; k++)
+            gsc_matrix_row(weights[i], class_index)[k] = (float)fit->w[k];
+    }
+    return unconverged;
+}
+
+gsc_svm_outcome gsc_svm_fit_class(const gsc_svm_vectors *vectors, const int8_t *labels,
+                                  size_t class_index, const gsc_svm_options *options,
+                                  const gsc_matrix *weights) {
+    gsc_arena arena = {0};
+    class_fit fit = {.problem = {.n = (int)vectors->features, .bias = 1}};
+    fit.problem.x = gsc_arena_take(&arena, vectors->count, sizeof(struct feature_node *));
+    fit.problem.y = gsc_arena_take(&arena, vectors->count, sizeof(double));
+    fit.w = gsc_arena_zeros(&arena, vectors->features, sizeof(double));
+    fit.gradient = gsc_arena_take(&arena, vectors->features, sizeof(double));
+
+    gsc_svm_outcome outcome = {.status = arena.failed ? GSC_NO_MEMORY : GSC_OK};
+    if (outcome.status == GSC_OK) {
+        select_examples(&fit, vectors, labels + class_index, options->classes);
+        outcome.trained = fit.positives > 0 && fit.positives < (size_t)fit.problem.l;
+    }
+    if (outcome.trained)
+        outcome.unconverged = fit_candidates(&fit, class_index, options, weights);
+    gsc_arena_free(&arena);
+    return outcome;
+}

@@ -1,0 +1,29 @@
+/* One class's SVMs, for a list of C, from LIBLINEAR. */
+#pragma once
+
+#include "classify/svm.h"
+#include "core/memory.h"
+
+/* The training vectors in LIBLINEAR's sparse form, which all classes share. */
+typedef struct {
+    struct feature_node **rows;
+    size_t count;
+    size_t features; /* with the bias, which is the last */
+} gsc_svm_vectors;
+
+/* They live in `arena`. Call this before any thread starts to fit.
+ * Errors: GSC_INVALID if they are too many for LIBLINEAR; GSC_NO_MEMORY. */
+gsc_status gsc_svm_vectors_new(gsc_svm_vectors *sparse, gsc_view vectors, gsc_arena *arena,
+                               gsc_error *error);
+
+typedef struct {
+    gsc_status status; /* GSC_OK or GSC_NO_MEMORY */
+    bool trained;
+    size_t unconverged;
+} gsc_svm_outcome;
+
+/* `labels` is the matrix of all classes. Writes row `class_index` of `weights[i]` for candidate i,
+ * unless the class lacks positives or negatives. */
+gsc_svm_outcome gsc_svm_fit_class(const gsc_svm_vectors *vectors, const int8_t *labels,
+                                  size_t class_index, const gsc_svm_options *options,
+                                  const gsc_matrix *weights);

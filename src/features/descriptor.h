@@ -1,0 +1,29 @@
+/* What a type of descriptor implements. extractor.c does the rest: it checks the common options,
+ * lays out the grid, and handles images that have no grid point. */
+#pragma once
+
+#include "core/memory.h"
+#include "features/extractor.h"
+
+/* The points (margin + column * step, margin + row * step). */
+typedef struct {
+    size_t columns, rows, margin, step;
+} gsc_grid;
+
+typedef struct {
+    /* Checks the type's own options. */
+    gsc_status (*check)(const gsc_descriptor_options *options, gsc_error *error);
+
+    size_t (*size)(const gsc_descriptor_options *options);
+
+    /* Fills `values`, which has a row for each of the grid's one or more points. The kernel in
+     * `options` is resolved, and `arena` is for scratch memory. */
+    gsc_status (*describe)(const gsc_descriptor_options *options, const gsc_image *image,
+                           gsc_grid grid, gsc_matrix values, gsc_arena *arena, gsc_error *error);
+} gsc_descriptor;
+
+extern const gsc_descriptor gsc_gabor_descriptor, gsc_sift_descriptor;
+
+/* Errors: GSC_INVALID, naming the option, unless low <= value <= high. */
+gsc_status gsc_descriptor_check_range(const char *name, double value, double low, double high,
+                                      gsc_error *error);

@@ -1,0 +1,194 @@
+/* The Gabor descriptor. At each scale, the magnitudes of four oriented filters are blurred, and
+ * read at the grid point and at eight points on a ring around it. The square roots of all these
+ * values are scaled to length 1, or less where the image has little contrast.
+ *
+ * A magnitude varies as slowly as its filter's envelope, so the blur can sum over a lattice of
+ * every few pixels in place of them all. It is centred on the very pixel that is read: the weights
+ * depend on that pixel's phase within the lattice, and nothing is interpolated. The blur runs only
+ * down to the rows that are read, and along them only at the points that are. */
+#include <math.h>
+
+#include "core/error.h"
+#include "core/matrix.h"
+#include "features/descriptor.h"
+#include "features/gabor_bank.h"
+
+enum {
+    ORIENTATIONS = GSC_GABOR_ORIENTATIONS,
+    POINTS = 9,
+    SCALE_SIZE = POINTS * ORIENTATIONS,
+    LEVELS = 5, /* a ring's points have five different offsets along each axis */
+};
+
+/* The levels of the centre and then of the ring, from the right and through the bottom. */
+static const struct {
+    size_t x, y;
+} ring[POINTS] = {{2, 2}, {4, 2}, {3, 3}, {2, 4}, {1, 3}, {0, 2}, {1, 1}, {2, 0}, {3, 1}};
+
+static const double BLUR_RADIUS_IN_SIGMAS = 3;
+static const float LEAST_LENGTH = 0.3f;
+
+typedef struct {
+    const gsc_gabor_kernel *kernel;
+    gsc_grid grid;
+    gsc_lattice lattice;
+    gsc_gabor_bank *bank;
+    size_t taps; /* lattice points under the blur, along one axis */
+    /* For grid point 0 at each level: stride * (its first tap) + its phase. */
+    size_t starts[LEVELS];
+    float *weights, *wide_weights; /* `taps` for each phase; the same, once for each orientation */
+    float *magnitudes;             /* the last `kept` lattice rows; row y is in slot y % kept */
+    size_t kept, next;             /* `next` is the first row not yet filtered */
+    const float **rows;            /* the slots under the blur, from the top */
+    float *blurred;                /* a row for each level */
+    gsc_gabor_window *windows;     /* in `blurred`: a grid row's for each point of the ring */
+} gabor_scale;
+
+static gsc_status check(const gsc_descriptor_options *options, gsc_error *error) {
+    const gsc_gabor_options *gabor = &options->gabor;
+    if (gsc_descriptor_check_range("number of scales", (double)gabor->scales, 1,
+                                   GSC_GABOR_MAX_SCALES, error))
+        return GSC_INVALID;
+    for (size_t i = 0; i < gabor->scales; i++)
+        if (gsc_descriptor_check_range("wavelengths", gabor->wavelengths[i], 2, 256, error) ||
+            gsc_descriptor_check_range("blurs", gabor->blurs[i], 0.5, 256, error) ||
+            gsc_descriptor_check_range("radii", gabor->radii[i], 0, 256, error))
+            return GSC_INVALID;
+    return GSC_OK;
+}
+
+static size_t size(const gsc_descriptor_options *options) {
+    return options->gabor.scales * SCALE_SIZE;
+}
+
+/* Chooses the lattice. It passes through pixel 0, so a descriptor does not depend on the grid. */
+static void lay_out(gabor_scale *scale, double wavelength, double blur, double radius) {
+    const gsc_grid grid = scale->grid;
+    const size_t stride = (size_t)fmax(1, fmin(blur, 1 + wavelength / 4));
+    const size_t reach = (size_t)ceil(BLUR_RADIUS_IN_SIGMAS * blur / (double)stride);
+    scale->taps = gsc_round_up(2 * reach, GSC_GABOR_BLOCK / ORIENTATIONS);
+
+    const size_t far = (size_t)lround(radius), near = (size_t)lround(radius * M_SQRT1_2);
+    const size_t levels[LEVELS] = {0, far - near, far, far + near, 2 * far};
+    const ptrdiff_t first_read = (ptrdiff_t)grid.margin - (ptrdiff_t)far;
+    const size_t phase = (grid.margin + gsc_round_up(far, stride) - far) % stride;
+    for (size_t level = 0; level < LEVELS; level++)
+        scale->starts[level] = phase + levels[level];
+
+    const size_t last_start = scale->starts[LEVELS - 1] + (grid.columns - 1) * grid.step;
+    scale->lattice = (gsc_lattice){
+        .origin = first_read - (ptrdiff_t)(phase + (scale->taps / 2 - 1) * stride),
+        .stride = stride,
+        .columns = gsc_round_up(last_start / stride + scale->taps, GSC_GABOR_BLOCK),
+    };
+    scale->kept = 2 * far / stride + 1 + scale->taps;
+}
+
+/* The pixel that is read lies `phase` pixels past the last tap of the first half. */
+static void design_blur(const gabor_scale *scale, double blur) {
+    const size_t taps = scale->taps, stride = scale->lattice.stride;
+    for (size_t phase = 0; phase < stride; phase++) {
+        const size_t centre = (taps / 2 - 1) * stride + phase;
+        float *weights = scale->weights + phase * taps;
+        double total = 0;
+        for (size_t t = 0; t < taps; t++) {
+            const double sigmas = ((double)(t * stride) - (double)centre) / blur;
+            weights[t] = (float)exp(-sigmas * sigmas / 2);
+            total += weights[t];
+        }
+        for (size_t t = 0; t < taps; t++)
+            weights[t] /= (float)total;
+    }
+    for (size_t i = 0; i < stride * taps * ORIENTATIONS; i++)
+        scale->wide_weights[i] = scale->weights[i / ORIENTATIONS];
+}
+
+static float *lattice_row(const gabor_scale *scale, float *rows, size_t row) {
+    return rows + row * scale->lattice.columns * ORIENTATIONS;
+}
+
+static void place_windows(const gabor_scale *scale) {
+    const size_t stride = scale->lattice.stride;
+    gsc_gabor_window *window = scale->windows;
+    for (size_t point = 0; point < POINTS; point++)
+        for (size_t column = 0; column < scale->grid.columns; column++) {
+            const size_t start = scale->starts[ring[point].x] + column * scale->grid.step;
+            *window++ = (gsc_gabor_window){
+                lattice_row(scale, scale->blurred, ring[point].y) + start / stride * ORIENTATIONS,
+                scale->wide_weights + start % stride * scale->taps * ORIENTATIONS};
+        }
+}
+
+/* Failure shows in `arena`. */
+static void prepare_scale(gabor_scale *scale, const gsc_gabor_options *options, size_t index,
+                          const gsc_image *image, gsc_arena *arena) {
+    const double wavelength = options->wavelengths[index], blur = options->blurs[index];
+    lay_out(scale, wavelength, blur, options->radii[index]);
+
+    const size_t weights = scale->lattice.stride * scale->taps;
+    const size_t row_bytes = scale->lattice.columns * ORIENTATIONS * sizeof(float);
+    scale->bank = gsc_gabor_bank_new(image, wavelength, scale->lattice, scale->kernel, arena);
+    scale->weights = gsc_arena_take(arena, weights, sizeof(float));
+    scale->wide_weights = gsc_arena_take(arena, weights * ORIENTATIONS, sizeof(float));
+    scale->magnitudes = gsc_arena_take(arena, scale->kept, row_bytes);
+    scale->rows = gsc_arena_take(arena, scale->taps, sizeof *scale->rows);
+    scale->blurred = gsc_arena_take(arena, LEVELS, row_bytes);
+    scale->windows = gsc_arena_take(arena, POINTS * scale->grid.columns, sizeof *scale->windows);
+    if (arena->failed)
+        return;
+    design_blur(scale, blur);
+    place_windows(scale);
+}
+
+/* Filters the lattice rows that a grid row reads, and blurs them down to each level. */
+static void blur_levels(gabor_scale *scale, size_t grid_row) {
+    const size_t stride = scale->lattice.stride, down = grid_row * scale->grid.step;
+    const size_t first = (scale->starts[0] + down) / stride;
+    const size_t end = (scale->starts[LEVELS - 1] + down) / stride + scale->taps;
+    for (size_t y = gsc_max(scale->next, first); y < end; y++)
+        gsc_gabor_bank_row(scale->bank, y, lattice_row(scale, scale->magnitudes, y % scale->kept));
+    scale->next = end;
+
+    for (size_t level = 0; level < LEVELS; level++) {
+        const size_t start = scale->starts[level] + down;
+        for (size_t t = 0; t < scale->taps; t++)
+            scale->rows[t] =
+                lattice_row(scale, scale->magnitudes, (start / stride + t) % scale->kept);
+        scale->kernel->blur_down(scale->rows, scale->weights + start % stride * scale->taps,
+                                 scale->taps, scale->lattice.columns,
+                                 lattice_row(scale, scale->blurred, level));
+    }
+}
+
+/* Writes one scale's part of a grid row's descriptors, which are `pitch` floats apart. */
+static void read_rings(const gabor_scale *scale, float *values, size_t pitch) {
+    const size_t columns = scale->grid.columns;
+    for (size_t point = 0; point < POINTS; point++)
+        scale->kernel->blur_along(scale->windows + point * columns, columns,
+                                  scale->taps * ORIENTATIONS, values + point * ORIENTATIONS, pitch);
+}
+
+static gsc_status describe(const gsc_descriptor_options *options, const gsc_image *image,
+                           gsc_grid grid, gsc_matrix values, gsc_arena *arena, gsc_error *error) {
+    const gsc_gabor_kernel *kernel = gsc_gabor_kernel_for(options->kernel);
+    const size_t scale_count = options->gabor.scales;
+    gabor_scale scales[GSC_GABOR_MAX_SCALES];
+    for (size_t i = 0; i < scale_count; i++) {
+        scales[i] = (gabor_scale){.kernel = kernel, .grid = grid};
+        prepare_scale(&scales[i], &options->gabor, i, image, arena);
+        if (arena->failed)
+            return gsc_no_memory(error);
+    }
+
+    for (size_t row = 0; row < grid.rows; row++) {
+        float *first = gsc_matrix_row(values, row * grid.columns);
+        for (size_t i = 0; i < scale_count; i++) {
+            blur_levels(&scales[i], row);
+            read_rings(&scales[i], first + i * SCALE_SIZE, values.cols);
+        }
+        kernel->normalise((gsc_matrix){first, grid.columns, values.cols}, LEAST_LENGTH);
+    }
+    return GSC_OK;
+}
+
+const gsc_descriptor gsc_gabor_descriptor = {check, size, describe};

@@ -1,0 +1,82 @@
+/* Dense SIFT from VLFeat, with the flat window and the settings of its PHOW descriptor: the image
+ * is smoothed first, and a descriptor of too little contrast is zero. */
+#include <limits.h>
+#include <string.h>
+
+#include <vl/dsift.h>
+#include <vl/imopv.h>
+
+#include "core/error.h"
+#include "core/matrix.h"
+#include "features/descriptor.h"
+
+enum { SIZE = 128 };
+
+static const double SIGMA_PER_BIN = 1.0 / 6, WINDOW_BINS = 1.5;
+
+/* Below this, VLFeat would scale rounding noise up to length 1. */
+static const double LEAST_CONTRAST = 0.005;
+
+static gsc_status check(const gsc_descriptor_options *options, gsc_error *error) {
+    const size_t bin = options->sift.bin;
+    /* An odd bin would put the descriptor's centre between pixels. */
+    if (bin % 2)
+        return GSC_FAIL(error, GSC_INVALID, "the descriptor's bin must be even, not %zu", bin);
+    return gsc_descriptor_check_range("bin", (double)bin, 2, 256, error);
+}
+
+static size_t size(const gsc_descriptor_options *options) {
+    (void)options;
+    return SIZE;
+}
+
+/* Fills `window` from the mirrored image, from (corner, corner) on. */
+static void cut_window(const gsc_image *image, ptrdiff_t corner, const gsc_image *window) {
+    for (size_t y = 0; y < window->height; y++) {
+        const float *row =
+            image->pixels + gsc_mirror(corner + (ptrdiff_t)y, image->height) * image->width;
+        for (size_t x = 0; x < window->width; x++)
+            window->pixels[y * window->width + x] =
+                row[gsc_mirror(corner + (ptrdiff_t)x, image->width)];
+    }
+}
+
+/* The centres of the outer cells stay `inset` pixels inside the window. */
+static void run_vlfeat(const gsc_image *window, int step, int bin, int inset, gsc_matrix values) {
+    const int width = (int)window->width, height = (int)window->height;
+    VlDsiftFilter *filter = vl_dsift_new_basic(width, height, step, bin);
+    vl_dsift_set_bounds(filter, inset, inset, width - 1 - inset, height - 1 - inset);
+    vl_dsift_set_flat_window(filter, VL_TRUE);
+    vl_dsift_set_window_size(filter, WINDOW_BINS);
+    vl_dsift_process(filter, window->pixels);
+
+    memcpy(values.data, vl_dsift_get_descriptors(filter), values.rows * SIZE * sizeof(float));
+    for (size_t i = 0; i < values.rows; i++)
+        if (vl_dsift_get_keypoints(filter)[i].norm < LEAST_CONTRAST)
+            memset(gsc_matrix_row(values, i), 0, SIZE * sizeof(float));
+    vl_dsift_delete(filter);
+}
+
+static gsc_status describe(const gsc_descriptor_options *options, const gsc_image *image,
+                           gsc_grid grid, gsc_matrix values, gsc_arena *arena, gsc_error *error) {
+    /* Past its centre, a cell reads a bin further, and the smoothing half a bin more. */
+    const size_t bin = options->sift.bin, inset = 3 * bin / 2, reach = 3 * bin / 2 + inset;
+    const size_t width = (grid.columns - 1) * grid.step + 2 * reach + 1;
+    const size_t height = (grid.rows - 1) * grid.step + 2 * reach + 1;
+    if (width * height > INT_MAX || values.rows > INT_MAX / SIZE)
+        return GSC_FAIL(error, GSC_INVALID, "%zu x %zu pixels are too many for SIFT at step %zu",
+                        image->width, image->height, grid.step);
+
+    const gsc_image window = {gsc_arena_take(arena, width * height, sizeof(float)), width, height};
+    const gsc_image smooth = {gsc_arena_take(arena, width * height, sizeof(float)), width, height};
+    if (arena->failed)
+        return gsc_no_memory(error);
+
+    const double sigma = SIGMA_PER_BIN * (double)bin;
+    cut_window(image, (ptrdiff_t)grid.margin - (ptrdiff_t)reach, &window);
+    vl_imsmooth_f(smooth.pixels, width, window.pixels, width, height, width, sigma, sigma);
+    run_vlfeat(&smooth, (int)grid.step, (int)bin, (int)inset, values);
+    return GSC_OK;
+}
+
+const gsc_descriptor gsc_sift_descriptor = {check, size, describe};
