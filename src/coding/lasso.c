@@ -1,0 +1,144 @@
+/* Non-negative l1 coding. Each descriptor is a problem of its own, solved by an active set
+ * (active_set.c): the word with the largest response to the residual enters, until none exceeds
+ * lambda by enough to matter to the duality gap (lasso_row.c). Three stages find those words:
+ *
+ *  1. lasso_core.c works on a Gram matrix. That is the fastest way while the matrix stays in cache,
+ *     so it covers a "core" of bounded size: all of a small dictionary, a sample of a large one.
+ *  2. lasso_scan.c brings in the rest of a large dictionary by matrix products with the residuals.
+ *  3. lasso_exact.c redoes in double precision the rows that are still not certified.
+ *
+ * Memory is linear in the number of words, and rows are taken a block at a time. */
+#include "coding/lasso.h"
+
+#include <math.h>
+
+#include "coding/sparse_rows.h"
+#include "core/error.h"
+#include "core/matrix.h"
+
+enum {
+    SAMPLED_CORE = 1024, /* the most words in the core of a large dictionary */
+    BLOCK_ROWS = 4096,   /* enough to keep the scans' panels full */
+};
+
+static bool prepare_words(gsc_lasso_dictionary *dictionary, gsc_arena *arena) {
+    const gsc_view words = dictionary->words;
+    const size_t width = gsc_round_up(words.cols, GSC_PURSUIT_PADDING);
+    float *padded = gsc_arena_zeros(arena, words.rows, width * sizeof *padded);
+    double *lengths = gsc_arena_take(arena, words.rows, sizeof *lengths);
+    if (!padded || !lengths)
+        return false;
+    for (size_t j = 0; j < words.rows; j++) {
+        const float *word = gsc_view_row(words, j);
+        memcpy(padded + j * width, word, words.cols * sizeof *word);
+        lengths[j] = sqrt(gsc_dot(word, word, words.cols));
+        dictionary->longest = fmax(dictionary->longest, lengths[j]);
+    }
+    dictionary->padded_words = (gsc_view){padded, words.rows, width};
+    dictionary->lengths = lengths;
+    return true;
+}
+
+static bool prepare_core(gsc_lasso_dictionary *dictionary, gsc_arena *arena) {
+    const size_t words = dictionary->words.rows, cols = dictionary->words.cols;
+    const size_t spacing = words <= GSC_LASSO_WHOLE_CORE ? 1 : (words - 1) / SAMPLED_CORE + 1;
+    const size_t count = (words - 1) / spacing + 1, width = gsc_round_up(count, GSC_PURSUIT_PANEL);
+    float *core = gsc_arena_take(arena, count, cols * sizeof *core);
+    float *panels = gsc_arena_zeros(arena, width, cols * sizeof *panels);
+    float *gram = gsc_arena_take(arena, count, width * sizeof *gram);
+    if (!core || !panels || !gram)
+        return false;
+    for (size_t j = 0; j < count; j++) {
+        const float *word = gsc_view_row(dictionary->words, j * spacing);
+        const size_t column = j % GSC_PURSUIT_PANEL;
+        memcpy(core + j * cols, word, cols * sizeof *word);
+        for (size_t c = 0; c < cols; c++)
+            panels[(j - column) * cols + c * GSC_PURSUIT_PANEL + column] = word[c];
+    }
+    for (size_t first = 0; first < width; first += GSC_PURSUIT_PANEL)
+        dictionary->kernels->multiply((gsc_view){core, count, cols}, panels + first * cols,
+                                      gram + first, width);
+    dictionary->core_words = count;
+    dictionary->spacing = spacing;
+    dictionary->core_panels = panels;
+    dictionary->gram = (gsc_view){gram, count, width};
+    return true;
+}
+
+static gsc_status prepare(gsc_coder *coder, gsc_error *error) {
+    gsc_lasso_dictionary *dictionary = gsc_arena_zeros(&coder->arena, 1, sizeof *dictionary);
+    if (!dictionary)
+        return gsc_no_memory(error);
+    dictionary->kernels = gsc_pursuit_kernels_for(coder->options.kernel);
+    dictionary->words = coder->dictionary;
+    coder->prepared = dictionary;
+    if (!prepare_words(dictionary, &coder->arena) || !prepare_core(dictionary, &coder->arena))
+        return gsc_no_memory(error);
+    return GSC_OK;
+}
+
+static gsc_lasso new_workspace(gsc_code *code) {
+    const gsc_lasso_dictionary *dictionary = code->coder->prepared;
+    const size_t cols = dictionary->padded_words.cols, buckets = gsc_lasso_buckets(dictionary);
+    gsc_arena *arena = &code->arena;
+    gsc_lasso lasso = {
+        .dictionary = dictionary, .lambda = code->summary.lambda, .gap = code->coder->options.gap};
+    lasso.set = gsc_active_set_new(gsc_min(dictionary->words.rows, dictionary->words.cols),
+                                   dictionary->kernels, arena);
+    lasso.x = gsc_arena_zeros(arena, cols, sizeof(float));
+    lasso.r = gsc_arena_take(arena, cols, sizeof(float));
+    lasso.core_responses =
+        gsc_arena_take(arena, dictionary->gram.cols, GSC_LASSO_BATCH * sizeof(float));
+    lasso.panel = gsc_arena_zeros(arena, cols, GSC_PURSUIT_PANEL * sizeof(float));
+    lasso.product = gsc_arena_take(arena, GSC_LASSO_BUCKET, GSC_PURSUIT_PANEL * sizeof(float));
+    lasso.keys = gsc_arena_take(arena, buckets, GSC_PURSUIT_PANEL * sizeof(int32_t));
+    lasso.pool = gsc_arena_take(arena, buckets, sizeof(uint32_t));
+    lasso.responses = gsc_arena_take(arena, buckets, sizeof(double));
+    lasso.exact_r = gsc_arena_take(arena, cols, sizeof(double));
+    return lasso;
+}
+
+static gsc_lasso_row *new_rows(size_t count, size_t capacity, gsc_arena *arena) {
+    gsc_lasso_row *rows = gsc_arena_take(arena, count, sizeof *rows);
+    uint32_t *words = gsc_arena_take(arena, count, capacity * sizeof *words);
+    float *values = gsc_arena_take(arena, count, capacity * sizeof *values);
+    for (size_t i = 0; i < count && rows && words && values; i++)
+        rows[i] = (gsc_lasso_row){.words = words + i * capacity, .values = values + i * capacity};
+    return rows;
+}
+
+static void code_block(gsc_lasso *lasso, gsc_view block, gsc_lasso_row *rows) {
+    for (size_t i = 0; i < block.rows; i++)
+        rows[i].x = gsc_view_row(block, i);
+    gsc_lasso_code_on_core(lasso, rows, block.rows);
+    if (lasso->dictionary->spacing > 1)
+        gsc_lasso_scan(lasso, rows, block.rows);
+    gsc_lasso_finish_exactly(lasso, rows, block.rows);
+}
+
+static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
+    gsc_lasso lasso = new_workspace(code);
+    const size_t block_rows =
+        gsc_min(group.rows, lasso.dictionary->spacing > 1 ? BLOCK_ROWS : GSC_LASSO_BATCH);
+    gsc_lasso_row *rows = new_rows(block_rows, lasso.set.capacity, &code->arena);
+    if (code->arena.failed || gsc_sparse_rows_start(code, error) != GSC_OK)
+        return gsc_no_memory(error);
+
+    double objective = 0, bound = 0;
+    for (size_t first = 0; first < group.rows; first += block_rows) {
+        const size_t count = gsc_min(block_rows, group.rows - first);
+        code_block(&lasso, gsc_view_rows(group, first, count), rows);
+        for (const gsc_lasso_row *row = rows; row < rows + count; row++) {
+            if (gsc_sparse_rows_append(code, row->words, row->values, row->count, error) != GSC_OK)
+                return GSC_NO_MEMORY;
+            objective += row->objective;
+            bound += row->bound;
+        }
+    }
+    gsc_sparse_rows_finish(code);
+    code->summary.objective = objective;
+    code->summary.gap = bound >= objective ? 0 : 1 - bound / objective;
+    return GSC_OK;
+}
+
+const gsc_algorithm gsc_lasso_algorithm = {prepare, solve, gsc_sparse_rows_visit};

@@ -1,0 +1,83 @@
+/* What the stages of the l1 coder share. lasso.c describes them. */
+#pragma once
+
+#include "coding/active_set.h"
+
+enum {
+    GSC_LASSO_WHOLE_CORE = 3072, /* a dictionary of up to this many words is its own core */
+    GSC_LASSO_BATCH = 24,        /* rows whose responses to the core are held at once */
+    GSC_LASSO_BUCKET = 48,       /* neighbouring words, of which a scan proposes the best */
+};
+
+_Static_assert((int)GSC_LASSO_WHOLE_CORE <= (int)GSC_PURSUIT_INDICES, "a key must index the core");
+
+/* A prepared dictionary. The core is every `spacing`-th word. */
+typedef struct {
+    const gsc_pursuit_kernels *kernels;
+    gsc_view words, padded_words;
+    const double *lengths;
+    double longest;
+    size_t core_words, spacing;
+    const float *core_panels; /* the core, transposed a panel at a time */
+    gsc_view gram;            /* the core's, with zeros to fill its last panel */
+} gsc_lasso_dictionary;
+
+/* One descriptor's code and certificate. */
+typedef struct {
+    const float *x;
+    uint32_t *words;
+    float *values;
+    size_t count;
+    double objective, bound;
+    bool certified;
+} gsc_lasso_row;
+
+/* One thread's workspace. */
+typedef struct {
+    const gsc_lasso_dictionary *dictionary;
+    double lambda, gap;
+    gsc_active_set set;
+    float *x, *r;           /* padded */
+    float *core_responses;  /* GSC_LASSO_BATCH rows as wide as the Gram matrix */
+    float *panel, *product; /* a scan's residuals, and their responses to one bucket */
+    int32_t *keys;          /* a panel's keys for each bucket */
+    uint32_t *pool;         /* the words that may enter */
+    double *responses;      /* theirs */
+    double *exact_r;
+} gsc_lasso;
+
+/* The stages, in order. The rows' descriptors lie end to end. */
+void gsc_lasso_code_on_core(gsc_lasso *lasso, gsc_lasso_row *rows, size_t count);
+void gsc_lasso_scan(gsc_lasso *lasso, gsc_lasso_row *rows, size_t count);
+void gsc_lasso_finish_exactly(gsc_lasso *lasso, gsc_lasso_row *rows, size_t count);
+
+static inline size_t gsc_lasso_buckets(const gsc_lasso_dictionary *dictionary) {
+    return (dictionary->words.rows + GSC_LASSO_BUCKET - 1) / GSC_LASSO_BUCKET;
+}
+
+/* An excess this small can stay: the row's relative gap is at most excess / lambda. */
+static inline double gsc_lasso_tolerance(const gsc_lasso *lasso) {
+    return 0.9 * lasso->gap * lasso->lambda;
+}
+
+/* Only rounding makes a search enter more words than this. */
+static inline size_t gsc_lasso_step_limit(const gsc_lasso *lasso) {
+    return 100 + 20 * lasso->set.capacity;
+}
+
+static inline gsc_mixture gsc_lasso_mixture(const gsc_lasso_row *row) {
+    return (gsc_mixture){row->words, row->values, row->count};
+}
+
+/* Rounds the active set's positive values into the row. */
+void gsc_lasso_store(const gsc_lasso *lasso, gsc_lasso_row *row);
+
+/* Leaves the row's residual in `lasso->r`. */
+gsc_fit gsc_lasso_residual(gsc_lasso *lasso, const gsc_lasso_row *row);
+
+/* The lower bound on a row's optimum, from any residual and the largest excess that it leaves. */
+double gsc_lasso_bound(const gsc_lasso *lasso, gsc_fit fit, double excess);
+
+/* Sets the row's certificate from single-precision figures, with an allowance for their rounding.
+ */
+void gsc_lasso_certify(const gsc_lasso *lasso, gsc_lasso_row *row, gsc_fit fit, float excess);

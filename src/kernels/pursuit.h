@@ -1,0 +1,72 @@
+/* The inner loops of a greedy search for one descriptor's words.
+ *
+ * Arrays are aligned to GSC_ALIGNMENT. "Padded" rows are filled with zeros to a multiple of
+ * GSC_PURSUIT_PADDING values.
+ *
+ * The searches report a word's excess, d . r - lambda, and its index in one key: the float's bits,
+ * with the index in place of the lowest ones. Positive floats order as their bits do, so an integer
+ * maximum finds both at once. A key of 0 means that no excess is positive. */
+#pragma once
+
+#include <string.h>
+
+#include <gsc/core.h>
+
+enum {
+    GSC_PURSUIT_PADDING = 16,
+    GSC_PURSUIT_PANEL = 64,     /* the columns of a panel */
+    GSC_PURSUIT_INDICES = 4096, /* a key's index is below this */
+};
+
+/* A few rows of a matrix, each with a weight. */
+typedef struct {
+    const uint32_t *words;
+    const float *values;
+    size_t count;
+} gsc_mixture;
+
+typedef struct {
+    double xx, xr, rr; /* the inner products of a descriptor x and its residual r */
+} gsc_fit;
+
+typedef struct {
+    /* Multiplies `rows` by a panel of rows.cols x GSC_PURSUIT_PANEL values. Row i of the product
+     * goes to `product + i * stride`. `rows` need not be aligned. */
+    void (*multiply)(gsc_view rows, const float *panel, float *product, size_t stride);
+
+    /* The best key in each column of a `count` x GSC_PURSUIT_PANEL product; rows are the indices.
+     */
+    void (*column_keys)(const float *product, size_t count, float lambda, int32_t *keys);
+
+    /* The best key in `responses` less a mixture of the rows of `gram`, whose width is a multiple
+     * of GSC_PURSUIT_PANEL. */
+    int32_t (*best_key)(const float *responses, gsc_view gram, gsc_mixture code, float lambda);
+
+    /* Writes r, which is x less a mixture of words. All three are padded. */
+    gsc_fit (*residual)(const float *x, gsc_view words, gsc_mixture code, float *r);
+
+    /* The inner products of a padded vector with `count` chosen rows of padded words. */
+    void (*responses)(const float *vector, gsc_view words, const uint32_t *chosen, size_t count,
+                      double *products);
+
+    /* u = H v and H += scale u u^T, for a symmetric H of order `count`. H and u are padded. */
+    void (*apply)(const double *h, size_t stride, size_t count, const double *v, double *u);
+    void (*update)(double *h, size_t stride, size_t count, const double *u, double scale);
+} gsc_pursuit_kernels;
+
+extern const gsc_pursuit_kernels gsc_pursuit_avx2, gsc_pursuit_avx512;
+
+/* Takes a resolved kernel. */
+const gsc_pursuit_kernels *gsc_pursuit_kernels_for(gsc_kernel kernel);
+
+static inline uint32_t gsc_key_index(int32_t key) {
+    return (uint32_t)key % GSC_PURSUIT_INDICES;
+}
+
+/* The excess, rounded up: no word in the search had more. */
+static inline float gsc_key_excess(int32_t key) {
+    const int32_t bits = key | (GSC_PURSUIT_INDICES - 1);
+    float excess;
+    memcpy(&excess, &bits, sizeof excess);
+    return key ? excess : 0;
+}

@@ -1,0 +1,4 @@
+#include "kernels/pursuit_loops.h"
+
+const gsc_pursuit_kernels gsc_pursuit_avx2 = {multiply,  column_keys, best_key, residual,
+                                              responses, apply,       update};

@@ -1,0 +1,169 @@
+/* The loops of pursuit.h, written once on the compiler's vector types. Each of pursuit.c,
+ * pursuit_avx2.c and pursuit_avx512.c compiles them for the width of its own registers. */
+#pragma once
+
+#include "kernels/pursuit.h"
+
+#if defined(__AVX512F__)
+enum { VECTOR_BYTES = 64, PRODUCT_VECTORS = 4 };
+#elif defined(__AVX2__)
+enum { VECTOR_BYTES = 32, PRODUCT_VECTORS = 2 };
+#else
+enum { VECTOR_BYTES = 16, PRODUCT_VECTORS = 2 };
+#endif
+
+typedef float floats __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef double doubles __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef int32_t ints __attribute__((vector_size(VECTOR_BYTES), may_alias));
+
+enum {
+    LANES = VECTOR_BYTES / sizeof(float),
+    DOUBLE_LANES = VECTOR_BYTES / sizeof(double),
+    PANEL_VECTORS = GSC_PURSUIT_PANEL / LANES,
+    PRODUCT_ROWS = 6, /* by PRODUCT_VECTORS sums, which fill three quarters of the registers */
+    CHAINS = 4,       /* independent sums that hide the latency of one */
+};
+
+static inline void multiply_block(const float *const *rows, size_t cols, const floats *panel,
+                                  floats *const *products, size_t offset) {
+    floats sums[PRODUCT_ROWS][PRODUCT_VECTORS] = {0};
+    for (size_t c = 0; c < cols; c++)
+#pragma GCC unroll 6
+        for (size_t i = 0; i < PRODUCT_ROWS; i++)
+            for (size_t v = 0; v < PRODUCT_VECTORS; v++)
+                sums[i][v] += rows[i][c] * panel[c * PANEL_VECTORS + offset + v];
+#pragma GCC unroll 6
+    for (size_t i = 0; i < PRODUCT_ROWS; i++)
+        for (size_t v = 0; v < PRODUCT_VECTORS; v++)
+            products[i][offset + v] = sums[i][v];
+}
+
+static inline void multiply(gsc_view rows, const float *panel, float *product, size_t stride) {
+    for (size_t first = 0; first < rows.rows; first += PRODUCT_ROWS) {
+        const float *inputs[PRODUCT_ROWS];
+        floats *outputs[PRODUCT_ROWS];
+        for (size_t i = 0; i < PRODUCT_ROWS; i++) {
+            /* A short block repeats its last row. */
+            const size_t row = first + i < rows.rows ? first + i : rows.rows - 1;
+            inputs[i] = rows.data + row * rows.cols;
+            outputs[i] = (floats *)(product + row * stride);
+        }
+        for (size_t offset = 0; offset < PANEL_VECTORS; offset += PRODUCT_VECTORS)
+            multiply_block(inputs, rows.cols, (const floats *)panel, outputs, offset);
+    }
+}
+
+static inline ints keep_best(ints best, floats excess, ints index) {
+    const ints key = ((ints)excess & -GSC_PURSUIT_INDICES) | index;
+    ints larger;
+#pragma omp simd
+    for (size_t l = 0; l < LANES; l++)
+        larger[l] = key[l] > best[l] ? key[l] : best[l];
+    return larger;
+}
+
+static inline void column_keys(const float *product, size_t count, float lambda, int32_t *keys) {
+    for (size_t offset = 0; offset < PANEL_VECTORS; offset += CHAINS) {
+        const floats *row = (const floats *)product + offset;
+        ints best[CHAINS] = {0}, index = {0};
+        for (size_t i = 0; i < count; i++, row += PANEL_VECTORS, index += 1)
+            for (size_t v = 0; v < CHAINS; v++)
+                best[v] = keep_best(best[v], row[v] - lambda, index);
+        for (size_t v = 0; v < CHAINS; v++)
+            ((ints *)keys)[offset + v] = best[v];
+    }
+}
+
+static inline int32_t best_key(const float *responses, gsc_view gram, gsc_mixture code,
+                               float lambda) {
+    ints best = {0}, index;
+    for (int32_t l = 0; l < LANES; l++)
+        index[l] = l;
+    for (size_t first = 0; first < gram.cols; first += (size_t)CHAINS * LANES) {
+        floats excess[CHAINS];
+        for (size_t v = 0; v < CHAINS; v++)
+            excess[v] = ((const floats *)(responses + first))[v] - lambda;
+        for (size_t k = 0; k < code.count; k++) {
+            const floats *row = (const floats *)(gram.data + code.words[k] * gram.cols + first);
+            for (size_t v = 0; v < CHAINS; v++)
+                excess[v] -= code.values[k] * row[v];
+        }
+        for (size_t v = 0; v < CHAINS; v++, index += LANES)
+            best = keep_best(best, excess[v], index);
+    }
+    int32_t key = 0;
+#pragma omp simd reduction(max : key)
+    for (size_t l = 0; l < LANES; l++)
+        key = best[l] > key ? best[l] : key;
+    return key;
+}
+
+static inline gsc_fit residual(const float *x, gsc_view words, gsc_mixture code, float *r) {
+    for (size_t c = 0; c < words.cols; c += LANES) {
+        floats rest = *(const floats *)(x + c);
+        for (size_t k = 0; k < code.count; k++)
+            rest -= code.values[k] * *(const floats *)(words.data + code.words[k] * words.cols + c);
+        *(floats *)(r + c) = rest;
+    }
+    double xx = 0, xr = 0, rr = 0;
+#pragma omp simd reduction(+ : xx, xr, rr)
+    for (size_t c = 0; c < words.cols; c++) {
+        xx += (double)x[c] * x[c];
+        xr += (double)x[c] * r[c];
+        rr += (double)r[c] * r[c];
+    }
+    return (gsc_fit){xx, xr, rr};
+}
+
+/* Adds up by halves, in registers. */
+static inline float lane_sum(floats vector) {
+    typedef float quad __attribute__((vector_size(4 * sizeof(float))));
+    quad parts[LANES / 4];
+    memcpy(parts, &vector, sizeof parts);
+    for (size_t half = LANES / 8; half; half /= 2)
+        for (size_t q = 0; q < half; q++)
+            parts[q] += parts[q + half];
+    return (parts[0][0] + parts[0][2]) + (parts[0][1] + parts[0][3]);
+}
+
+static inline void responses(const float *vector, gsc_view words, const uint32_t *chosen,
+                             size_t count, double *products) {
+    for (size_t first = 0; first < count; first += CHAINS) {
+        const floats *rows[CHAINS];
+        floats sums[CHAINS] = {0};
+        size_t places[CHAINS];
+        for (size_t k = 0; k < CHAINS; k++) {
+            places[k] = first + k < count ? first + k : count - 1;
+            rows[k] = (const floats *)(words.data + chosen[places[k]] * words.cols);
+        }
+        for (size_t v = 0; v < words.cols / LANES; v++)
+            for (size_t k = 0; k < CHAINS; k++)
+                sums[k] += rows[k][v] * ((const floats *)vector)[v];
+#pragma GCC unroll 4
+        for (size_t k = 0; k < CHAINS; k++)
+            products[places[k]] = lane_sum(sums[k]);
+    }
+}
+
+static inline void apply(const double *h, size_t stride, size_t count, const double *v, double *u) {
+    for (size_t c = 0; c < count; c += (size_t)2 * DOUBLE_LANES) {
+        doubles sums[2] = {0};
+        for (size_t k = 0; k < count; k++)
+            for (size_t half = 0; half < 2; half++)
+                sums[half] += v[k] * ((const doubles *)(h + k * stride + c))[half];
+        for (size_t half = 0; half < 2; half++)
+            ((doubles *)(u + c))[half] = sums[half];
+    }
+}
+
+static inline void update(double *h, size_t stride, size_t count, const double *u, double scale) {
+    for (size_t c = 0; c < count; c += (size_t)2 * DOUBLE_LANES) {
+        const doubles *part = (const doubles *)(u + c);
+        const doubles scaled[2] = {scale * part[0], scale * part[1]};
+        for (size_t k = 0; k < count; k++) {
+            const double weight = u[k];
+            for (size_t half = 0; half < 2; half++)
+                ((doubles *)(h + k * stride + c))[half] += weight * scaled[half];
+        }
+    }
+}
