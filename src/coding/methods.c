@@ -5,7 +5,7 @@
 enum { SOLVERS = GSC_SOLVER_COORDINATE + 1 };
 
 static const gsc_algorithm *const algorithms[][SOLVERS] = {
-    [GSC_METHOD_L1L2] = {NULL, &gsc_coordinate_algorithm},
+    [GSC_METHOD_L1L2] = {&gsc_newton_algorithm, &gsc_coordinate_algorithm},
 
     [GSC_METHOD_L1] = {&gsc_lasso_algorithm, &gsc_coordinate_algorithm},
 };

@@ -1,0 +1,63 @@
+/* Turns the dictionary to its principal axes, once for all groups. */
+#include <math.h>
+
+#include "coding/newton.h"
+#include "core/blas.h"
+#include "core/error.h"
+#include "core/matrix.h"
+#include "core/symmetric.h"
+
+static double longest_word(gsc_view dictionary) {
+    double square = 0;
+    for (size_t j = 0; j < dictionary.rows; j++) {
+        const float *word = gsc_view_row(dictionary, j);
+        square = fmax(square, gsc_dot(word, word, dictionary.cols));
+    }
+    return square > 0 ? sqrt(square) : 1;
+}
+
+/* `scaled` has room for the dictionary, and `axes` is `basis->axes` rows of n zeros. */
+static gsc_status turn_words(gsc_basis *basis, gsc_view dictionary, float *scaled, float *axes,
+                             float *words, gsc_error *error) {
+    const size_t count = dictionary.rows, n = dictionary.cols;
+    const double shrink = 1 / basis->unit;
+    for (size_t i = 0; i < count * n; i++)
+        scaled[i] = (float)(dictionary.data[i] * shrink);
+    cblas_ssyrk(CblasRowMajor, CblasLower, CblasTrans, (int)n, (int)count, 1 / (float)count, scaled,
+                (int)n, 0, axes, (int)n);
+    const gsc_status status = gsc_eigenvectors(axes, n, basis->energy, error);
+    if (status != GSC_OK)
+        return status;
+    const gsc_view rotation = {axes, basis->axes, n};
+    gsc_inner_products((gsc_view){scaled, count, n}, rotation, words);
+    gsc_pack(basis->kernel, rotation, &basis->turn);
+    return GSC_OK;
+}
+
+gsc_status gsc_basis_prepare(gsc_coder *coder, gsc_error *error) {
+    const gsc_view dictionary = coder->dictionary;
+    const size_t count = dictionary.rows, n = dictionary.cols, axes = gsc_round_up(n, GSC_PANEL);
+    gsc_arena temporary = {0};
+    float *scaled = gsc_arena_take(&temporary, count * n, sizeof *scaled);
+    float *rotation = gsc_arena_zeros(&temporary, axes * n, sizeof *rotation);
+    gsc_basis *basis = gsc_arena_take(&coder->arena, 1, sizeof *basis);
+    float *words = gsc_arena_take(&coder->arena, count * axes, sizeof *words);
+    float *turn = gsc_arena_take(&coder->arena, axes * n, sizeof *turn);
+    float *energy = gsc_arena_zeros(&coder->arena, axes, sizeof *energy);
+
+    gsc_status status;
+    if (temporary.failed || coder->arena.failed) {
+        status = gsc_no_memory(error);
+    } else {
+        *basis = (gsc_basis){.kernel = gsc_tile_kernel_for(coder->options.kernel),
+                             .axes = axes,
+                             .turn.data = turn,
+                             .words = {words, count, axes},
+                             .unit = longest_word(dictionary),
+                             .energy = energy};
+        coder->prepared = basis;
+        status = turn_words(basis, dictionary, scaled, rotation, words, error);
+    }
+    gsc_arena_free(&temporary);
+    return status;
+}

@@ -1,0 +1,50 @@
+/* LAPACK reads by columns, so our lower triangles are its upper ones. Each call ends with the
+ * lengths of its string arguments, as Fortran passes them. */
+#include "core/symmetric.h"
+
+#include "core/blas.h"
+#include "core/error.h"
+#include "core/memory.h"
+
+void ssyevd_(const char *job, const char *triangle, const int *size, float *matrix,
+             const int *stride, float *eigenvalues, float *work, const int *work_size,
+             int *integers, const int *integer_count, int *info, size_t, size_t);
+void dpotrf_(const char *triangle, const int *size, double *matrix, const int *stride, int *info,
+             size_t);
+void dtrtri_(const char *triangle, const char *diagonal, const int *size, double *matrix,
+             const int *stride, int *info, size_t, size_t);
+
+gsc_status gsc_eigenvectors(float *matrix, size_t size, float *eigenvalues, gsc_error *error) {
+    if (size > 30000) /* the size of LAPACK's workspace must fit an int */
+        return GSC_FAIL(error, GSC_INVALID, "%zu values a row are too many to factorise", size);
+    const int n = (int)size, work_size = 1 + 6 * n + 2 * n * n, integer_count = 3 + 5 * n;
+    gsc_arena arena = {0};
+    float *work = gsc_arena_take(&arena, work_size, sizeof *work);
+    int *integers = gsc_arena_take(&arena, integer_count, sizeof *integers);
+    const bool ready = !arena.failed;
+    int info = 0;
+    if (ready)
+        ssyevd_("V", "U", &n, matrix, &n, eigenvalues, work, &work_size, integers, &integer_count,
+                &info, 1, 1);
+    gsc_arena_free(&arena);
+    if (!ready)
+        return gsc_no_memory(error);
+    if (info)
+        return GSC_FAIL(error, GSC_INVALID, "LAPACK found no eigenvectors (code %d)", info);
+
+    for (size_t low = 0; low < size / 2; low++) {
+        const size_t high = size - 1 - low;
+        cblas_sswap(n, matrix + low * size, 1, matrix + high * size, 1);
+        cblas_sswap(1, eigenvalues + low, 1, eigenvalues + high, 1);
+    }
+    return GSC_OK;
+}
+
+bool gsc_inverse_root(double *matrix, size_t size) {
+    const int n = (int)size;
+    int info = 0;
+    dpotrf_("U", &n, matrix, &n, &info, 1);
+    if (!info)
+        dtrtri_("U", "N", &n, matrix, &n, &info, 1, 1);
+    return !info;
+}

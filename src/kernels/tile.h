@@ -1,0 +1,65 @@
+/* Products of a small matrix with a tile of descriptors: the group solver's inner loops.
+ *
+ * A tile holds `lanes` descriptors side by side, value k of descriptor i at tile[k * lanes + i].
+ * A vector register then spans descriptors and the matrix is only ever broadcast, so no size of
+ * dictionary or descriptor leaves lanes idle, and the first values of a tile are a tile too. Tiles
+ * start on a multiple of GSC_ALIGNMENT. */
+#pragma once
+
+#include <gsc/core.h>
+
+enum {
+    GSC_PANEL = 12,        /* a product writes a multiple of this many rows */
+    GSC_MAX_LANES = 128,   /* a multiple of every kernel's lanes */
+    GSC_SQUARE_LANES = 16, /* partial sums kept for a word */
+};
+
+/* A matrix in the order in which one kernel reads it. */
+typedef struct {
+    float *data; /* room for `depth` values in each of `rows` rounded up to GSC_PANEL */
+    size_t rows, depth;
+} gsc_panels;
+
+/* Squared lengths and an inner product, summed over a tile. */
+typedef struct {
+    double residual, error, r, x_dot_r;
+} gsc_tile_sums;
+
+typedef struct {
+    size_t lanes;
+    size_t panel; /* rows of a matrix that are interleaved */
+
+    /* out = M in */
+    void (*multiply)(const gsc_panels *m, const float *in, float *out);
+    /* out = [M in]+ */
+    void (*clip)(const gsc_panels *m, const float *in, float *out);
+    /* out = from - M in */
+    void (*subtract)(const gsc_panels *m, const float *in, const float *from, float *out);
+
+    /* Adds the squares in each row of z to that row's GSC_SQUARE_LANES partial sums. */
+    void (*add_squares)(const float *z, size_t rows, float *sums);
+    /* Turns `residual` into the error, residual - r. */
+    gsc_tile_sums (*compare)(const float *x, const float *r, float *residual, size_t rows);
+    /* With next = r + step * direction: r = next + momentum * (next - last), and last = next. */
+    void (*advance)(float *r, float *last, const float *direction, size_t rows, float step,
+                    float momentum);
+} gsc_tile_kernel;
+
+/* `kernel` has been resolved. */
+const gsc_tile_kernel *gsc_tile_kernel_for(gsc_kernel kernel);
+
+/* Fills `panels` with `matrix`, or with its transpose. */
+void gsc_pack(const gsc_tile_kernel *kernel, gsc_view matrix, gsc_panels *panels);
+void gsc_pack_transposed(const gsc_tile_kernel *kernel, gsc_view matrix, gsc_panels *panels);
+
+/* The fused kernel. For words D and B = D' diag(w), it writes Z = [D r]+ and the error
+ * x - B Z - r of one tile. Z is still in the first-level cache when it is read back. */
+static inline gsc_tile_sums gsc_tile_pass(const gsc_tile_kernel *kernel, const gsc_panels *d,
+                                          const gsc_panels *b, const float *x, const float *r,
+                                          float *z, float *error) {
+    kernel->clip(d, r, z);
+    kernel->subtract(b, z, x, error);
+    return kernel->compare(x, r, error, b->rows);
+}
+
+extern const gsc_tile_kernel gsc_tile_portable, gsc_tile_avx2, gsc_tile_avx512;
