@@ -1,8 +1,59 @@
+/* Finds the command, runs it, and turns its error into a message and an exit status. */
 #include <stdio.h>
+#include <stdlib.h>
 
-#include <gsc/gsc.h>
+#include "cli/command.h"
+#include "io/file.h"
 
-int main(void) {
-    printf("gsc %s\n", gsc_version());
-    return 0;
+enum { EXIT_USAGE = 2 };
+
+static const gsc_command *const commands[] = {&gsc_run_command, &gsc_score_command,
+                                              &gsc_extract_command, &gsc_code_command, NULL};
+
+static void print_usage(FILE *stream) {
+    fputs("Usage: gsc COMMAND [ARGUMENTS]\n\n"
+          "Image classification by group sparse coding.\n\nCommands:\n",
+          stream);
+    for (const gsc_command *const *command = commands; *command; command++)
+        fprintf(stream, "  %-9s%s\n", (*command)->name, (*command)->summary);
+    fputs("\n'gsc COMMAND --help' says more, and 'gsc --version' shows the version.\n", stream);
+}
+
+static bool invoke(const gsc_command *command, char **arguments, GError **error) {
+    g_autofree char *name = g_strconcat("gsc ", command->name, NULL);
+    g_set_prgname(name);
+    gsc_invocation call = {.command = command, .arguments = g_strdupv(arguments)};
+    const bool done = command->run(&call, error);
+    g_strfreev(call.arguments);
+    g_free(call.output);
+    g_free(call.cache);
+    return done;
+}
+
+static bool dispatch(char **arguments, GError **error) {
+    for (const gsc_command *const *command = commands; *command; command++)
+        if (g_str_equal(arguments[0], (*command)->name))
+            return invoke(*command, arguments, error);
+    if (g_str_equal(arguments[0], "--version"))
+        gsc_print_version();
+    else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, arguments[0]))
+        print_usage(stdout);
+    else
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "'%s' is not a command; see 'gsc --help'",
+                          arguments[0]);
+    return true;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    g_autoptr(GError) error = NULL;
+    if (dispatch(argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))
+        gsc_file_refuse(&error, "write", "the standard output");
+    if (!error)
+        return EXIT_SUCCESS;
+    gsc_say_error(error);
+    return g_error_matches(error, GSC_FAILURE, GSC_FAILURE_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
 }

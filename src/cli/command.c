@@ -1,0 +1,133 @@
+#include "cli/command.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <omp.h>
+
+#include "io/file.h"
+#include "kernels/cpu.h"
+#include "pipeline/key_reference.h"
+
+enum { THREAD_LIMIT = 1024 };
+
+void gsc_print_version(void) {
+    printf("gsc %s\n", gsc_version());
+}
+
+static void print_help(const gsc_command *command, GOptionContext *context) {
+    g_autofree char *usage = g_option_context_get_help(context, false, NULL);
+    g_autofree char *keys = command->takes_keys ? gsc_keys_as_help() : g_strdup("");
+    printf("%s%s", usage, keys);
+}
+
+bool gsc_parse_choice(const char *flag, const char *value, const char *const *names, int *choice,
+                      GError **error) {
+    for (int i = 0; names[i]; i++)
+        if (g_str_equal(value, names[i])) {
+            *choice = i;
+            return true;
+        }
+    g_autofree char *list = g_strjoinv(", ", (char **)names);
+    return gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be one of %s, not '%s'", flag, list,
+                      value);
+}
+
+static bool start_session(gsc_invocation *call, const char *kernel, GError **error) {
+    gsc_session *session = &call->session;
+    if (session->threads < 1 || session->threads > THREAD_LIMIT)
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "--threads must be from 1 to %d, not %d",
+                          THREAD_LIMIT, session->threads);
+    if ((call->output && !*call->output) || (call->cache && !*call->cache))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "-o and --cache must not be empty");
+    if (!call->cache)
+        call->cache = g_build_filename(g_get_user_cache_dir(), "gsc", NULL);
+    session->cache = call->cache;
+
+    int choice = GSC_KERNEL_AUTO;
+    if (kernel && !gsc_parse_choice("--kernel", kernel, gsc_kernel_names, &choice, error))
+        return false;
+    session->kernel = (gsc_kernel)choice;
+    gsc_error cause;
+    return gsc_kernel_resolve(&session->kernel, &cause) == GSC_OK ||
+           gsc_refuse(error, GSC_FAILURE_USAGE, "--kernel: %s", cause.message);
+}
+
+bool gsc_parse_flags(gsc_invocation *call, const GOptionEntry *flags, size_t least, size_t most,
+                     GError **error) {
+    const gsc_command *command = call->command;
+    g_autofree char *kernel = NULL;
+    gboolean quiet = false, help = false, version = false;
+    call->session.threads = MIN(omp_get_max_threads(), THREAD_LIMIT);
+    const GOptionEntry common[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &call->output, "Where to write", "PATH"},
+        {"threads", 0, 0, G_OPTION_ARG_INT, &call->session.threads,
+         "Threads to use (default: every core)", "N"},
+        {"cache", 0, 0, G_OPTION_ARG_FILENAME, &call->cache,
+         "The stage cache (default: ~/.cache/gsc)", "DIR"},
+        {"kernel", 0, 0, G_OPTION_ARG_FILENAME, &kernel, "auto, portable, avx2 or avx512", "NAME"},
+        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &quiet, "Show no progress", NULL},
+        {"help", 'h', 0, G_OPTION_ARG_NONE, &help, "Show this help", NULL},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Show the version", NULL},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    g_option_context_set_help_enabled(context, false);
+    g_option_context_set_summary(context, command->details);
+    if (flags)
+        g_option_context_add_main_entries(context, flags, NULL);
+    g_option_context_add_main_entries(context, common, NULL);
+
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse_strv(context, &call->arguments, &cause))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "%s; see 'gsc %s --help'", cause->message,
+                          command->name);
+    if (help)
+        print_help(command, context);
+    else if (version)
+        gsc_print_version();
+    if (help || version)
+        exit(EXIT_SUCCESS);
+
+    const size_t count = g_strv_length(call->arguments) - 1;
+    if (count < least || count > most)
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "too %s arguments; usage: gsc %s %s",
+                          count < least ? "few" : "many", command->name, command->arguments);
+    call->session.quiet = quiet;
+    return start_session(call, kernel, error);
+}
+
+bool gsc_load_config(gsc_config *config, const char *path, char *const *overrides, GError **error) {
+    *config = gsc_config_defaults();
+    if (!gsc_config_read(config, path, error))
+        return false;
+    for (; *overrides; overrides++)
+        if (!gsc_config_override(config, *overrides, error))
+            return false;
+    return gsc_config_check(config, error);
+}
+
+static bool is_npy(const char *path) {
+    static const char magic[] = "\x93NUMPY";
+    char start[sizeof magic] = "";
+    size_t size = 0;
+    g_autoptr(FILE) file = gsc_file_open(path, &size, NULL);
+    return file && (!size || (fgets(start, sizeof start, file) && g_str_equal(start, magic)));
+}
+
+bool gsc_check_array_output(const char *path, const char *const *inputs, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    struct stat output, input;
+    if (access(folder, W_OK) != 0)
+        return gsc_file_refuse(error, "write", path);
+    if (stat(path, &output) != 0)
+        return true;
+    for (; *inputs; inputs++)
+        if (stat(*inputs, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return gsc_refuse(error, GSC_FAILURE_USAGE, "-o %s would replace an input", path);
+    return is_npy(path) ||
+           gsc_refuse(error, GSC_FAILURE_USAGE,
+                      "-o %s would replace something that is not a .npy file", path);
+}

@@ -1,0 +1,41 @@
+/* What the commands share: the common flags, --help, and checks on arguments. */
+#pragma once
+
+#include "pipeline/config.h"
+#include "pipeline/session.h"
+
+typedef struct gsc_invocation gsc_invocation;
+
+typedef struct {
+    const char *name, *arguments, *summary;
+    const char *details;
+    bool takes_keys; /* its help lists the configuration keys */
+    bool (*run)(gsc_invocation *call, GError **error);
+} gsc_command;
+
+extern const gsc_command gsc_run_command, gsc_code_command, gsc_extract_command, gsc_score_command;
+
+struct gsc_invocation {
+    const gsc_command *command;
+    GStrv arguments; /* the command's name and what follows; after parsing, without the flags */
+    gsc_session session;
+    char *output, *cache; /* output is NULL without -o */
+};
+
+/* Parses the common flags and the command's own, which may be NULL, and wants from `least` to
+ * `most` arguments. --help and --version print and exit. Flags that take text must be of type
+ * G_OPTION_ARG_FILENAME, which keeps the bytes as typed in any locale. */
+bool gsc_parse_flags(gsc_invocation *call, const GOptionEntry *flags, size_t least, size_t most,
+                     GError **error);
+
+/* Finds a flag's value among `names`, which ends in NULL. */
+bool gsc_parse_choice(const char *flag, const char *value, const char *const *names, int *choice,
+                      GError **error);
+
+/* Reads a file, applies overrides, and checks the result. */
+bool gsc_load_config(gsc_config *config, const char *path, char *const *overrides, GError **error);
+
+/* Refuses an output that would replace one of `inputs`, or anything but another .npy file. */
+bool gsc_check_array_output(const char *path, const char *const *inputs, GError **error);
+
+void gsc_print_version(void);

@@ -1,0 +1,40 @@
+/* gsc extract: the descriptors of one image. */
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "io/npy.h"
+#include "pipeline/describer.h"
+
+static bool save(size_t image G_GNUC_UNUSED, gsc_descriptors descriptors, int thread G_GNUC_UNUSED,
+                 void *output, GError **error) {
+    const gsc_view values = gsc_matrix_view(descriptors.values);
+    if (!gsc_npy_write(output, values, error))
+        return false;
+    if (!values.rows)
+        gsc_warn("the image is too small for a descriptor");
+    printf("%zu descriptors of %zu values\n", values.rows, values.cols);
+    return true;
+}
+
+static bool extract(gsc_invocation *call, GError **error) {
+    if (!gsc_parse_flags(call, NULL, 2, SIZE_MAX, error))
+        return false;
+    if (!call->output)
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "name the file to write with -o X.npy");
+    const char *const images[] = {call->arguments[2], NULL};
+    gsc_config config;
+    return gsc_load_config(&config, call->arguments[1], call->arguments + 3, error) &&
+           gsc_check_array_output(call->output, images, error) &&
+           gsc_describe_images(&call->session, &config, "extract", images, 1, save, call->output,
+                               error);
+}
+
+const gsc_command gsc_extract_command = {
+    .name = "extract",
+    .arguments = "CONFIG IMAGE [KEY=VALUE...] -o X.npy",
+    .summary = "Write the descriptors of one image",
+    .details = "Writes N x n descriptors, a grid row after another, as the config's image and\n"
+               "descriptor keys define them. 'gsc code --model' applies a model's mean and scale.",
+    .takes_keys = true,
+    .run = extract,
+};

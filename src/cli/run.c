@@ -1,0 +1,79 @@
+/* gsc run: from a config to per-class average precision. */
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "pipeline/result.h"
+#include "pipeline/run_folder.h"
+#include "pipeline/steps.h"
+#include "report/results.h"
+
+static void print_plan(const gsc_run *run) {
+    for (gsc_step_id id = 0; id <= GSC_STEP_SCORE; id++)
+        if (run->steps[id].planned)
+            printf("%-14s%-10s%s\n", gsc_steps[id].name,
+                   gsc_run_would_compute(run, id) ? "will run" : "cached", run->steps[id].key.hex);
+}
+
+/* out/NAME for the config NAME.yaml. */
+static char *default_folder(const char *config_path) {
+    g_autofree char *name = g_path_get_basename(config_path);
+    char *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return g_build_filename("out", name, NULL);
+}
+
+/* `folder` may be NULL. */
+static bool carry_out(gsc_run *run, const char *folder, GError **error) {
+    if ((folder && !gsc_run_folder_prepare(run, folder, error)) || !gsc_run_execute(run, error))
+        return false;
+    g_autoptr(json_t) result = gsc_result_of(run);
+    g_autofree char *text = gsc_results_as_text(result);
+    if (folder) {
+        if (!gsc_run_folder_write(run, result, folder, error))
+            return false;
+        gsc_say(run->session, "results are in %s", folder);
+    }
+    fputs(text, stdout);
+    return true;
+}
+
+static bool run_config(gsc_invocation *call, GError **error) {
+    g_autofree char *until_name = NULL;
+    gboolean dry_run = false;
+    const GOptionEntry flags[] = {
+        {"until", 0, 0, G_OPTION_ARG_FILENAME, &until_name,
+         "Stop after sample, tree, dictionary, encode or classify", "STAGE"},
+        {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Say what is cached and what will run",
+         NULL},
+        {0},
+    };
+    int until = GSC_STAGE_SCORE;
+    gsc_config config;
+    g_auto(gsc_corpus) corpus = {0};
+    g_auto(gsc_run) run = {0};
+    if (!gsc_parse_flags(call, flags, 1, SIZE_MAX, error) ||
+        (until_name && !gsc_parse_choice("--until", until_name, gsc_stage_names, &until, error)) ||
+        !gsc_load_config(&config, call->arguments[1], call->arguments + 2, error) ||
+        !gsc_corpus_read(&corpus, config.dataset.path, error) ||
+        !gsc_run_plan(&run, &call->session, &corpus, &config, (gsc_stage)until, error))
+        return false;
+    if (dry_run) {
+        print_plan(&run);
+        return true;
+    }
+    if (!call->output && until == GSC_STAGE_SCORE)
+        call->output = default_folder(call->arguments[1]);
+    return carry_out(&run, call->output, error);
+}
+
+const gsc_command gsc_run_command = {
+    .name = "run",
+    .arguments = "CONFIG [KEY=VALUE...] [-o DIR]",
+    .summary = "Train on a data set and print the average precision of each class",
+    .details = "Takes a data set through the stages sample, tree, dictionary, encode, classify\n"
+               "and score. Each is cached. Without -o, a whole run writes to out/NAME, after the\n"
+               "config's name. A run that stops before score opens no test image.",
+    .takes_keys = true,
+    .run = run_config,
+};

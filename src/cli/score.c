@@ -1,0 +1,61 @@
+/* gsc score: the average precision of anyone's VOC results files. */
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "io/voc_results.h"
+#include "pipeline/evaluation.h"
+#include "pipeline/output_folder.h"
+#include "pipeline/result.h"
+#include "report/results.h"
+
+static json_t *score_files(const char *dataset_path, const char *folder, gsc_split split,
+                           GError **error) {
+    g_autoptr(gsc_dataset) dataset = gsc_dataset_read_labels(dataset_path, split, error);
+    g_auto(gsc_matrix) ranks = {0};
+    if (!dataset || !gsc_voc_results_read(folder, dataset, split, &ranks, error))
+        return NULL;
+    g_autoptr(json_t) accuracy = gsc_evaluate(dataset, split, gsc_matrix_view(ranks), error);
+    if (!accuracy)
+        return NULL;
+    json_t *result = gsc_result_new();
+    json_object_update(result, accuracy);
+    json_object_set_new(result, "images",
+                        json_pack("{so}", gsc_split_name(split), gsc_json_size(ranks.rows)));
+    return result;
+}
+
+static bool write_result(const char *folder, const void *result, GError **error) {
+    return gsc_results_write(folder, result, error);
+}
+
+static bool score(gsc_invocation *call, GError **error) {
+    g_autofree char *split_name = NULL;
+    const GOptionEntry flags[] = {
+        {"split", 0, 0, G_OPTION_ARG_FILENAME, &split_name, "train, val or test (default)", "NAME"},
+        {0},
+    };
+    gsc_split split = GSC_SPLIT_TEST;
+    if (!gsc_parse_flags(call, flags, 2, 2, error))
+        return false;
+    if (split_name && !gsc_split_parse(split_name, &split))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "--split must be train, val or test, not '%s'",
+                          split_name);
+
+    g_autoptr(json_t) result = score_files(call->arguments[1], call->arguments[2], split, error);
+    const gsc_output_folder folder = {call->output, "score"};
+    if (!result ||
+        (folder.path && !gsc_output_replace(folder, GSC_RESULT_FILE, write_result, result, error)))
+        return false;
+    g_autofree char *text = gsc_results_as_text(result);
+    fputs(text, stdout);
+    return true;
+}
+
+const gsc_command gsc_score_command = {
+    .name = "score",
+    .arguments = "DATASET RESULTS_DIR [-o DIR]",
+    .summary = "Score VOC results files against a data set's labels",
+    .details = "Reads comp1_cls_<split>_<class>.txt for each class, and prints its 11-point and\n"
+               "area average precision. With -o it also writes result.json and ap.csv.",
+    .run = score,
+};

@@ -1,0 +1,52 @@
+#include "io/folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "io/file.h"
+
+bool gsc_folder_make(const char *path, GError **error) {
+    return g_mkdir_with_parents(path, 0777) == 0 || gsc_file_refuse(error, "make the folder", path);
+}
+
+static bool remove_contents(const char *path, GError **error) {
+    g_autoptr(GDir) entries = g_dir_open(path, 0, error);
+    if (!entries)
+        return false;
+    for (const char *name; (name = g_dir_read_name(entries));) {
+        g_autofree char *entry = g_build_filename(path, name, NULL);
+        if (!gsc_folder_remove(entry, error))
+            return false;
+    }
+    return true;
+}
+
+bool gsc_folder_remove(const char *path, GError **error) {
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return errno == ENOENT || gsc_file_refuse(error, "remove", path);
+    return (!S_ISDIR(status.st_mode) || remove_contents(path, error)) &&
+           (remove(path) == 0 || gsc_file_refuse(error, "remove", path));
+}
+
+bool gsc_lock_take(gsc_lock *lock, const char *path, void (*before_waiting)(const void *context),
+                   const void *context, GError **error) {
+    lock->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    lock->open = lock->descriptor >= 0;
+    if (!lock->open)
+        return gsc_file_refuse(error, "write", path);
+    if (flock(lock->descriptor, LOCK_EX | LOCK_NB) == 0)
+        return true;
+    if (errno == EWOULDBLOCK && before_waiting)
+        before_waiting(context);
+    return flock(lock->descriptor, LOCK_EX) == 0 || gsc_file_refuse(error, "lock", path);
+}
+
+void gsc_lock_release(gsc_lock *lock) {
+    if (lock->open)
+        close(lock->descriptor);
+    lock->open = false;
+}

@@ -1,0 +1,73 @@
+#include "pipeline/cache.h"
+
+#include "io/file.h"
+#include "io/folder.h"
+#include "kernels/cpu.h"
+
+static const char manifest[] = "output.json";
+
+static char *path_of(const gsc_cache_entry *entry, const char *suffix) {
+    return g_strdup_printf("%s/%s/%s%s", entry->session->cache, entry->stage, entry->key.hex,
+                           suffix);
+}
+
+bool gsc_cache_holds(const gsc_cache_entry *entry) {
+    g_autofree char *folder = path_of(entry, "");
+    g_auto(gsc_bundle) bundle = {0};
+    return gsc_bundle_read_facts(&bundle, folder, manifest, NULL);
+}
+
+/* Sets `damage` only if the entry is there and cannot be read. */
+static bool load(const gsc_cache_entry *entry, gsc_bundle *output, GError **damage) {
+    g_autofree char *folder = path_of(entry, "");
+    if (!g_file_test(folder, G_FILE_TEST_EXISTS) ||
+        !gsc_bundle_read(output, folder, manifest, damage))
+        return false;
+    if (!entry->inputs || json_equal(entry->inputs, json_object_get(output->facts, "inputs")))
+        return true;
+    gsc_bundle_clear(output);
+    return false;
+}
+
+static bool publish(const gsc_cache_entry *entry, const char *partial, GError **error) {
+    g_autofree char *folder = path_of(entry, "");
+    return gsc_folder_remove(folder, error) &&
+           (rename(partial, folder) == 0 || gsc_file_refuse(error, "write", folder));
+}
+
+static bool store(const gsc_cache_entry *entry, gsc_bundle *output, GError **error) {
+    g_autofree char *partial = path_of(entry, ".partial");
+    gsc_bundle_note(output, "kernel", json_string(gsc_kernel_names[entry->session->kernel]));
+    if (entry->inputs)
+        gsc_bundle_note(output, "inputs", json_incref(entry->inputs));
+    if (gsc_folder_remove(partial, error) && gsc_folder_make(partial, error) &&
+        gsc_bundle_write(output, partial, manifest, error) && publish(entry, partial, error))
+        return true;
+    gsc_folder_remove(partial, NULL);
+    return false;
+}
+
+static void announce_wait(const void *context) {
+    const gsc_cache_entry *entry = context;
+    gsc_say(entry->session, "%s: waiting for another process that is making it", entry->stage);
+}
+
+bool gsc_cache_obtain(const gsc_cache_entry *entry, gsc_cache_maker *make, void *context,
+                      gsc_bundle *output, GError **error) {
+    if (load(entry, output, NULL))
+        return true;
+
+    g_autofree char *lock_path = path_of(entry, ".lock");
+    g_autofree char *parent = g_path_get_dirname(lock_path);
+    g_auto(gsc_lock) lock = {0};
+    if (!gsc_folder_make(parent, error) ||
+        !gsc_lock_take(&lock, lock_path, announce_wait, entry, error))
+        return false;
+
+    g_autoptr(GError) damage = NULL;
+    if (load(entry, output, &damage))
+        return true;
+    if (damage)
+        gsc_warn("%s; computing it again", damage->message);
+    return make(output, context, error) && store(entry, output, error);
+}

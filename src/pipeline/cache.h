@@ -1,0 +1,28 @@
+/* The stage cache. An entry is a bundle in the folder CACHE/STAGE/KEY, and there is no index.
+ *
+ * Readers take no lock. A writer holds KEY.lock, fills KEY.partial and renames it, so a killed
+ * process leaves at most that one folder, which the next writer removes. Nothing is synced to disk:
+ * what a power cut damages fails its checksum and is made again. */
+#pragma once
+
+#include "pipeline/bundle.h"
+#include "pipeline/session.h"
+
+typedef struct {
+    const gsc_session *session;
+    const char *stage;
+    gsc_hash key;
+    /* Optional: the digests of what the output is made from. An entry that was made from anything
+     * else, as by another CPU kernel upstream, does not count. */
+    json_t *inputs;
+} gsc_cache_entry;
+
+/* Looks at the manifest alone. */
+bool gsc_cache_holds(const gsc_cache_entry *entry);
+
+typedef bool gsc_cache_maker(gsc_bundle *output, void *context, GError **error);
+
+/* Fills an empty bundle from the entry. If that is missing or damaged, has it made, once among all
+ * the processes that share the cache, and stores it. */
+bool gsc_cache_obtain(const gsc_cache_entry *entry, gsc_cache_maker *make, void *context,
+                      gsc_bundle *output, GError **error);

@@ -1,0 +1,90 @@
+/* A config as a whole: defaults, overrides, checks, and its forms as JSON and YAML. */
+#include "pipeline/config.h"
+
+#include <math.h>
+
+#include "pipeline/describer.h"
+#include "pipeline/keys.h"
+#include "pipeline/methods.h"
+
+/* Learning holds a matrix of words x words doubles. */
+enum { LEAF_LIMIT = 1 << 17, LEARNED_WORD_LIMIT = 1 << 15 };
+
+gsc_config gsc_config_defaults(void) {
+    gsc_config config = {0};
+    for (const gsc_key *key = gsc_keys; key->name; key++)
+        gsc_key_set(key, &config, key->standard, NULL);
+    return config;
+}
+
+bool gsc_config_override(gsc_config *config, const char *assignment, GError **error) {
+    /* Hydra's "+key" and "++key" mean the same here, since every key has a value already. */
+    g_auto(GStrv) parts = g_strsplit(assignment + strspn(assignment, "+"), "=", 2);
+    if (g_strv_length(parts) != 2)
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "'%s' is not of the form key=value",
+                          assignment);
+    const gsc_key *key = gsc_key_find(g_strstrip(parts[0]), error);
+    return key && gsc_key_set(key, config, parts[1], error);
+}
+
+bool gsc_config_check(const gsc_config *config, GError **error) {
+    const double leaves = pow(config->tree.branching, config->tree.depth);
+    const int limit = gsc_method_of(config)->solves ? LEARNED_WORD_LIMIT : LEAF_LIMIT;
+    if (leaves > limit)
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "tree.branching %zu and tree.depth %zu give %.15g words; the limit for "
+                          "coding.method %s is %d",
+                          config->tree.branching, config->tree.depth, leaves,
+                          gsc_method_of(config)->name, limit);
+    return gsc_describer_check(config, error);
+}
+
+json_t *gsc_config_to_json(const gsc_config *config) {
+    json_t *settings = json_object();
+    for (const gsc_key *key = gsc_keys; key->name; key++)
+        json_object_set_new(settings, key->name, gsc_key_get(key, config));
+    return settings;
+}
+
+json_t *gsc_config_read_by(const gsc_config *config, gsc_stage stage) {
+    json_t *settings = json_object();
+    for (const gsc_key *key = gsc_keys; key->name; key++)
+        if ((key->stages >> stage & 1) && (!key->applies || key->applies(config)))
+            json_object_set_new(settings, key->name, gsc_key_get(key, config));
+    return settings;
+}
+
+bool gsc_config_from_json(gsc_config *config, json_t *settings, GError **error) {
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(settings, name, value) {
+        const gsc_key *key = gsc_key_find(name, error);
+        g_autofree char *text = gsc_json_line(value);
+        if (!key || !gsc_key_set(key, config,
+                                 json_is_string(value) ? json_string_value(value) : text, error))
+            return false;
+    }
+    return true;
+}
+
+/* JSON's values are YAML's too; only a choice loses its quotes. */
+static void append_setting(GString *yaml, const char *name, const gsc_key *key,
+                           const gsc_config *config) {
+    g_autoptr(json_t) value = gsc_key_get(key, config);
+    g_autofree char *text = gsc_json_line(value);
+    g_string_append_printf(yaml, "%s: %s\n", name, key->choice ? json_string_value(value) : text);
+}
+
+char *gsc_config_to_yaml(const gsc_config *config) {
+    GString *yaml = g_string_new(NULL);
+    const char *previous = "";
+    for (const gsc_key *key = gsc_keys; key->name; previous = key++->name) {
+        const char *dot = strchr(key->name, '.');
+        const int section = dot ? (int)(dot - key->name) : 0;
+        if (dot && strncmp(previous, key->name, section + 1) != 0)
+            g_string_append_printf(yaml, "%.*s:\n", section, key->name);
+        g_string_append(yaml, dot ? "  " : "");
+        append_setting(yaml, dot ? dot + 1 : key->name, key, config);
+    }
+    return g_string_free(yaml, false);
+}

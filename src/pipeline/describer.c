@@ -1,0 +1,104 @@
+#include "pipeline/describer.h"
+
+#include <omp.h>
+#include <stdatomic.h>
+
+#include "core/blas.h"
+#include "core/memory.h"
+#include "io/image.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_extractor, gsc_extractor_free)
+
+static gsc_descriptor_options options_of(const gsc_config *config, gsc_kernel kernel) {
+    gsc_descriptor_options options = gsc_descriptor_defaults();
+    options.type = (gsc_descriptor_type)config->descriptor.type;
+    options.step = config->descriptor.step;
+    options.margin = config->descriptor.margin;
+    options.sift.bin = config->descriptor.bin;
+    options.kernel = kernel;
+    options.gabor.scales = gsc_min(config->descriptor.wavelengths.count, GSC_GABOR_MAX_SCALES);
+    for (size_t s = 0; s < options.gabor.scales; s++) {
+        options.gabor.wavelengths[s] = config->descriptor.wavelengths.values[s];
+        options.gabor.blurs[s] = config->descriptor.blurs.values[s];
+        options.gabor.radii[s] = config->descriptor.radii.values[s];
+    }
+    return options;
+}
+
+bool gsc_describer_check(const gsc_config *config, GError **error) {
+    const size_t scales = config->descriptor.wavelengths.count;
+    const size_t blurs = config->descriptor.blurs.count, radii = config->descriptor.radii.count;
+    const gsc_descriptor_options options = options_of(config, GSC_KERNEL_AUTO);
+    if (options.type == GSC_DESCRIPTOR_GABOR &&
+        (scales > GSC_GABOR_MAX_SCALES || blurs != scales || radii != scales))
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "descriptor.wavelengths, descriptor.blurs and descriptor.radii need a "
+                          "value each for up to %d scales, but have %zu, %zu and %zu",
+                          GSC_GABOR_MAX_SCALES, scales, blurs, radii);
+    gsc_error cause;
+    if (gsc_descriptor_check(&options, &cause) != GSC_OK)
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "descriptor: %s", cause.message);
+    const size_t side = config->image.resize;
+    if (side && !gsc_descriptor_count(&options, side, side))
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "image.resize %zu leaves no room for a descriptor with "
+                          "descriptor.margin %zu",
+                          side, options.margin);
+    return true;
+}
+
+size_t gsc_describer_size(const gsc_config *config) {
+    const gsc_descriptor_options options = options_of(config, GSC_KERNEL_AUTO);
+    return gsc_descriptor_size(&options);
+}
+
+typedef struct {
+    gsc_descriptor_options options;
+    size_t resize;
+    const char *const *paths;
+    gsc_descriptor_visitor *visitor;
+    void *context;
+} stream;
+
+/* Makes the thread's extractor if this is its first image. */
+static bool describe(const stream *s, size_t index, gsc_extractor **extractor, GError **error) {
+    g_auto(gsc_image) image = {0};
+    gsc_descriptors descriptors;
+    gsc_error cause;
+    if (!gsc_image_read(s->paths[index], &image, error))
+        return false;
+    const bool done =
+        (!s->resize || gsc_image_scale(&image, s->resize, error)) &&
+        (*extractor ||
+         gsc_succeeded(gsc_extractor_new(extractor, &s->options, &cause), &cause, error)) &&
+        gsc_succeeded(gsc_extractor_run(*extractor, &image, &descriptors, &cause), &cause, error) &&
+        s->visitor(index, descriptors, omp_get_thread_num(), s->context, error);
+    if (!done)
+        g_prefix_error(error, "%s: ", s->paths[index]);
+    return done;
+}
+
+bool gsc_describe_images(const gsc_session *session, const gsc_config *config, const char *label,
+                         const char *const *paths, size_t count, gsc_descriptor_visitor *visitor,
+                         void *context, GError **error) {
+    const stream s = {options_of(config, session->kernel), config->image.resize, paths, visitor,
+                      context};
+    gsc_progress progress = gsc_progress_start(session, label, count);
+    atomic_bool failed = false;
+    gsc_blas_serial();
+#pragma omp parallel num_threads(session->threads)
+    {
+        g_autoptr(gsc_extractor) extractor = NULL;
+#pragma omp for schedule(dynamic)
+        for (size_t i = 0; i < count; i++) {
+            g_autoptr(GError) cause = NULL;
+            if (atomic_load(&failed))
+                continue;
+            if (describe(&s, i, &extractor, &cause))
+                gsc_progress_tick(&progress);
+            else if (!atomic_exchange(&failed, true))
+                g_propagate_error(error, g_steal_pointer(&cause));
+        }
+    }
+    return !atomic_load(&failed);
+}

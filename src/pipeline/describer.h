@@ -1,0 +1,22 @@
+/* From image files to descriptors, as a config says: decode, resize, extract. */
+#pragma once
+
+#include "features/extractor.h"
+#include "pipeline/config.h"
+#include "pipeline/session.h"
+
+/* Refuses descriptor keys that do not fit together. */
+bool gsc_describer_check(const gsc_config *config, GError **error);
+
+/* The number of values in a descriptor. */
+size_t gsc_describer_size(const gsc_config *config);
+
+/* Receives the descriptors of paths[image], and may change them. Calls run at the same time, but
+ * never two with one `thread`, which is below the session's number of threads. */
+typedef bool gsc_descriptor_visitor(size_t image, gsc_descriptors descriptors, int thread,
+                                    void *context, GError **error);
+
+/* Streams images through the visitor, with progress under `label`. It stops at a failure. */
+bool gsc_describe_images(const gsc_session *session, const gsc_config *config, const char *label,
+                         const char *const *paths, size_t count, gsc_descriptor_visitor *visitor,
+                         void *context, GError **error);

@@ -1,0 +1,36 @@
+#include "pipeline/evaluation.h"
+
+#include <math.h>
+
+#include "classify/ap.h"
+#include "core/matrix.h"
+#include "pipeline/corpus.h"
+
+static bool has_a_score(gsc_view scores, size_t class) {
+    for (size_t i = 0; i < scores.rows; i++)
+        if (!isnan(gsc_view_row(scores, i)[class]))
+            return true;
+    return false;
+}
+
+json_t *gsc_evaluate(const gsc_dataset *dataset, gsc_split split, gsc_view scores, GError **error) {
+    g_autofree int8_t *labels = gsc_split_labels(dataset, split);
+    g_autofree gsc_ap *ap = g_new(gsc_ap, dataset->class_count);
+    gsc_error cause;
+    if (!gsc_succeeded(gsc_average_precision(scores, labels, ap, &cause), &cause, error))
+        return NULL;
+
+    json_t *eleven_point = json_object(), *area = json_object();
+    for (size_t k = 0; k < dataset->class_count; k++) {
+        if (!has_a_score(scores, k))
+            ap[k] = (gsc_ap){NAN, NAN};
+        json_object_set_new(eleven_point, dataset->classes[k], gsc_json_number(ap[k].eleven_point));
+        json_object_set_new(area, dataset->classes[k], gsc_json_number(ap[k].area));
+    }
+    size_t averaged = 0;
+    const gsc_ap mean = gsc_mean_ap(ap, dataset->class_count, &averaged);
+    return json_pack("{sssososososo}", "split", gsc_split_name(split), "map",
+                     gsc_json_number(mean.eleven_point), "map_area", gsc_json_number(mean.area),
+                     "classes_averaged", gsc_json_size(averaged), "ap", eleven_point, "ap_area",
+                     area);
+}

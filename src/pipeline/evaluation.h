@@ -1,0 +1,9 @@
+/* From a split's scores to the accuracy fields of result.json. */
+#pragma once
+
+#include "io/dataset.h"
+#include "io/json.h"
+
+/* Returns "split", "map", "map_area", "classes_averaged", "ap" and "ap_area". A class's AP is null,
+ * and left out of the means, if it has no positive or if all its scores are NaN. */
+json_t *gsc_evaluate(const gsc_dataset *dataset, gsc_split split, gsc_view scores, GError **error);

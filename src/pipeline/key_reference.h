@@ -1,0 +1,8 @@
+/* The key table as documentation. The caller frees the text. */
+#pragma once
+
+/* For --help. */
+char *gsc_keys_as_help(void);
+
+/* The table in docs/configuration.md. */
+char *gsc_keys_as_markdown(void);

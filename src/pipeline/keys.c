@@ -1,0 +1,167 @@
+#include "pipeline/keys.h"
+
+#include "coding/pooling.h"
+#include "features/extractor.h"
+#include "pipeline/methods.h"
+
+const char *const gsc_stage_names[] = {"sample",   "tree",  "dictionary", "encode",
+                                       "classify", "score", NULL};
+
+enum {
+    SAMPLE = 1U << GSC_STAGE_SAMPLE,
+    TREE = 1U << GSC_STAGE_TREE,
+    DICTIONARY = 1U << GSC_STAGE_DICTIONARY,
+    ENCODE = 1U << GSC_STAGE_ENCODE,
+    CLASSIFY = 1U << GSC_STAGE_CLASSIFY,
+};
+
+/* Choices, each in the order of the enum that it stands for. */
+
+static const char *descriptor_types(size_t index) {
+    return gsc_descriptor_names[index];
+}
+
+static const char *methods(size_t index) {
+    return gsc_methods[index].name;
+}
+
+static const char *solvers(size_t index) {
+    return (const char *[]){"fast", "coordinate", NULL}[index];
+}
+
+static const char *groups(size_t index) {
+    return (const char *[]){"image", "class", NULL}[index];
+}
+
+static const char *word_norms(size_t index) {
+    return (const char *[]){"ball", "free", NULL}[index];
+}
+
+static const char *starts(size_t index) {
+    return (const char *[]){"unit", "centroids", NULL}[index];
+}
+
+static const char *vector_norms(size_t index) {
+    return gsc_vector_norm_names[index];
+}
+
+/* When a key is read. */
+
+static bool is_gabor(const gsc_config *config) {
+    return config->descriptor.type == GSC_DESCRIPTOR_GABOR;
+}
+
+static bool is_sift(const gsc_config *config) {
+    return config->descriptor.type == GSC_DESCRIPTOR_SIFT;
+}
+
+static bool solves(const gsc_config *config) {
+    return gsc_method_of(config)->solves;
+}
+
+static bool is_grouped(const gsc_config *config) {
+    return gsc_method_of(config)->grouped;
+}
+
+static bool learns(const gsc_config *config) {
+    return solves(config) && config->dictionary.rounds > 0;
+}
+
+static bool learns_from_groups(const gsc_config *config) {
+    return learns(config) && is_grouped(config);
+}
+
+/* A key's name is that of its field. */
+#define KEY(field, kind, value)                                                                    \
+    .name = #field, .offset = offsetof(gsc_config, field), .type = GSC_KEY_##kind,                 \
+    .standard = (value)
+
+const gsc_key gsc_keys[] = {
+    {KEY(dataset.path, PATH, "data/VOCdevkit/VOC2007"),
+     .help = "The data set's folder. A relative path starts from the working directory."},
+
+    {KEY(image.resize, INTEGER, "0"), .max = 16384, .stages = SAMPLE | ENCODE,
+     .help = "Scales each image, up or down, until its longer side has this many pixels. 0 keeps "
+             "its size."},
+
+    {KEY(descriptor.type, CHOICE, "gabor"), .choice = descriptor_types, .stages = SAMPLE | ENCODE,
+     .help = "The descriptor computed at each point of the grid."},
+    {KEY(descriptor.step, INTEGER, "7"), .min = 1, .max = 1024, .stages = SAMPLE | ENCODE,
+     .help = "Pixels between grid points."},
+    {KEY(descriptor.margin, INTEGER, "13"), .max = 1024, .stages = SAMPLE | ENCODE,
+     .help = "Pixels left free of grid points along each edge."},
+    {KEY(descriptor.wavelengths, LIST, "[4, 8, 16]"), .min = 2, .max = 256,
+     .stages = SAMPLE | ENCODE, .applies = is_gabor,
+     .help = "Gabor: the wavelength of each scale, in pixels. A scale adds 36 values."},
+    {KEY(descriptor.blurs, LIST, "[2, 3.5, 6]"), .min = 0.5, .max = 256, .stages = SAMPLE | ENCODE,
+     .applies = is_gabor, .help = "Gabor: the sigma that blurs each scale's magnitudes."},
+    {KEY(descriptor.radii, LIST, "[4, 8, 14]"), .max = 256, .stages = SAMPLE | ENCODE,
+     .applies = is_gabor, .help = "Gabor: the radius of each scale's ring of 8 offsets."},
+    {KEY(descriptor.bin, INTEGER, "8"), .min = 2, .max = 256, .stages = SAMPLE | ENCODE,
+     .applies = is_sift, .help = "SIFT: pixels across each of the 4 x 4 cells; an even number."},
+
+    {KEY(sample.share, NUMBER, "0.125"), .above_min = true, .max = 1, .stages = SAMPLE,
+     .help = "The share of each training image's descriptors that is kept as the sample."},
+    {KEY(sample.min, INTEGER, "100000"), .max = 1e8, .stages = SAMPLE,
+     .help = "Keeps a small data set's sample large enough: an image gives at least its equal "
+             "part of this many descriptors, or all that it has."},
+    {KEY(sample.max, INTEGER, "1000000"), .min = 1, .max = 1e8, .stages = SAMPLE,
+     .help = "Bounds memory: an image gives at most its equal part of this many descriptors, or "
+             "one. It overrules sample.min."},
+
+    {KEY(tree.branching, INTEGER, "10"), .min = 2, .max = 65536, .stages = TREE,
+     .help = "The children of each node. The tree has up to branching ^ depth leaves."},
+    {KEY(tree.depth, INTEGER, "3"), .min = 1, .max = 16, .stages = TREE,
+     .help = "The levels below the root."},
+    {KEY(tree.iterations, INTEGER, "30"), .min = 1, .max = 10000, .stages = TREE,
+     .help = "The most k-means steps at each node."},
+    {KEY(tree.share, NUMBER, "1"), .above_min = true, .max = 1, .stages = TREE,
+     .help = "The share of the sample that the tree is built from."},
+
+    {KEY(coding.method, CHOICE, "l1l2"), .choice = methods, .stages = DICTIONARY | ENCODE,
+     .help = "How an image becomes a vector: the histogram of the tree's leaves, sparse coding of "
+             "each descriptor, or group sparse coding of them all."},
+    {KEY(coding.lambda, NUMBER, "0.04"), .above_min = true, .max = 1e12,
+     .stages = DICTIONARY | ENCODE, .applies = solves,
+     .help = "The weight of the code's penalty in Eq. 1. Try 0.005 to 0.15 for l1l2, and 0.1 to "
+             "0.6 for l1."},
+    {KEY(coding.scale_lambda, FLAG, "true"), .stages = DICTIONARY | ENCODE, .applies = is_grouped,
+     .help = "l1l2: multiplies lambda by the square root of the group's size, so that one value "
+             "suits images, classes and samples."},
+    {KEY(coding.solver, CHOICE, "fast"), .choice = solvers, .stages = DICTIONARY | ENCODE,
+     .applies = solves,
+     .help = "Newton's method for l1l2 and an active set for l1, or the paper's much slower "
+             "coordinate descent."},
+    {KEY(coding.gap, NUMBER, "0.02"), .above_min = true, .max = 0.5, .stages = DICTIONARY | ENCODE,
+     .applies = solves, .help = "The relative duality gap at which the solver stops."},
+
+    {KEY(dictionary.start, CHOICE, "unit"), .choice = starts, .stages = DICTIONARY,
+     .applies = solves,
+     .help = "The first words are the tree's leaves, each scaled to length 1, or all by one "
+             "factor so that the longest has length 1."},
+    {KEY(dictionary.rounds, INTEGER, "5"), .max = 10000, .stages = DICTIONARY, .applies = solves,
+     .help = "Rounds of learning. 0 keeps the first words."},
+    {KEY(dictionary.group, CHOICE, "image"), .choice = groups, .stages = DICTIONARY,
+     .applies = learns_from_groups,
+     .help = "l1l2: a group in learning is one image, or all the images that hold one class."},
+    {KEY(dictionary.gamma, NUMBER, "0"), .max = 1e6, .stages = DICTIONARY, .applies = learns,
+     .help = "The weight of the words' penalty in Eq. 8, for each descriptor in the groups. More "
+             "leaves fewer words; try 1e-6 to 1e-4."},
+    {KEY(dictionary.norm, CHOICE, "ball"), .choice = word_norms, .stages = DICTIONARY,
+     .applies = learns,
+     .help = "Keeps each word's length at most 1, or leaves it free as Eq. 11 does."},
+    {KEY(dictionary.share, NUMBER, "1"), .above_min = true, .max = 1, .stages = DICTIONARY,
+     .applies = learns, .help = "The share of the sample that learning uses."},
+
+    {KEY(vector.normalise, CHOICE, "sqrt-l2"), .choice = vector_norms, .stages = CLASSIFY,
+     .help = "What is done to an image's vector before the SVM: square roots and then unit "
+             "length, unit length alone, or nothing."},
+
+    {KEY(svm.c, LIST, "[0.0625, 0.25, 1, 4, 16]"), .above_min = true, .max = 1e9,
+     .stages = CLASSIFY,
+     .help = "The candidates for the SVM's C. The one with the best val mAP serves all classes."},
+
+    {KEY(seed, INTEGER, "0"), .max = UINT32_MAX, .stages = SAMPLE | TREE | DICTIONARY,
+     .help = "Seeds the sample and the tree."},
+    {0},
+};

@@ -1,0 +1,48 @@
+/* The table of configuration keys. Parsing, validation, help, the reference page, the resolved
+ * configuration and the cache keys all come from it. */
+#pragma once
+
+#include "pipeline/config.h"
+
+typedef enum {
+    GSC_KEY_PATH,    /* char[GSC_TEXT_LIMIT] */
+    GSC_KEY_FLAG,    /* bool */
+    GSC_KEY_CHOICE,  /* int */
+    GSC_KEY_INTEGER, /* size_t */
+    GSC_KEY_NUMBER,  /* double */
+    GSC_KEY_LIST,    /* gsc_list */
+} gsc_key_type;
+
+typedef struct {
+    const char *name;
+    size_t offset; /* in gsc_config */
+    gsc_key_type type;
+    const char *standard;                      /* the default, as an override would give it */
+    double min, max;                           /* of an integer, a number or a list's items */
+    bool above_min;                            /* `min` itself is out of range */
+    const char *(*choice)(size_t index);       /* NULL just past the last */
+    unsigned stages;                           /* bit `stage` is set for each that reads it, */
+    bool (*applies)(const gsc_config *config); /* provided that this holds or is NULL */
+    const char *help;
+} gsc_key;
+
+/* The last has no name. The keys of a section are adjacent. */
+extern const gsc_key gsc_keys[];
+
+/* The error for an unknown name suggests the nearest key. */
+const gsc_key *gsc_key_find(const char *name, GError **error);
+
+/* Whether some key's name starts with `name` and a dot. */
+bool gsc_key_is_section(const char *name);
+
+/* Sets a key from the text of a single value, or of each item of a list. `items` ends in NULL. */
+bool gsc_key_set_items(const gsc_key *key, gsc_config *config, const char *const *items,
+                       GError **error);
+
+/* Sets a key from "value" or "[a, b]". */
+bool gsc_key_set(const gsc_key *key, gsc_config *config, const char *text, GError **error);
+
+json_t *gsc_key_get(const gsc_key *key, const gsc_config *config);
+
+/* The values that a key takes, in words. The caller frees it. */
+char *gsc_key_range(const gsc_key *key);

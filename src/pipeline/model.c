@@ -1,0 +1,56 @@
+#include "pipeline/model.h"
+
+#include "pipeline/describer.h"
+#include "pipeline/methods.h"
+
+bool gsc_model_write(const char *folder, const gsc_config *config, const gsc_bundle *vocabulary,
+                     const gsc_bundle *classifier, GError **error) {
+    g_auto(gsc_bundle) model = {0};
+    gsc_bundle_share(&model, vocabulary);
+    gsc_bundle_share(&model, classifier);
+    gsc_bundle_note(&model, "version", json_string(gsc_version()));
+    gsc_bundle_note(&model, "kernel", json_incref(json_object_get(vocabulary->facts, "kernel")));
+    gsc_bundle_note(&model, "classes", json_incref(json_object_get(classifier->facts, "classes")));
+    gsc_bundle_note(&model, "config", gsc_config_to_json(config));
+    return gsc_bundle_write(&model, folder, GSC_MODEL_MANIFEST, error);
+}
+
+static bool has_shape(const gsc_model *model, const char *name, size_t rows, size_t cols,
+                      GError **error) {
+    const gsc_view matrix = gsc_bundle_view(&model->bundle, name);
+    return (matrix.rows == rows && matrix.cols == cols) ||
+           gsc_refuse(error, GSC_FAILURE_DATA, "%s.npy should be %zu x %zu, but is %zu x %zu", name,
+                      rows, cols, matrix.rows, matrix.cols);
+}
+
+static bool is_consistent(const gsc_model *model, GError **error) {
+    g_autoptr(gsc_coder) coder =
+        gsc_vocabulary_coder(&model->bundle, &model->config, GSC_KERNEL_AUTO, error);
+    g_autoptr(gsc_code) code = NULL;
+    gsc_error cause;
+    if (!coder || !gsc_succeeded(gsc_code_new(&code, coder, &cause), &cause, error))
+        return false;
+    const size_t classes = json_array_size(json_object_get(model->bundle.facts, "classes"));
+    return has_shape(model, "mean", 1, gsc_describer_size(&model->config), error) &&
+           has_shape(model, "scale", 1, 1, error) &&
+           has_shape(model, "weights", classes, gsc_code_summarise(code)->words + 1, error);
+}
+
+bool gsc_model_read(gsc_model *model, const char *folder, GError **error) {
+    g_autofree char *inner = g_build_filename(folder, "model", NULL);
+    if (g_file_test(inner, G_FILE_TEST_IS_DIR))
+        folder = inner;
+    if (!gsc_bundle_read(&model->bundle, folder, GSC_MODEL_MANIFEST, error))
+        return false;
+    model->config = gsc_config_defaults();
+    g_autoptr(GError) cause = NULL;
+    json_t *settings = json_object_get(model->bundle.facts, "config");
+    return (gsc_config_from_json(&model->config, settings, &cause) &&
+            gsc_config_check(&model->config, &cause) && is_consistent(model, &cause)) ||
+           gsc_refuse(error, GSC_FAILURE_DATA, "%s/%s: this gsc cannot use the model: %s", folder,
+                      GSC_MODEL_MANIFEST, cause->message);
+}
+
+void gsc_model_clear(gsc_model *model) {
+    gsc_bundle_clear(&model->bundle);
+}

@@ -1,0 +1,151 @@
+/* A step's key is the hash of its recipe: the stage's version, the settings that it reads, the
+ * content of the data that it reads, and its inputs' keys. So every key is known before any work.
+ */
+#include "pipeline/run.h"
+
+#include "pipeline/cache.h"
+#include "pipeline/steps.h"
+
+static bool is_input(const gsc_run *run, gsc_step_id step, gsc_step_id input) {
+    return (gsc_steps[step].inputs >> input & 1) && run->steps[input].planned;
+}
+
+static json_t *recipe_of(const gsc_run *run, gsc_step_id id) {
+    const gsc_step *step = &gsc_steps[id];
+    json_t *sources = json_object();
+    for (gsc_step_id input = 0; input < id; input++)
+        if (is_input(run, id, input))
+            json_object_set_new(sources, gsc_steps[input].name,
+                                json_string(run->steps[input].key.hex));
+    if (step->name_data)
+        step->name_data(run, step->split, sources);
+    return json_pack("{sssisoso}", "stage", gsc_stage_names[step->stage], "version", step->version,
+                     "settings", gsc_config_read_by(&run->config, step->stage), "sources", sources);
+}
+
+/* --until encode stops after val: only scoring needs the test split. */
+static bool is_planned(const gsc_run *run, const gsc_step *step) {
+    return step->stage <= run->until && (!step->applies || step->applies(&run->config)) &&
+           (step->split != GSC_SPLIT_TEST || run->until == GSC_STAGE_SCORE);
+}
+
+bool gsc_run_plan(gsc_run *run, const gsc_session *session, gsc_corpus *corpus,
+                  const gsc_config *config, gsc_stage until, GError **error) {
+    *run = (gsc_run){.session = session, .corpus = corpus, .config = *config, .until = until};
+    gsc_split last = GSC_SPLIT_TRAIN;
+    for (gsc_step_id id = 0; id <= GSC_STEP_SCORE; id++) {
+        run->steps[id].planned = is_planned(run, &gsc_steps[id]);
+        if (run->steps[id].planned)
+            last = MAX(last, gsc_steps[id].split);
+    }
+    if (!gsc_corpus_check(corpus, session, last, error))
+        return false;
+    for (gsc_step_id id = 0; id <= GSC_STEP_SCORE; id++) {
+        g_autoptr(json_t) recipe = run->steps[id].planned ? recipe_of(run, id) : NULL;
+        if (recipe)
+            run->steps[id].key = gsc_json_hash(recipe);
+    }
+    return true;
+}
+
+static gsc_cache_entry entry_of(const gsc_run *run, gsc_step_id id, json_t *inputs) {
+    return (gsc_cache_entry){run->session, gsc_stage_names[gsc_steps[id].stage], run->steps[id].key,
+                             inputs};
+}
+
+static bool is_wanted(const gsc_run *run, gsc_step_id id) {
+    return run->steps[id].planned &&
+           (!gsc_steps[id].transient || gsc_steps[id].stage == run->until);
+}
+
+bool gsc_run_would_compute(const gsc_run *run, gsc_step_id step) {
+    bool needed = is_wanted(run, step);
+    for (gsc_step_id user = step + 1; !needed && user <= GSC_STEP_SCORE; user++)
+        needed = is_input(run, user, step) && gsc_run_would_compute(run, user);
+    const gsc_cache_entry entry = entry_of(run, step, NULL);
+    return needed && !gsc_cache_holds(&entry);
+}
+
+typedef struct {
+    gsc_run *run;
+    gsc_step_id id;
+    double input_seconds;
+} task;
+
+static bool obtain(gsc_run *run, gsc_step_id id, GError **error);
+
+static bool compute(gsc_bundle *output, void *context, GError **error) {
+    task *t = context;
+    const gsc_step *step = &gsc_steps[t->id];
+    const double before = gsc_seconds();
+    for (gsc_step_id input = 0; input < t->id; input++)
+        if (is_input(t->run, t->id, input) && !obtain(t->run, input, error))
+            return false;
+    const double started = gsc_seconds();
+    t->input_seconds = started - before;
+    t->run->steps[t->id].computed = true;
+    gsc_say(t->run->session, "%s: started", step->name);
+    if (!step->compute(t->run, step, output, error)) {
+        g_prefix_error(error, "%s: ", step->name);
+        return false;
+    }
+    gsc_bundle_note(output, "seconds", json_real(gsc_seconds() - started));
+    gsc_bundle_note(output, "recipe", recipe_of(t->run, t->id));
+    return true;
+}
+
+/* Two CPU kernels can build different trees from one recipe, and vectors of different words must
+ * never meet. Transient inputs are left out, since they are not at hand. */
+static json_t *input_digests(const gsc_run *run, gsc_step_id id) {
+    json_t *digests = json_object();
+    for (gsc_step_id input = 0; input < id; input++)
+        if (is_input(run, id, input) && !gsc_steps[input].transient) {
+            const gsc_hash digest = gsc_bundle_digest(gsc_run_output(run, input));
+            json_object_set_new(digests, gsc_steps[input].name, json_string(digest.hex));
+        }
+    return digests;
+}
+
+static void announce(const gsc_run *run, gsc_step_id id) {
+    const gsc_step_state *state = &run->steps[id];
+    const json_t *warnings = json_object_get(state->output.facts, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        gsc_warn("%s", json_string_value(json_array_get(warnings, i)));
+    if (state->computed)
+        gsc_say(run->session, "%s: done in %.1f s", gsc_steps[id].name, state->seconds);
+    else
+        gsc_say(run->session, "%s: cached", gsc_steps[id].name);
+}
+
+static bool obtain(gsc_run *run, gsc_step_id id, GError **error) {
+    gsc_step_state *state = &run->steps[id];
+    if (state->output.facts)
+        return true;
+    g_autoptr(json_t) inputs = input_digests(run, id);
+    const gsc_cache_entry entry = entry_of(run, id, inputs);
+    task t = {.run = run, .id = id};
+    const double started = gsc_seconds();
+    if (!gsc_cache_obtain(&entry, compute, &t, &state->output, error))
+        return false;
+    state->seconds = gsc_seconds() - started - t.input_seconds;
+    announce(run, id);
+    return true;
+}
+
+bool gsc_run_execute(gsc_run *run, GError **error) {
+    for (gsc_step_id id = 0; id <= GSC_STEP_SCORE; id++) {
+        if (!is_wanted(run, id))
+            continue;
+        for (gsc_step_id earlier = 0; earlier < id; earlier++)
+            if (gsc_steps[earlier].transient && !is_input(run, id, earlier))
+                gsc_bundle_drop_matrices(&run->steps[earlier].output);
+        if (!obtain(run, id, error))
+            return false;
+    }
+    return true;
+}
+
+void gsc_run_clear(gsc_run *run) {
+    for (size_t id = 0; id < GSC_STEP_COUNT; id++)
+        gsc_bundle_clear(&run->steps[id].output);
+}

@@ -1,0 +1,65 @@
+#include "pipeline/run_folder.h"
+
+#include "io/file.h"
+#include "io/folder.h"
+#include "io/voc_results.h"
+#include "pipeline/model.h"
+#include "pipeline/output_folder.h"
+#include "pipeline/steps.h"
+#include "report/results.h"
+
+#define CONFIG_FILE "config.yaml"
+#define MODEL_FOLDER "model"
+
+bool gsc_run_folder_prepare(const gsc_run *run, const char *path, GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, GSC_RESULT_FILE, GSC_AP_FILE, CONFIG_FILE,
+                            MODEL_FOLDER "/" GSC_MODEL_MANIFEST, NULL);
+    for (char **class = run->corpus->dataset->classes; *class; class ++) {
+        g_autofree char *name = gsc_voc_results_name(GSC_SPLIT_TEST, *class);
+        g_strv_builder_add(builder, name);
+    }
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    return gsc_output_prepare((gsc_output_folder){path, "run"}, (const char *const *)names, error);
+}
+
+static bool write_config(const gsc_run *run, const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, CONFIG_FILE, NULL);
+    g_autofree char *yaml = gsc_config_to_yaml(&run->config);
+    return gsc_file_write(path, &(gsc_file_part){yaml, strlen(yaml)}, 1, error);
+}
+
+static bool write_model(const gsc_run *run, const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, MODEL_FOLDER, NULL);
+    return gsc_folder_make(path, error) &&
+           gsc_model_write(path, &run->config, gsc_run_vocabulary(run),
+                           gsc_run_output(run, GSC_STEP_CLASSIFY), error);
+}
+
+static bool write_scores(const gsc_run *run, const char *folder, GError **error) {
+    g_auto(gsc_matrix) scores = {0};
+    return gsc_class_scores(run, gsc_run_output(run, GSC_STEP_CLASSIFY), GSC_STEP_ENCODE_TEST,
+                            &scores, error) &&
+           gsc_voc_results_write(folder, run->corpus->dataset, GSC_SPLIT_TEST,
+                                 gsc_matrix_view(scores), error);
+}
+
+typedef struct {
+    const gsc_run *run;
+    const json_t *result;
+} contents;
+
+static bool write_contents(const char *folder, const void *context, GError **error) {
+    const contents *c = context;
+    const gsc_run *run = c->run;
+    return write_config(run, folder, error) &&
+           (!run->steps[GSC_STEP_CLASSIFY].planned || write_model(run, folder, error)) &&
+           (!run->steps[GSC_STEP_SCORE].planned || write_scores(run, folder, error)) &&
+           gsc_results_write(folder, c->result, error);
+}
+
+bool gsc_run_folder_write(const gsc_run *run, const json_t *result, const char *path,
+                          GError **error) {
+    return gsc_output_replace((gsc_output_folder){path, "run"}, GSC_RESULT_FILE, write_contents,
+                              &(contents){run, result}, error);
+}
