@@ -16,7 +16,7 @@ static void label(gsc_kernel kernel, gsc_matrix centres, gsc_matrix points, uint
     for (size_t i = 0; i < points.rows; i++)
         rows[i] = (uint32_t)(points.rows - 1 - i);
     float *memory = gsc_alloc(gsc_panels_size(centres.rows, centres.cols), sizeof *memory);
-    gsc_nearest(kernel, gsc_panels_pack(gsc_matrix_view(centres), memory),
+    gsc_nearest(gsc_panels_pack(kernel, gsc_matrix_view(centres), memory),
                 (gsc_selection){gsc_matrix_view(points), rows, points.rows}, backwards);
     for (size_t i = 0; i < points.rows; i++)
         labels[rows[i]] = backwards[i];
@@ -45,7 +45,7 @@ static gsc_matrix whole_numbers(size_t rows, size_t cols, uint64_t seed) {
 
 static void every_shape_gives_the_first_nearest_centre(void **state) {
     (void)state;
-    const size_t ks[] = {1, 2, 10, 16, 17, 70}, ns[] = {1, 3, 16, 108, 129, 300};
+    const size_t ks[] = {1, 2, 10, 13, 14, 70}, ns[] = {1, 3, 16, 108, 129, 302};
     const size_t counts[] = {1, 7, 48, 49, MOST};
     for (size_t trial = 0; trial < 180; trial++) {
         const size_t n = ns[trial / 6 % 6];

@@ -57,7 +57,8 @@ static gsc_status prepare(gsc_coder *coder, gsc_error *error) {
             continue;
         }
         nodes[i] = (node){children, child,
-                          gsc_panels_pack(gsc_view_rows(centres, child, children), memory)};
+                          gsc_panels_pack(coder->options.kernel,
+                                          gsc_view_rows(centres, child, children), memory)};
         memory += gsc_panels_size(children, centres.cols);
         child += children;
         self->widest = gsc_max(self->widest, children);
@@ -85,8 +86,7 @@ static double descend(const gsc_coder *coder, gsc_view batch, const workspace *w
             }
             continue;
         }
-        gsc_nearest(coder->options.kernel, at->centres, (gsc_selection){batch, rows, next.count},
-                    work->labels);
+        gsc_nearest(at->centres, (gsc_selection){batch, rows, next.count}, work->labels);
         gsc_sort_by_label(rows, work->labels, next.count, at->children, work->sorted, work->starts);
         memcpy(rows, work->sorted, next.count * sizeof *rows);
         for (size_t j = at->children; j-- > 0;)

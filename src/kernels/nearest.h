@@ -1,18 +1,16 @@
 /* The nearest centre of each descriptor.
  *
- * For any point m, |x - c|^2 / 2 is (c - m).(c + m) / 2 - x.(c - m) plus a term that all centres
- * share. So the nearest centre has the lowest `offset - x.direction`: one inner product a centre.
- * Taking the first centre as m keeps the directions short, and with them the rounding error, when
- * the centres lie close together far from the origin. */
+ * With the first centre as m, (|x - c|^2 - |x - m|^2) / 2 = (c - m).(c + m) / 2 - x.(c - m). So the
+ * nearest centre has the lowest score `offset - x.direction`: 0 for the first, and one inner
+ * product for each of the others. When the centres lie close together far from the origin, the
+ * directions are short, and so the rounding error is small. */
 #pragma once
 
 #include <gsc/core.h>
 
-enum { GSC_PANEL_CENTRES = 16 };
-
-/* Centres laid out for the kernels. A panel is n + 1 rows of GSC_PANEL_CENTRES values, one column
- * a centre: the offsets, and then the directions. Spare columns have an infinite offset. */
+/* Centres laid out for one kernel. */
 typedef struct {
+    gsc_kernel kernel;
     const float *values;
     size_t count, cols; /* panels; n */
 } gsc_panels;
@@ -20,8 +18,9 @@ typedef struct {
 /* How many floats the panels of that many centres take. */
 size_t gsc_panels_size(size_t centres, size_t cols);
 
-/* Lays out one centre or more in `memory`, which is best aligned as by gsc_alloc. */
-gsc_panels gsc_panels_pack(gsc_view centres, float *memory);
+/* Lays out one centre or more in `memory`, which is best aligned as by gsc_alloc. `kernel` is
+ * resolved. */
+gsc_panels gsc_panels_pack(gsc_kernel kernel, gsc_view centres, float *memory);
 
 /* Some rows of a matrix, which stay where they are. */
 typedef struct {
@@ -41,9 +40,8 @@ static inline gsc_selection gsc_selection_part(gsc_selection selection, size_t f
 }
 
 /* Writes the number of each descriptor's nearest centre, the lowest of equals. It is some centre's
- * number even if the sums overflow. `kernel` is resolved. */
-void gsc_nearest(gsc_kernel kernel, gsc_panels centres, gsc_selection descriptors,
-                 uint32_t *labels);
+ * number even if the sums overflow. */
+void gsc_nearest(gsc_panels centres, gsc_selection descriptors, uint32_t *labels);
 
 /* |a - b|^2, summed in single precision. */
 float gsc_squared_distance(const float *a, const float *b, size_t count);

@@ -1,51 +1,75 @@
-/* The nearest-centre kernel for AVX2: two registers hold one row's scores for the whole panel. */
+/* The nearest-centre kernel for AVX2: four rows at a time, in 12 registers of partial sums. */
 #include <immintrin.h>
 
 #include "kernels/nearest_block.h"
 
-enum { TILE = 6, LANES = 8 };
+enum { TILE = 4, LANES = 8, SPAN = GSC_SPAN_AVX2 };
 
-/* The lowest of the lanes, in each of them. */
-static __m256 spread_lowest(__m256 v) {
-    v = _mm256_min_ps(v, _mm256_permute2f128_ps(v, v, 1));
-    v = _mm256_min_ps(v, _mm256_permute_ps(v, _MM_SHUFFLE(1, 0, 3, 2)));
-    return _mm256_min_ps(v, _mm256_permute_ps(v, _MM_SHUFFLE(2, 3, 0, 1)));
+typedef struct {
+    __m256 a, b, c; /* four centres each */
+} step;
+
+static inline step load_step(const float *values) {
+    return (step){_mm256_loadu_ps(values), _mm256_loadu_ps(values + LANES),
+                  _mm256_loadu_ps(values + LANES + LANES)};
 }
 
-static unsigned equal_lanes(__m256 a, __m256 b) {
-    return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_EQ_OQ));
+static inline __m256 repeat_pair(const float *values) {
+    return _mm256_castsi256_ps(_mm256_broadcastq_epi64(_mm_loadu_si64(values)));
 }
 
-static inline void offer_lowest(gsc_nearest_block *block, size_t row, __m256 left, __m256 right,
-                                uint32_t first) {
-    const __m256 spread = spread_lowest(_mm256_min_ps(left, right));
-    const __m256 lowest = _mm256_broadcastss_ps(_mm256_castps256_ps128(spread));
-    const unsigned lanes = equal_lanes(left, lowest) | equal_lanes(right, lowest) << LANES;
+static inline step subtract(step sums, step directions, __m256 x) {
+    return (step){_mm256_fnmadd_ps(x, directions.a, sums.a),
+                  _mm256_fnmadd_ps(x, directions.b, sums.b),
+                  _mm256_fnmadd_ps(x, directions.c, sums.c)};
+}
+
+/* The four scores of `a` and then those of `b`. */
+static inline __m256 add_spans(__m256 a, __m256 b) {
+    const __m256d pairs = _mm256_castps_pd(_mm256_hadd_ps(a, b));
+    return _mm256_castpd_ps(_mm256_permute4x64_pd(pairs, _MM_SHUFFLE(3, 1, 2, 0)));
+}
+
+static inline float lowest_lane(__m256 v) {
+    const __m128 four = _mm_min_ps(_mm256_castps256_ps128(v), _mm256_extractf128_ps(v, 1));
+    const __m128 two = _mm_min_ps(four, _mm_movehl_ps(four, four));
+    return _mm_cvtss_f32(_mm_min_ss(two, _mm_movehdup_ps(two)));
+}
+
+static inline unsigned lanes_equal_to(__m256 v, float value) {
+    return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(v, _mm256_set1_ps(value), _CMP_EQ_OQ));
+}
+
+static inline void offer_lowest(gsc_nearest_block *block, size_t row, step sums, uint32_t first) {
+    const __m256 ab = add_spans(sums.a, sums.b), cc = add_spans(sums.c, sums.c);
+    const float lowest = lowest_lane(_mm256_min_ps(ab, cc));
+    const unsigned lanes = lanes_equal_to(ab, lowest) | lanes_equal_to(cc, lowest) << LANES;
     if (lanes)
-        gsc_nearest_offer(block, row, _mm256_cvtss_f32(lowest), first + __builtin_ctz(lanes));
+        gsc_nearest_offer(block, row, lowest, first + __builtin_ctz(lanes));
 }
 
 void gsc_nearest_avx2(gsc_nearest_block *block, const float *panel, size_t cols, uint32_t first) {
     for (size_t row = 0; row < block->count; row += TILE) {
         const float *const *x = block->rows + row;
-        __m256 left[TILE], right[TILE];
-        for (size_t i = 0; i < TILE; i++) {
-            left[i] = _mm256_loadu_ps(panel);
-            right[i] = _mm256_loadu_ps(panel + LANES);
-        }
-        for (size_t d = 0; d < cols; d++) {
+        step sums[TILE];
+        for (size_t i = 0; i < TILE; i++)
+            sums[i] = load_step(panel);
+        size_t d = 0;
+        for (; d + SPAN <= cols; d += SPAN) {
             if (d % GSC_LINE_FLOATS == 0)
                 gsc_nearest_prefetch(x, TILE, d);
-            const float *directions = panel + (d + 1) * GSC_PANEL_CENTRES;
-            for (size_t i = 0; i < TILE; i++) {
-                const __m256 value = _mm256_set1_ps(x[i][d]);
-                left[i] = _mm256_fnmadd_ps(value, _mm256_loadu_ps(directions), left[i]);
-                right[i] = _mm256_fnmadd_ps(value, _mm256_loadu_ps(directions + LANES), right[i]);
-            }
+            const step directions = load_step(panel + (d + SPAN) * GSC_PANEL_CENTRES);
+#pragma GCC unroll 4
+            for (size_t i = 0; i < TILE; i++)
+                sums[i] = subtract(sums[i], directions, repeat_pair(x[i] + d));
         }
         gsc_nearest_prefetch(x, TILE, cols - 1);
-#pragma GCC unroll 6
-        for (size_t i = 0; i < TILE; i++)
-            offer_lowest(block, row + i, left[i], right[i], first);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < TILE; i++) {
+            if (d < cols) /* one value is left, and the direction's padding cancels its copy */
+                sums[i] = subtract(sums[i], load_step(panel + (d + SPAN) * GSC_PANEL_CENTRES),
+                                   _mm256_set1_ps(x[i][d]));
+            offer_lowest(block, row + i, sums[i], first);
+        }
     }
 }

@@ -1,9 +1,20 @@
-/* What each instruction set supplies to gsc_nearest. */
+/* What each instruction set supplies to gsc_nearest.
+ *
+ * The centres after the first are packed in panels of twelve, which covers a tree's node up to
+ * branching 13. A panel is a run of steps, and a step holds `span` adjacent values for each centre
+ * in turn. The first step holds the offsets, each followed by zeros, and the others the directions,
+ * padded with zeros. A spare centre has an infinite offset.
+ *
+ * The span is a quarter of a register, so a step fills three registers, and each load from a
+ * descriptor feeds three multiply-adds. */
 #pragma once
 
 #include "kernels/nearest.h"
 
 enum {
+    GSC_PANEL_CENTRES = 12,
+    GSC_SPAN_AVX2 = 2,
+    GSC_SPAN_AVX512 = 4,
     GSC_NEAREST_ROWS = 48,  /* in a block: a multiple of every kernel's tile */
     GSC_NEAREST_AHEAD = 16, /* how many rows ahead a kernel prefetches */
     GSC_LINE_FLOATS = 16,   /* in a cache line */

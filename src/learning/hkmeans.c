@@ -16,8 +16,8 @@
 #include "learning/kmeans.h"
 
 /* For k-means at each node; see gsc_kmeans_options. */
-static const size_t SAMPLE = 512;
-static const double TOLERANCE = 0.01;
+static const size_t SAMPLE = 1024;
+static const double TOLERANCE = 0.005;
 
 typedef struct {
     const float *centre;
@@ -35,7 +35,7 @@ typedef struct {
 } builder;
 
 gsc_hkmeans_options gsc_hkmeans_defaults(void) {
-    return (gsc_hkmeans_options){.branching = 10, .depth = 4, .iterations = 30, .threads = 1};
+    return (gsc_hkmeans_options){.branching = 10, .depth = 4, .iterations = 50, .threads = 1};
 }
 
 static gsc_status check_problem(gsc_view descriptors, gsc_hkmeans_options *options,

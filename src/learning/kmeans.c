@@ -84,12 +84,12 @@ static void seed(kmeans *self, gsc_selection candidates, size_t k) {
 }
 
 static void label(const kmeans *self, gsc_selection descriptors, uint32_t *labels) {
-    const gsc_panels panels = gsc_panels_pack(gsc_matrix_view(self->centres), self->panels);
+    const gsc_panels panels =
+        gsc_panels_pack(self->options->kernel, gsc_matrix_view(self->centres), self->panels);
 #pragma omp parallel for num_threads(self->options->threads) schedule(dynamic)
     for (size_t first = 0; first < descriptors.count; first += BLOCK) {
         const size_t count = gsc_min(BLOCK, descriptors.count - first);
-        gsc_nearest(self->options->kernel, panels, gsc_selection_part(descriptors, first, count),
-                    labels + first);
+        gsc_nearest(panels, gsc_selection_part(descriptors, first, count), labels + first);
     }
 }
 
