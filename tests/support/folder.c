@@ -1,7 +1,8 @@
 #include "support/folder.h"
 
-#include <stdio.h>
+#include <string.h>
 
+#include "io/file.h"
 #include "support/check.h"
 
 char *folder_new(void) {
@@ -27,7 +28,8 @@ void folder_write(const char *folder, const char *name, const void *bytes, gssiz
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
     assert_int_equal(g_mkdir_with_parents(parent, 0777), 0);
-    assert_true(g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    const gsc_file_part part = {bytes, size < 0 ? strlen(bytes) : (size_t)size};
+    assert_true(gsc_file_write(path, &part, 1, NULL));
 }
 
 int folder_setup(void **state) {

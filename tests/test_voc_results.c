@@ -1,0 +1,95 @@
+/* comp1_cls_<split>_<class>.txt files, ours and other people's. */
+#include <math.h>
+
+#include "io/file.h"
+#include "io/voc_results.h"
+#include "support/check.h"
+#include "support/folder.h"
+#include "support/refusal.h"
+
+#define CAT_FILE "comp1_cls_test_cat.txt"
+
+static gsc_item items[] = {{.id = "t", .split = GSC_SPLIT_TRAIN},
+                           {.id = "a", .split = GSC_SPLIT_TEST},
+                           {.id = "b 2", .split = GSC_SPLIT_TEST},
+                           {.id = "c", .split = GSC_SPLIT_TEST},
+                           {.id = "d", .split = GSC_SPLIT_TEST}};
+
+static gsc_dataset with_classes(char **classes) {
+    return (gsc_dataset){.classes = classes,
+                         .class_count = g_strv_length(classes),
+                         .items = items,
+                         .item_count = G_N_ELEMENTS(items)};
+}
+
+/* `wanted` has a digit for each rank, or a ? where there is none, row by row. */
+static void assert_ranks(const char *folder, const gsc_dataset *dataset, const char *wanted) {
+    g_auto(gsc_matrix) ranks = {0};
+    assert_true(gsc_voc_results_read(folder, dataset, GSC_SPLIT_TEST, &ranks, NULL));
+    g_autoptr(GString) found = g_string_new("");
+    for (size_t i = 0; i < ranks.rows * ranks.cols; i++)
+        g_string_append_c(found, isnan(ranks.data[i]) ? '?' : '0' + (int)ranks.data[i]);
+    assert_string_equal(found->str, wanted);
+}
+
+static void written_scores_keep_every_bit(void **state) {
+    const gsc_dataset dataset = with_classes((char *[]){"cat", "../dog", NULL});
+    const float scores[] = {1, 4, nextafterf(1, 2), 3, NAN, 2, -0.5F, 1};
+    assert_true(
+        gsc_voc_results_write(*state, &dataset, GSC_SPLIT_TEST, (gsc_view){scores, 4, 2}, NULL));
+    g_autofree char *path = g_build_filename(*state, CAT_FILE, NULL);
+    size_t size = 0;
+    g_autofree char *text = gsc_file_read(path, 100, &size, NULL);
+    assert_string_equal(text, "a 1\nb 2 1.00000012\nd -0.5\n");
+    assert_ranks(*state, &dataset, "1322?100");
+}
+
+static void file_names_are_safe_and_distinct(void **state) {
+    const char *const cases[][2] = {{"traffic light", "comp1_cls_val_traffic light.txt"},
+                                    {"猫", "comp1_cls_val_猫.txt"},
+                                    {"../a\\b", "comp1_cls_val_..%2Fa%5Cb.txt"},
+                                    {"%2F", "comp1_cls_val_%252F.txt"},
+                                    {"<\"`$\n", "comp1_cls_val_%3C%22%60%24%0A.txt"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *name = gsc_voc_results_name(GSC_SPLIT_VAL, cases[i][0]);
+        assert_string_equal(name, cases[i][1]);
+    }
+    g_autofree char *first = g_strnfill(300, 'x');
+    g_autofree char *second = g_strnfill(301, 'x');
+    const gsc_dataset dataset = with_classes((char *[]){first, second, NULL});
+    const float scores[] = {1, 4, 2, 3, 3, 2, 4, 1};
+    assert_true(
+        gsc_voc_results_write(*state, &dataset, GSC_SPLIT_TEST, (gsc_view){scores, 4, 2}, NULL));
+    assert_ranks(*state, &dataset, "03122130");
+}
+
+static void other_peoples_files_keep_their_order_and_ties(void **state) {
+    const gsc_dataset dataset = with_classes((char *[]){"cat", "R&D", NULL});
+    folder_write(*state, CAT_FILE, "d 0.9999999999\nc 0.9999999998\nb 2 -inf\na 1e-300", -1);
+    folder_write(*state, "comp1_cls_test_R&D.txt",
+                 "\xEF\xBB\xBF c.jpg\t2\r\n\r\na 2.0\r\nd -1E1\r\n", -1);
+    assert_ranks(*state, &dataset, "110?2130");
+}
+
+static void faults_are_reported_together(void **state) {
+    const gsc_dataset dataset = with_classes((char *[]){"cat", "cow", "dog", NULL});
+    folder_write(*state, CAT_FILE, "a 1\nt 1\nc 0,5\nd nan\na 2\nd\n", -1);
+    folder_write(*state, "comp1_cls_test_cow.txt", "\n", -1);
+    gsc_matrix ranks;
+    GError *error = NULL;
+    assert_false(gsc_voc_results_read(*state, &dataset, GSC_SPLIT_TEST, &ranks, &error));
+    assert_says(error, "7 problems", "cat.txt:2: 't' is not an id of the test split", "'0,5'",
+                "'nan'", "cat.txt:5: 'a' is listed twice", "cat.txt:6: expected",
+                "cow.txt: the file holds no scores", "dog.txt: No such file");
+    assert_null(ranks.data);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        folder_test(written_scores_keep_every_bit),
+        folder_test(file_names_are_safe_and_distinct),
+        folder_test(other_peoples_files_keep_their_order_and_ties),
+        folder_test(faults_are_reported_together),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
