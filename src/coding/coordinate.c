@@ -74,6 +74,12 @@ static void update_word(const descent *d, size_t j) {
     cblas_scopy(rows, d->mu, 1, column, 1);
 }
 
+static void sweep(const descent *d, size_t passes) {
+    for (size_t pass = 0; pass < passes; pass++)
+        for (size_t j = 0; j < d->dictionary.rows; j++)
+            update_word(d, j);
+}
+
 /* Computes R afresh, which clears the rounding that the updates have left in it. */
 static void renew_residual(const descent *d) {
     const int rows = (int)d->x.rows, cols = (int)d->x.cols;
@@ -127,8 +133,7 @@ static void descend(const descent *d, const double *optimum, double wanted_gap,
     const size_t passes = optimum ? 1 : PASSES_PER_BOUND;
     double best_objective = INFINITY, best_gap = INFINITY;
     for (size_t idle = 0; idle < PATIENCE; idle += passes) {
-        for (size_t step = 0; step < passes * d->dictionary.rows; step++)
-            update_word(d, step % d->dictionary.rows);
+        sweep(d, passes);
         if (!optimum)
             renew_residual(d);
         const double bound = optimum ? *optimum : lower_bound(d);

@@ -87,14 +87,16 @@ static gsc_lasso new_workspace(gsc_code *code) {
                                    dictionary->kernels, arena);
     lasso.x = gsc_arena_zeros(arena, cols, sizeof(float));
     lasso.r = gsc_arena_take(arena, cols, sizeof(float));
+    lasso.exact_r = gsc_arena_take(arena, cols, sizeof(double));
     lasso.core_responses =
         gsc_arena_take(arena, dictionary->gram.cols, GSC_LASSO_BATCH * sizeof(float));
+    if (dictionary->spacing == 1)
+        return lasso;
     lasso.panel = gsc_arena_zeros(arena, cols, GSC_PURSUIT_PANEL * sizeof(float));
     lasso.product = gsc_arena_take(arena, GSC_LASSO_BUCKET, GSC_PURSUIT_PANEL * sizeof(float));
     lasso.keys = gsc_arena_take(arena, buckets, GSC_PURSUIT_PANEL * sizeof(int32_t));
     lasso.pool = gsc_arena_take(arena, buckets, sizeof(uint32_t));
     lasso.responses = gsc_arena_take(arena, buckets, sizeof(double));
-    lasso.exact_r = gsc_arena_take(arena, cols, sizeof(double));
     return lasso;
 }
 

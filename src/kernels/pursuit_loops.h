@@ -27,11 +27,12 @@ enum {
 static inline void multiply_block(const float *const *rows, size_t cols, const floats *panel,
                                   floats *const *products, size_t offset) {
     floats sums[PRODUCT_ROWS][PRODUCT_VECTORS] = {0};
-    for (size_t c = 0; c < cols; c++)
+    for (size_t c = 0; c < cols; c++) {
 #pragma GCC unroll 6
         for (size_t i = 0; i < PRODUCT_ROWS; i++)
             for (size_t v = 0; v < PRODUCT_VECTORS; v++)
                 sums[i][v] += rows[i][c] * panel[c * PANEL_VECTORS + offset + v];
+    }
 #pragma GCC unroll 6
     for (size_t i = 0; i < PRODUCT_ROWS; i++)
         for (size_t v = 0; v < PRODUCT_VECTORS; v++)
