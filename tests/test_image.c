@@ -45,9 +45,10 @@ static void assert_blocks(const char *folder, const GByteArray *file, size_t col
     assert_int_equal(image.width, columns * BLOCK);
     assert_int_equal(image.height, 6 / columns * BLOCK);
     for (size_t y = 0; y < image.height; y++)
-        for (size_t x = 0; x < image.width; x++)
-            assert_near(image.pixels[y * image.width + x],
-                        (blocks[y / BLOCK * columns + x / BLOCK] - '0') / 5.0, tolerance);
+        for (size_t x = 0; x < image.width; x++) {
+            const int fifths = blocks[y / BLOCK * columns + x / BLOCK] - '0';
+            assert_near(image.pixels[y * image.width + x], fifths / 5.0, tolerance);
+        }
 }
 
 static void assert_refused(const char *folder, const void *bytes, size_t size, const char *cause) {
