@@ -8,10 +8,12 @@
 #include "report/results.h"
 
 static void print_plan(const gsc_run *run) {
+    static const char *const outlooks[] = {
+        [GSC_CACHED] = "cached", [GSC_WILL_RUN] = "will run", [GSC_NOT_NEEDED] = "not needed"};
     for (gsc_step_id id = 0; id <= GSC_STEP_SCORE; id++)
         if (run->steps[id].planned)
-            printf("%-14s%-10s%s\n", gsc_steps[id].name,
-                   gsc_run_would_compute(run, id) ? "will run" : "cached", run->steps[id].key.hex);
+            printf("%-14s%-12s%s\n", gsc_steps[id].name, outlooks[gsc_run_outlook(run, id)],
+                   run->steps[id].key.hex);
 }
 
 /* out/NAME for the config NAME.yaml. */

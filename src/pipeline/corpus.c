@@ -4,6 +4,9 @@ bool gsc_corpus_read(gsc_corpus *corpus, const char *path, GError **error) {
     g_autofree char *folder = g_str_has_prefix(path, "~/")
                                   ? g_build_filename(g_get_home_dir(), path + 2, NULL)
                                   : g_strdup(path);
+    if (!g_file_test(folder, G_FILE_TEST_EXISTS))
+        return gsc_refuse(error, GSC_FAILURE_DATA,
+                          "there is no data set at %s; put one there, or set dataset.path", folder);
     gsc_dataset *dataset = gsc_dataset_read(folder, error);
     if (!dataset)
         return false;

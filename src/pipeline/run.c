@@ -58,12 +58,14 @@ static bool is_wanted(const gsc_run *run, gsc_step_id id) {
            (!gsc_steps[id].transient || gsc_steps[id].stage == run->until);
 }
 
-bool gsc_run_would_compute(const gsc_run *run, gsc_step_id step) {
+gsc_outlook gsc_run_outlook(const gsc_run *run, gsc_step_id step) {
+    const gsc_cache_entry entry = entry_of(run, step, NULL);
+    if (run->steps[step].planned && gsc_cache_holds(&entry))
+        return GSC_CACHED;
     bool needed = is_wanted(run, step);
     for (gsc_step_id user = step + 1; !needed && user <= GSC_STEP_SCORE; user++)
-        needed = is_input(run, user, step) && gsc_run_would_compute(run, user);
-    const gsc_cache_entry entry = entry_of(run, step, NULL);
-    return needed && !gsc_cache_holds(&entry);
+        needed = is_input(run, user, step) && gsc_run_outlook(run, user) == GSC_WILL_RUN;
+    return needed ? GSC_WILL_RUN : GSC_NOT_NEEDED;
 }
 
 typedef struct {

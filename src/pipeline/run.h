@@ -39,8 +39,10 @@ typedef struct {
 bool gsc_run_plan(gsc_run *run, const gsc_session *session, gsc_corpus *corpus,
                   const gsc_config *config, gsc_stage until, GError **error);
 
-/* Whether carrying out the run now would compute a planned step. */
-bool gsc_run_would_compute(const gsc_run *run, gsc_step_id step);
+typedef enum { GSC_CACHED, GSC_WILL_RUN, GSC_NOT_NEEDED } gsc_outlook;
+
+/* What carrying out the run now would do about a step. */
+gsc_outlook gsc_run_outlook(const gsc_run *run, gsc_step_id step);
 
 /* Loads or computes each planned step. */
 bool gsc_run_execute(gsc_run *run, GError **error);

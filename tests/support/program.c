@@ -1,0 +1,79 @@
+#include "support/program.h"
+
+#include <sys/wait.h>
+
+#include "io/json.h"
+#include "report/results.h"
+#include "support/check.h"
+#include "support/gratings.h"
+
+static char *spawn(const char *folder, int status, const char *arguments) {
+    g_autofree char *program = g_shell_quote(GSC_PROGRAM);
+    g_autofree char *line = g_strjoin(" ", program, arguments, NULL);
+    g_autofree char *cache = g_build_filename(folder, "cache", NULL);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "XDG_CACHE_HOME", cache, true);
+    g_auto(GStrv) argv = NULL;
+    g_autofree char *out = NULL, *err = NULL;
+    int ending = 0;
+    assert_true(g_shell_parse_argv(line, NULL, &argv, NULL));
+    assert_true(g_spawn_sync(folder, argv, environment, G_SPAWN_DEFAULT, NULL, NULL, &out, &err,
+                             &ending, NULL));
+    if (!WIFEXITED(ending) || WEXITSTATUS(ending) != status)
+        fail_msg("'gsc %s' should exit with %d, but ended with %#x:\n%s", arguments, status,
+                 (unsigned)ending, err);
+    return g_strdup(status ? err : out);
+}
+
+char *program_output(const char *folder, int status, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *arguments = g_strdup_vprintf(format, values);
+    va_end(values);
+    return spawn(folder, status, arguments);
+}
+
+void program_fails(const char *folder, int status, const char *arguments, const char *part) {
+    g_autofree char *message = spawn(folder, status, arguments);
+    assert_contains(message, part);
+}
+
+void assert_contains(const char *text, const char *part) {
+    if (!strstr(text, part))
+        fail_msg("'%s' is not in:\n%s", part, text);
+}
+
+static char *read_bytes(const char *folder, const char *name, size_t *size) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char *bytes = NULL;
+    if (!g_file_get_contents(path, &bytes, size, NULL))
+        fail_msg("cannot read %s", path);
+    return bytes;
+}
+
+char *file_text(const char *folder, const char *name) {
+    return read_bytes(folder, name, NULL);
+}
+
+json_t *result_read(const char *folder, const char *run) {
+    g_autofree char *path = g_build_filename(folder, run, GSC_RESULT_FILE, NULL);
+    json_t *result = gsc_json_read(path, GSC_RESULT_FORMAT, NULL);
+    assert_non_null(result);
+    return result;
+}
+
+void file_damage(const char *folder, const char *name) {
+    size_t size = 0;
+    g_autofree char *bytes = read_bytes(folder, name, &size);
+    bytes[size - 3] ^= 1;
+    folder_write(folder, name, bytes, (gssize)size);
+}
+
+int project_setup(void **state) {
+    const int status = folder_setup(state);
+    g_autofree char *data = g_build_filename(*state, "data", NULL);
+    gratings_write(data, PROJECT_IMAGES_A_CLASS);
+    folder_write(*state, "c.yaml",
+                 "dataset: {path: data}\ntree: {branching: 3, depth: 2}\ndictionary: {rounds: 2}\n",
+                 -1);
+    return status;
+}

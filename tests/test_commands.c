@@ -1,0 +1,172 @@
+/* gsc code, extract and score, usage errors, and the files that version 1 of each format wrote. */
+#include <math.h>
+
+#include "core/matrix.h"
+#include "io/npy.h"
+#include "pipeline/model.h"
+#include "report/results.h"
+#include "support/check.h"
+#include "support/program.h"
+
+#define FIXTURE GSC_SOURCE_DIR "/tests/fixtures/format-1"
+
+static void write_matrix(const char *folder, const char *name, gsc_view matrix) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    assert_true(gsc_npy_write(path, matrix, NULL));
+}
+
+static gsc_matrix read_matrix(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    gsc_matrix matrix = {0};
+    assert_true(gsc_npy_read(path, &matrix, NULL));
+    return matrix;
+}
+
+/* On orthonormal words, l1l2 shortens each column of [X]+ by lambda, and l1 lowers each entry. */
+static void code_solves_a_worked_example(void **state) {
+    write_matrix(*state, "X.npy", (gsc_view){(float[]){3, 0.5f, 4, -2}, 2, 2});
+    write_matrix(*state, "D.npy", (gsc_view){(float[]){1, 0, 0, 1}, 2, 2});
+    static const struct {
+        const char *flags;
+        float a[4];
+    } cases[] = {{"", {2.4f, 0, 3.2f, 0}},
+                 {"--solver coordinate --kernel portable", {2.4f, 0, 3.2f, 0}},
+                 {"--method l1", {2, 0, 3, 0}}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = program_output(
+            *state, 0, "code X.npy --dictionary D.npy --lambda 1 --gap 1e-5 -o A.npy %s",
+            cases[i].flags);
+        assert_contains(text, "1 of 2");
+        g_auto(gsc_matrix) a = read_matrix(*state, "A.npy");
+        for (size_t k = 0; k < 4; k++)
+            assert_near(a.data[k], cases[i].a[k], 2e-2);
+    }
+    program_fails(*state, 2, "code X.npy --dictionary D.npy --lambda 1 -o ./X.npy", "an input");
+    program_fails(*state, 2, "code X.npy --dictionary D.npy --lambda -1", "--lambda");
+    program_fails(*state, 2, "code X.npy --dictionary D.npy --lambda 1 --method tree", "tree");
+}
+
+/* The first class's score for the first test image, from gsc extract, gsc code and the weights. */
+static double score_by_hand(const char *folder, const char *run, double p) {
+    program_succeeds(folder, "extract '%s/config.yaml' data/JPEGImages/test_000.png -o X.npy", run);
+    program_succeeds(folder, "code X.npy --model '%s/model' -o A.npy", run);
+    g_autofree char *model = g_canonicalize_filename(run, folder);
+    g_auto(gsc_matrix) a = read_matrix(folder, "A.npy");
+    g_auto(gsc_matrix) weights = read_matrix(model, "model/weights.npy");
+    double product = 0, squares = 0;
+    for (size_t j = 0; j < a.cols; j++) {
+        double sum = 0;
+        for (size_t i = 0; i < a.rows; i++)
+            sum += pow(gsc_matrix_row(a, i)[j], p);
+        const double norm = pow(sum, 1 / p);
+        product += weights.data[j] * sqrt(norm);
+        squares += norm;
+    }
+    return product / sqrt(squares) + weights.data[a.cols];
+}
+
+static double recorded_score(const char *run) {
+    g_autofree char *text = file_text(run, "comp1_cls_test_diagonal.txt");
+    assert_true(g_str_has_prefix(text, "test_000 "));
+    return g_ascii_strtod(strchr(text, ' '), NULL);
+}
+
+static void the_model_alone_gives_the_runs_scores(void **state) {
+    static const char *const methods[] = {"tree", "l1", "l1l2"};
+    g_autofree char *run = g_build_filename(*state, "o", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
+        program_succeeds(*state, "run c.yaml coding.method=%s image.resize=90 -o o", methods[i]);
+        folder_remove_entry(*state, "cache");
+        const double p = g_str_equal(methods[i], "l1l2") ? 2 : 1;
+        assert_near(score_by_hand(*state, "o", p), recorded_score(run), 1e-5);
+    }
+    file_damage(*state, "o/model/words.npy");
+    program_fails(*state, 1, "code X.npy --model o/model", "words.npy: damaged");
+    folder_write(*state, "o/model/model.json", "{\"format\": 2}", -1);
+    program_fails(*state, 1, "code X.npy --model o", "model.json: its format is version 2");
+}
+
+/* Two words cannot tell three classes apart, so the APs are not all 1. */
+static void score_reproduces_a_run(void **state) {
+    program_succeeds(*state, "run c.yaml coding.method=tree tree.depth=1 tree.branching=2 -o o");
+    program_succeeds(*state, "score data o --split test -o s");
+    g_autoptr(json_t) run = result_read(*state, "o");
+    g_autoptr(json_t) scored = result_read(*state, "s");
+    assert_at_most(gsc_json_get_number(run, "map"), 0.99);
+    static const char *const fields[] = {"map", "map_area", "ap", "ap_area", "classes_averaged"};
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        assert_true(
+            json_equal(json_object_get(run, fields[i]), json_object_get(scored, fields[i])));
+}
+
+static void mistakes_get_a_message_and_a_status(void **state) {
+    static const struct {
+        int status;
+        const char *arguments, *message;
+    } cases[] = {
+        {2, "", "Usage"},
+        {2, "rnu", "not a command"},
+        {2, "run", "too few arguments"},
+        {2, "run gone.yaml", "gone.yaml"},
+        {2, "run c.yaml --fast", "--fast"},
+        {2, "run c.yaml --threads 0", "--threads"},
+        {2, "run c.yaml --kernel sse", "--kernel"},
+        {2, "run c.yaml --until end", "--until"},
+        {2, "run c.yaml seed", "key=value"},
+        {2, "run c.yaml tree.dept=2", "'tree.depth'"},
+        {2, "run c.yaml svm.c=1,4", "write a list as"},
+        {1, "run c.yaml dataset.path=gone", "gone"},
+        {1, "run c.yaml -o c.yaml/o", "c.yaml/o"},
+        {1, "run c.yaml descriptor.margin=99", "too small for a descriptor"},
+        {1, "run c.yaml coding.lambda=99", "lambda"},
+        {2, "code X.npy", "--dictionary or --model"},
+        {2, "code X.npy --dictionary D.npy", "--lambda"},
+        {1, "code X.npy --dictionary D.npy --lambda 1", "D.npy"},
+        {2, "extract c.yaml a.jpg", "-o"},
+        {2, "extract c.yaml a.jpg -o c.yaml", "not a .npy file"},
+        {1, "extract c.yaml a.jpg -o X.npy", "a.jpg"},
+        {2, "score data data --split all", "--split"},
+        {1, "score data data", "comp1_cls_test_diagonal.txt"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        program_fails(*state, cases[i].status, cases[i].arguments, cases[i].message);
+}
+
+static void help_and_version_are_shown(void **state) {
+    g_autofree char *help = program_output(*state, 0, "run --help");
+    g_autofree char *version = program_output(*state, 0, "--version");
+    assert_contains(help, "--until");
+    assert_contains(help, "coding.lambda=");
+    assert_contains(version, gsc_version());
+}
+
+/* The fixture is a run on these gratings. Never write it again: add one for a new format. */
+static void format_1_is_still_read(void **state) {
+    g_auto(gsc_model) model = {0};
+    assert_true(gsc_model_read(&model, FIXTURE, NULL));
+    assert_near(model.config.coding.lambda, 0.05, 0);
+    assert_near(score_by_hand(*state, FIXTURE, 2), recorded_score(FIXTURE), 2e-2);
+
+    g_autoptr(json_t) result = result_read(FIXTURE, ".");
+    g_autofree char *text = gsc_results_as_text(result);
+    assert_contains(text, "horizontal   1.0000");
+
+    program_succeeds(*state, "run '%s/config.yaml' -o o", FIXTURE);
+    g_autoptr(json_t) fresh = result_read(*state, "o");
+    for (void *at = json_object_iter(result); at; at = json_object_iter_next(result, at)) {
+        const json_t *value = json_object_get(fresh, json_object_iter_key(at));
+        assert_true(value && json_typeof(value) == json_typeof(json_object_iter_value(at)));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        folder_test(code_solves_a_worked_example),
+        project_test(the_model_alone_gives_the_runs_scores),
+        project_test(score_reproduces_a_run),
+        project_test(mistakes_get_a_message_and_a_status),
+        folder_test(help_and_version_are_shown),
+        project_test(format_1_is_still_read),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
