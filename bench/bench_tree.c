@@ -146,7 +146,7 @@ static bool compare(problem p, const settings *s, GError **error) {
 #endif
         {"VLFeat", bench_vlfeat_tree},
     };
-    result ours, peer;
+    result ours = {0}, peer = {0};
     if (!measure(our_tree, &p, &ours, error))
         return false;
     printf("%zu x %zu descriptors, branching %zu, depth %zu, kernel %s, OpenBLAS %s\n",

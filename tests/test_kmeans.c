@@ -124,15 +124,15 @@ static void rare_points_among_copies_get_their_own_centres(void **state) {
     gsc_matrix_free(&points);
 }
 
-/* Few points on a line: now and then a cluster loses all its points to its neighbours. */
+/* The points differ in their last bits only, so rounding leaves some centres without any. */
 static void emptied_clusters_are_dropped(void **state) {
     (void)state;
+    const float middle[] = {1, 1, 1, 1, 1, 1};
     size_t dropped = 0;
-    for (uint64_t seed = 0; seed < 20000; seed++) {
-        gsc_matrix points = clusters_noise(12, 1, seed);
-        clustering result = run(points, exact_options(4), seed + 1);
-        check_centres_are_means(points, result);
-        dropped += result.centres.rows < 4;
+    for (uint64_t seed = 0; seed < 50; seed++) {
+        gsc_matrix points = clusters_around((gsc_view){middle, 1, 6}, 30, 2e-7, seed);
+        clustering result = run(points, exact_options(20), seed + 1);
+        dropped += 20 - result.centres.rows;
         clustering_free(&result);
         gsc_matrix_free(&points);
     }

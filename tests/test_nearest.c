@@ -76,7 +76,7 @@ static void overflow_still_gives_some_centre(void **state) {
         points.data[i] *= 5e37F;
     const gsc_matrix centres = {points.data, 3, points.cols};
     for (gsc_kernel kernel = GSC_KERNEL_PORTABLE; kernel <= gsc_kernel_best(); kernel++) {
-        uint32_t labels[MOST];
+        uint32_t labels[MOST] = {0};
         label(kernel, centres, points, labels);
         for (size_t i = 0; i < MOST; i++)
             assert_in_range(labels[i], 0, 2);

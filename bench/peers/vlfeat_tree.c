@@ -1,4 +1,4 @@
-/* VLFeat's hierarchical k-means, by Elkan's method, the faster of its two. It takes bytes, so the
+/* VLFeat's hierarchical k-means, by Lloyd's method, the faster of its two. It takes bytes, so the
  * descriptors are spread over 0 to 255 by one factor, which keeps their geometry. */
 #include <glib.h>
 #include <math.h>
@@ -53,7 +53,7 @@ gsc_status bench_vlfeat_tree(gsc_tree *tree, double *seconds, gsc_view descripto
     const byte_scale scale = quantise(descriptors, bytes);
     vl_set_num_threads(1);
     vl_rand_seed(vl_get_rand(), (vl_uint32)options->seed);
-    VlHIKMTree *peer = vl_hikm_new(VL_IKM_ELKAN);
+    VlHIKMTree *peer = vl_hikm_new(VL_IKM_LLOYD);
     vl_hikm_set_max_niters(peer, (int)options->iterations);
 
     const double start = bench_now();

@@ -1,13 +1,12 @@
 /* k-means lowers the energy, the sum of squared distances from descriptors to their centres.
  *
- * The first centres come from k-means++ (Arthur and Vassilvitskii 2007): each is a descriptor,
- * drawn in proportion to its squared distance from those before. A Lloyd step then moves each
- * centre to the mean of its descriptors, and each descriptor to its nearest centre. The clusters'
- * sums are kept in double precision, so a step need only correct them for the descriptors that
- * moved.
+ * The first centres come from greedy k-means++: each is the best of a few descriptors, drawn in
+ * proportion to their squared distance from the centres before. A Lloyd step then moves each centre
+ * to the mean of its descriptors, and each descriptor to its nearest centre. The clusters' sums are
+ * kept in double precision, so a step need only correct them for the descriptors that moved.
  *
- * A mean of m descriptors has about 1 + 1/m times the energy of the true mean, so the steps run on
- * a sample, and the other descriptors are labelled once at the end. */
+ * The mean of m of a cluster's descriptors gives it only 1 + 1/m times its least energy, so the
+ * steps run on a sample, and the other descriptors are labelled once at the end. */
 #include "learning/kmeans.h"
 
 #include <math.h>
@@ -20,6 +19,7 @@
 
 enum {
     SEEDING_SAMPLE = 32, /* descriptors a centre for k-means++ to choose from */
+    DRAWS = 4,           /* tried for each centre; a single draw is often an outlier */
     BLOCK = 960,         /* descriptors that a thread labels at a time */
 };
 
@@ -32,7 +32,7 @@ typedef struct {
     size_t *sizes; /* of the clusters */
     /* These have an entry for each descriptor of the sample. */
     uint32_t *rows, *labels, *new_labels;
-    float *distances;
+    float *distances, *tried_distances, *best_distances;
 } kmeans;
 
 /* One descriptor from each of `count` equal stretches, or all of them if there are no more. */
@@ -59,28 +59,61 @@ static size_t draw_weighted(gsc_random *random, const float *weights, size_t cou
     return chosen;
 }
 
-/* k-means++. Stops short of k centres when every candidate is one already. */
+/* Writes the squared distances to the nearest centre that there would be with `centre` added, and
+ * returns their sum. */
+static double try_centre(const kmeans *self, gsc_selection candidates, const float *centre,
+                         float *distances) {
+    double energy = 0;
+    for (size_t i = 0; i < candidates.count; i++) {
+        const float distance =
+            gsc_squared_distance(gsc_selection_row(candidates, i), centre, self->centres.cols);
+        distances[i] = distance < self->distances[i] ? distance : self->distances[i];
+        energy += distances[i];
+    }
+    return energy;
+}
+
+static void swap(float **a, float **b) {
+    float *const kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static void add_centre(kmeans *self, const float *centre) {
+    memcpy(gsc_matrix_row(self->centres, self->centres.rows++), centre,
+           self->centres.cols * sizeof *centre);
+}
+
+/* Adds the best of a few draws as a centre. Takes the energy before, and returns that after. */
+static double seed_next(kmeans *self, gsc_selection candidates, double energy) {
+    const float *best = NULL;
+    double least = INFINITY;
+    for (size_t draw = 0; draw < DRAWS; draw++) {
+        const float *centre = gsc_selection_row(
+            candidates, draw_weighted(self->random, self->distances, candidates.count, energy));
+        const double tried = try_centre(self, candidates, centre, self->tried_distances);
+        if (!best || tried < least) {
+            best = centre;
+            least = tried;
+            swap(&self->tried_distances, &self->best_distances);
+        }
+    }
+    swap(&self->distances, &self->best_distances);
+    add_centre(self, best);
+    return least;
+}
+
+/* Stops short of k centres when every candidate is one already. */
 static void seed(kmeans *self, gsc_selection candidates, size_t k) {
-    const size_t n = self->centres.cols;
+    const float *first =
+        gsc_selection_row(candidates, gsc_random_below(self->random, candidates.count));
     for (size_t i = 0; i < candidates.count; i++)
         self->distances[i] = INFINITY;
-    size_t chosen = gsc_random_below(self->random, candidates.count);
-    for (self->centres.rows = 0;;) {
-        float *centre = gsc_matrix_row(self->centres, self->centres.rows++);
-        memcpy(centre, gsc_selection_row(candidates, chosen), n * sizeof *centre);
-        if (self->centres.rows == k)
-            return;
-        double total = 0;
-        for (size_t i = 0; i < candidates.count; i++) {
-            const float distance =
-                gsc_squared_distance(gsc_selection_row(candidates, i), centre, n);
-            self->distances[i] = distance < self->distances[i] ? distance : self->distances[i];
-            total += self->distances[i];
-        }
-        if (total == 0)
-            return;
-        chosen = draw_weighted(self->random, self->distances, candidates.count, total);
-    }
+    self->centres.rows = 0;
+    add_centre(self, first);
+    double energy = try_centre(self, candidates, first, self->distances);
+    while (self->centres.rows < k && energy > 0)
+        energy = seed_next(self, candidates, energy);
 }
 
 static void label(const kmeans *self, gsc_selection descriptors, uint32_t *labels) {
@@ -186,6 +219,8 @@ gsc_status gsc_kmeans(gsc_matrix *centres, uint32_t *labels, gsc_selection descr
     self.labels = gsc_arena_take(&arena, sample_size, sizeof *self.labels);
     self.new_labels = gsc_arena_take(&arena, sample_size, sizeof *self.new_labels);
     self.distances = gsc_arena_take(&arena, sample_size, sizeof *self.distances);
+    self.tried_distances = gsc_arena_take(&arena, sample_size, sizeof *self.tried_distances);
+    self.best_distances = gsc_arena_take(&arena, sample_size, sizeof *self.best_distances);
     const gsc_status status =
         arena.failed ? gsc_no_memory(error) : gsc_matrix_new(&self.centres, k, n, error);
     if (status == GSC_OK) {
