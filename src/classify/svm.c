@@ -8,14 +8,17 @@
 #include "core/error.h"
 #include "core/matrix.h"
 
+/* Far beyond any use. Where its squares overflow or underflow, LIBLINEAR never returns. */
+static const double LEAST_C = 1e-12, MOST_C = 1e12;
+
 static gsc_status check(gsc_view train, gsc_view val, const gsc_svm_options *options,
                         gsc_error *error) {
     if (!options->classes || !options->c_count || options->threads < 1)
         return GSC_FAIL(error, GSC_INVALID, "the SVM needs a class, a value of C and a thread");
     for (size_t i = 0; i < options->c_count; i++)
-        if (!(options->c[i] > 0 && isfinite(options->c[i])))
-            return GSC_FAIL(error, GSC_INVALID, "the SVM's C must be positive and finite, not %g",
-                            options->c[i]);
+        if (!(options->c[i] >= LEAST_C && options->c[i] <= MOST_C))
+            return GSC_FAIL(error, GSC_INVALID, "the SVM's C must be from %g to %g, not %g",
+                            LEAST_C, MOST_C, options->c[i]);
     if (!train.rows)
         return GSC_FAIL(error, GSC_INVALID, "the SVM has no training vectors");
     if (val.rows && val.cols != train.cols)

@@ -3,7 +3,8 @@
  *     |w|^2 / 2 + C sum_i [1 - y_i w . x_i]+^2
  *
  * by Newton's method in the primal. Unlike its dual solvers it draws no random numbers, so it is
- * repeatable across threads, and it can start from a given w: each C starts from the one below. */
+ * repeatable across threads, and it can start from a given w. svm_start.c supplies one, which it
+ * carries from each C to the next larger. */
 #include "classify/svm_fit.h"
 
 #include <limits.h>
@@ -12,15 +13,17 @@
 
 #include <linear.h>
 
+#include "classify/svm_start.h"
 #include "core/blas.h"
 #include "core/error.h"
 #include "core/matrix.h"
 
 /* A fit stops when the gradient is this share of that at w = 0, times the rarer label's share. */
-static const double TOLERANCE = 0.01;
+static const double TOLERANCE = 1e-2;
 
 typedef struct {
     struct problem problem;
+    gsc_svm_start start;
     size_t positives;
     double *w, *gradient;
 } class_fit;
@@ -51,7 +54,7 @@ gsc_status gsc_svm_vectors_new(gsc_svm_vectors *sparse, gsc_view vectors, gsc_ar
         *node++ = (struct feature_node){(int)vectors.cols + 1, 1};
         *node++ = (struct feature_node){-1, 0};
     }
-    *sparse = (gsc_svm_vectors){rows, vectors.rows, vectors.cols + 1};
+    *sparse = (gsc_svm_vectors){vectors, rows};
     set_print_string_function(print_nothing);
     gsc_blas_serial();
     return GSC_OK;
@@ -60,13 +63,16 @@ gsc_status gsc_svm_vectors_new(gsc_svm_vectors *sparse, gsc_view vectors, gsc_ar
 static void select_examples(class_fit *fit, const gsc_svm_vectors *vectors, const int8_t *labels,
                             size_t pitch) {
     struct problem *problem = &fit->problem;
-    for (size_t i = 0; i < vectors->count; i++) {
+    for (size_t i = 0; i < vectors->dense.rows; i++) {
         if (!labels[i * pitch])
             continue;
         const bool positive = labels[i * pitch] > 0;
+        const float *x = gsc_view_row(vectors->dense, i), y = positive ? 1 : -1;
+        const float squared_length = cblas_sdot((int)fit->start.size, x, 1, x, 1) + 1;
         fit->positives += positive;
+        fit->start.examples[fit->start.count++] = (gsc_svm_example){x, y, squared_length, 0};
         problem->x[problem->l] = vectors->rows[i];
-        problem->y[problem->l++] = positive ? 1 : -1;
+        problem->y[problem->l++] = y;
     }
 }
 
@@ -88,6 +94,10 @@ static double gradient_length(const class_fit *fit, double c) {
 
 /* Moves `fit->w` to the optimum for `c`. */
 static void solve(class_fit *fit, double c) {
+    gsc_svm_start_advance(&fit->start, c);
+    for (int k = 0; k < fit->problem.n; k++)
+        fit->w[k] = fit->start.w[k];
+
     struct parameter parameter = {
         .solver_type = L2R_L2LOSS_SVC, .eps = TOLERANCE, .C = c, .init_sol = fit->w};
 #if LIBLINEAR_VERSION >= 240
@@ -132,12 +142,18 @@ static size_t fit_candidates(class_fit *fit, size_t class_index, const gsc_svm_o
 gsc_svm_outcome gsc_svm_fit_class(const gsc_svm_vectors *vectors, const int8_t *labels,
                                   size_t class_index, const gsc_svm_options *options,
                                   const gsc_matrix *weights) {
+    const size_t features = vectors->dense.cols + 1;
     gsc_arena arena = {0};
-    class_fit fit = {.problem = {.n = (int)vectors->features, .bias = 1}};
-    fit.problem.x = gsc_arena_take(&arena, vectors->count, sizeof(struct feature_node *));
-    fit.problem.y = gsc_arena_take(&arena, vectors->count, sizeof(double));
-    fit.w = gsc_arena_zeros(&arena, vectors->features, sizeof(double));
-    fit.gradient = gsc_arena_take(&arena, vectors->features, sizeof(double));
+    class_fit fit = {
+        .problem = {.n = (int)features, .bias = 1},
+        .start = {.size = vectors->dense.cols, .random = gsc_random_stream(0, 0)},
+    };
+    fit.start.examples = gsc_arena_take(&arena, vectors->dense.rows, sizeof(gsc_svm_example));
+    fit.start.w = gsc_arena_zeros(&arena, features, sizeof(float));
+    fit.problem.x = gsc_arena_take(&arena, vectors->dense.rows, sizeof(struct feature_node *));
+    fit.problem.y = gsc_arena_take(&arena, vectors->dense.rows, sizeof(double));
+    fit.w = gsc_arena_zeros(&arena, features, sizeof(double));
+    fit.gradient = gsc_arena_take(&arena, features, sizeof(double));
 
     gsc_svm_outcome outcome = {.status = arena.failed ? GSC_NO_MEMORY : GSC_OK};
     if (outcome.status == GSC_OK) {

@@ -4,11 +4,10 @@
 #include "classify/svm.h"
 #include "core/memory.h"
 
-/* The training vectors in LIBLINEAR's sparse form, which all classes share. */
+/* The training vectors, which all classes share. */
 typedef struct {
-    struct feature_node **rows;
-    size_t count;
-    size_t features; /* with the bias, which is the last */
+    gsc_view dense;
+    struct feature_node **rows; /* in LIBLINEAR's sparse form, each with a constant 1 at its end */
 } gsc_svm_vectors;
 
 /* They live in `arena`. Call this before any thread starts to fit.

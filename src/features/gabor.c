@@ -172,6 +172,9 @@ static gsc_status describe(const gsc_descriptor_options *options, const gsc_imag
                            gsc_grid grid, gsc_matrix values, gsc_arena *arena, gsc_error *error) {
     const gsc_gabor_kernel *kernel = gsc_gabor_kernel_for(options->kernel);
     const size_t scale_count = options->gabor.scales;
+    /* One grid row, which stays in the cache while it is filled piece by piece. */
+    const gsc_matrix sums = {gsc_arena_take(arena, grid.columns, values.cols * sizeof(float)),
+                             grid.columns, values.cols};
     gabor_scale scales[GSC_GABOR_MAX_SCALES];
     for (size_t i = 0; i < scale_count; i++) {
         scales[i] = (gabor_scale){.kernel = kernel, .grid = grid};
@@ -181,12 +184,11 @@ static gsc_status describe(const gsc_descriptor_options *options, const gsc_imag
     }
 
     for (size_t row = 0; row < grid.rows; row++) {
-        float *first = gsc_matrix_row(values, row * grid.columns);
         for (size_t i = 0; i < scale_count; i++) {
             blur_levels(&scales[i], row);
-            read_rings(&scales[i], first + i * SCALE_SIZE, values.cols);
+            read_rings(&scales[i], sums.data + i * SCALE_SIZE, sums.cols);
         }
-        kernel->normalise((gsc_matrix){first, grid.columns, values.cols}, LEAST_LENGTH);
+        kernel->normalise(sums, LEAST_LENGTH, gsc_matrix_row(values, row * grid.columns));
     }
     return GSC_OK;
 }

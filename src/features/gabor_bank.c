@@ -24,7 +24,8 @@ struct gsc_gabor_bank {
     gsc_gabor_filters filters;
     size_t span;        /* of a filter: 2 radius + 1 */
     size_t pitch;       /* floats in a dealt row */
-    size_t *sources;    /* the image column of each of them */
+    size_t pile;        /* floats in each of its piles */
+    float *line;        /* a row before it is dealt */
     size_t *offsets;    /* where the first lattice point finds each tap in a dealt row */
     float *dealt;       /* the last `span` rows; row y is in slot y % span */
     size_t next;        /* the first row not yet dealt, from the top of the first filter */
@@ -51,48 +52,36 @@ static void design_filters(double wavelength, gsc_gabor_tap *taps, gsc_gabor_fil
     filters->diagonal_bias = (float)pow(diagonal_bias / total, 2);
 }
 
-/* Pixel p of a row, counted from the left of the first filter, goes to pile p % stride. */
-static void plan_dealing(gsc_gabor_bank *bank, size_t pile) {
-    const size_t stride = bank->lattice.stride;
-    const ptrdiff_t left = bank->lattice.origin - (ptrdiff_t)bank->filters.radius;
-    for (size_t i = 0; i < bank->pitch; i++)
-        bank->sources[i] =
-            gsc_mirror(left + (ptrdiff_t)(i % pile * stride + i / pile), bank->image->width);
-    for (size_t p = 0; p < bank->span; p++)
-        bank->offsets[p] = p % stride * pile + p / stride;
-}
-
 gsc_gabor_bank *gsc_gabor_bank_new(const gsc_image *image, double wavelength, gsc_lattice lattice,
                                    const gsc_gabor_kernel *kernel, gsc_arena *arena) {
     const size_t radius = (size_t)ceil(RADIUS_IN_SIGMAS * SIGMA_PER_WAVELENGTH * wavelength);
     const size_t span = 2 * radius + 1, pile = lattice.columns + 2 * radius / lattice.stride;
-    const size_t pitch = gsc_round_up(pile * lattice.stride, GSC_GABOR_BLOCK);
+    const size_t pitch = gsc_round_up(pile * lattice.stride, GSC_GABOR_PITCH_BLOCK);
     gsc_gabor_tap *taps = gsc_arena_take(arena, radius + 1, sizeof *taps);
     gsc_gabor_bank *bank = gsc_arena_take(arena, 1, sizeof *bank);
     if (!bank)
         return NULL;
 
-    *bank = (gsc_gabor_bank){image, kernel, lattice, {.radius = radius}, span, .pitch = pitch};
-    bank->sources = gsc_arena_take(arena, pitch, sizeof *bank->sources);
+    *bank = (gsc_gabor_bank){image, kernel, lattice, {.radius = radius}, span, pitch, .pile = pile};
+    bank->line = gsc_arena_take(arena, pitch, sizeof(float));
     bank->offsets = gsc_arena_take(arena, span, sizeof *bank->offsets);
-    bank->dealt = gsc_arena_take(arena, span * pitch, sizeof(float));
+    bank->dealt = gsc_arena_zeros(arena, span * pitch, sizeof(float));
     bank->rows = gsc_arena_take(arena, span, sizeof *bank->rows);
     bank->planes = gsc_arena_take(arena, GSC_GABOR_PLANES * pitch, sizeof(float));
     if (arena->failed)
         return NULL;
     design_filters(wavelength, taps, &bank->filters);
-    plan_dealing(bank, pile);
+    for (size_t t = 0; t < span; t++)
+        bank->offsets[t] = t % lattice.stride * pile + t / lattice.stride;
     return bank;
 }
 
 static void deal_row(const gsc_gabor_bank *bank, size_t y) {
-    const gsc_image *image = bank->image;
-    const ptrdiff_t top = bank->lattice.origin - (ptrdiff_t)bank->filters.radius;
-    const float *pixels =
-        image->pixels + gsc_mirror(top + (ptrdiff_t)y, image->height) * image->width;
-    float *restrict slot = bank->dealt + y % bank->span * bank->pitch;
-    for (size_t i = 0; i < bank->pitch; i++)
-        slot[i] = pixels[bank->sources[i]];
+    const size_t stride = bank->lattice.stride;
+    const ptrdiff_t corner = bank->lattice.origin - (ptrdiff_t)bank->filters.radius;
+    gsc_image_mirrored_row(bank->image, corner, corner + (ptrdiff_t)y, stride * bank->pile,
+                           bank->line);
+    bank->kernel->deal(bank->line, stride, bank->pile, bank->dealt + y % bank->span * bank->pitch);
 }
 
 void gsc_gabor_bank_row(gsc_gabor_bank *bank, size_t row, float *magnitudes) {

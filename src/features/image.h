@@ -12,12 +12,7 @@ typedef struct {
 /* Releases the pixels with `free` and leaves the image empty. */
 void gsc_image_free(gsc_image *image);
 
-/* The row or column that stands at `index` when an image is continued by mirrors at its edges:
- * ... 1 0 | 0 1 ... size-1 | size-1 ... */
-static inline size_t gsc_mirror(ptrdiff_t index, size_t size) {
-    size_t folded = (size_t)(index < 0 ? -index - 1 : index);
-    if (folded < size)
-        return folded;
-    folded %= 2 * size;
-    return folded < size ? folded : 2 * size - 1 - folded;
-}
+/* Copies `count` pixels, from (x, y) to the right. They may lie outside the image, which must not
+ * be empty: mirrors at its edges continue it as ... 1 0 | 0 1 ... width-1 | width-1 ... */
+void gsc_image_mirrored_row(const gsc_image *image, ptrdiff_t x, ptrdiff_t y, size_t count,
+                            float *pixels);

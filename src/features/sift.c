@@ -30,17 +30,6 @@ static size_t size(const gsc_descriptor_options *options) {
     return SIZE;
 }
 
-/* Fills `window` from the mirrored image, from (corner, corner) on. */
-static void cut_window(const gsc_image *image, ptrdiff_t corner, const gsc_image *window) {
-    for (size_t y = 0; y < window->height; y++) {
-        const float *row =
-            image->pixels + gsc_mirror(corner + (ptrdiff_t)y, image->height) * image->width;
-        for (size_t x = 0; x < window->width; x++)
-            window->pixels[y * window->width + x] =
-                row[gsc_mirror(corner + (ptrdiff_t)x, image->width)];
-    }
-}
-
 /* The centres of the outer cells stay `inset` pixels inside the window. */
 static void run_vlfeat(const gsc_image *window, int step, int bin, int inset, gsc_matrix values) {
     const int width = (int)window->width, height = (int)window->height;
@@ -67,14 +56,16 @@ static gsc_status describe(const gsc_descriptor_options *options, const gsc_imag
         return GSC_FAIL(error, GSC_INVALID, "%zu x %zu pixels are too many for SIFT at step %zu",
                         image->width, image->height, grid.step);
 
-    const gsc_image window = {gsc_arena_take(arena, width * height, sizeof(float)), width, height};
+    float *window = gsc_arena_take(arena, width * height, sizeof(float));
     const gsc_image smooth = {gsc_arena_take(arena, width * height, sizeof(float)), width, height};
     if (arena->failed)
         return gsc_no_memory(error);
 
     const double sigma = SIGMA_PER_BIN * (double)bin;
-    cut_window(image, (ptrdiff_t)grid.margin - (ptrdiff_t)reach, &window);
-    vl_imsmooth_f(smooth.pixels, width, window.pixels, width, height, width, sigma, sigma);
+    const ptrdiff_t corner = (ptrdiff_t)grid.margin - (ptrdiff_t)reach;
+    for (size_t y = 0; y < height; y++)
+        gsc_image_mirrored_row(image, corner, corner + (ptrdiff_t)y, width, window + y * width);
+    vl_imsmooth_f(smooth.pixels, width, window, width, height, width, sigma, sigma);
     run_vlfeat(&smooth, (int)grid.step, (int)bin, (int)inset, values);
     return GSC_OK;
 }

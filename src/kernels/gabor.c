@@ -1,16 +1,14 @@
 /* The portable Gabor loops, which compile to SSE2 or NEON, and the table of all variants. */
-#include <string.h>
-
 typedef float lanes __attribute__((vector_size(16)));
-
-static inline void fold(lanes value, float *sums) {
-    memcpy(sums, &value, sizeof value);
-}
 
 #include "kernels/gabor_loops.h"
 
-static const gsc_gabor_kernel portable = {filter_down, filter_along, blur_down, blur_along,
-                                          normalise};
+static inline quad fold(lanes value) {
+    return value;
+}
+
+static const gsc_gabor_kernel portable = {deal,      filter_down, filter_along,
+                                          blur_down, blur_along,  normalise};
 
 const gsc_gabor_kernel *gsc_gabor_kernel_for(gsc_kernel kernel) {
     static const gsc_gabor_kernel *const kernels[] = {

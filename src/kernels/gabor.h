@@ -5,8 +5,9 @@
 
 enum {
     GSC_GABOR_ORIENTATIONS = 4,
-    GSC_GABOR_PLANES = 5, /* one for each filter of gsc_gabor_tap, in its order */
-    GSC_GABOR_BLOCK = 16, /* every `count` of floats or points below is a multiple of this */
+    GSC_GABOR_PLANES = 5,       /* one for each filter of gsc_gabor_tap, in its order */
+    GSC_GABOR_BLOCK = 16,       /* every `count` of floats or points below is a multiple of this */
+    GSC_GABOR_PITCH_BLOCK = 32, /* and a plane's length, of this */
 };
 
 /* The five 1-D filters at one distance from their centre. The sines are odd, the others even. Tap
@@ -28,6 +29,9 @@ typedef struct {
 } gsc_gabor_window;
 
 typedef struct {
+    /* Deals a row's floats in turn into `piles` piles, of any `size`, which follow each other. */
+    void (*deal)(const float *row, size_t piles, size_t size, float *dealt);
+
     /* Filters down the 2 radius + 1 `rows`. Writes GSC_GABOR_PLANES planes of `count` floats. */
     void (*filter_down)(const gsc_gabor_filters *filters, const float *const *rows, size_t count,
                         float *planes);
@@ -45,8 +49,9 @@ typedef struct {
     void (*blur_along)(const gsc_gabor_window *windows, size_t window_count, size_t count,
                        float *sums, size_t pitch);
 
-    /* Takes square roots, and divides each row by its length, or by `floor` if that is larger. */
-    void (*normalise)(gsc_matrix descriptors, float floor);
+    /* Writes the square roots of `sums`, each row divided by its length, or by `floor` if that is
+     * larger. It spoils `sums`. */
+    void (*normalise)(gsc_matrix sums, float floor, float *descriptors);
 } gsc_gabor_kernel;
 
 extern const gsc_gabor_kernel gsc_gabor_avx2, gsc_gabor_avx512;

@@ -1,0 +1,69 @@
+/* Coordinate descent on the SVM's dual,
+ *
+ *     minimise  |w|^2 / 2 + sum_i (alpha_i^2 / (4 C) - alpha_i)   over alpha >= 0,
+ *
+ * with w = sum_i alpha_i y_i x_i. It reads dense floats with vector instructions, where LIBLINEAR
+ * follows an index for every value, and most of its passes visit only the support vectors.
+ * LIBLINEAR's own dual solver cannot serve: it takes no starting point, and all threads would
+ * share its random numbers. */
+#include "classify/svm_start.h"
+
+#include <math.h>
+
+#include "core/blas.h"
+
+enum { MOST_PASSES = 200 };
+
+/* The largest error in an example's margin that is left to LIBLINEAR. */
+static const float TOLERANCE = 1e-2f;
+
+static void swap(gsc_svm_example *a, gsc_svm_example *b) {
+    const gsc_svm_example kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+/* Minimises over one alpha. Returns the size of the slope that was in its way. */
+static float update(gsc_svm_start *start, gsc_svm_example *example, float ridge) {
+    const int size = (int)start->size;
+    const float score = cblas_sdot(size, start->w, 1, example->x, 1) + start->w[size];
+    const float slope = example->y * score - 1 + ridge * example->alpha;
+    const float alpha = fmaxf(0, example->alpha - slope / (example->squared_length + ridge));
+    if (alpha == example->alpha)
+        return 0;
+    const float change = (alpha - example->alpha) * example->y;
+    cblas_saxpy(size, change, example->x, 1, start->w, 1);
+    start->w[size] += change;
+    example->alpha = alpha;
+    return fabsf(slope);
+}
+
+/* Visits the first `*active` examples in random order, and keeps only support vectors among them.
+ * Returns the largest slope. */
+static float pass(gsc_svm_start *start, size_t *active, float ridge) {
+    gsc_svm_example *examples = start->examples;
+    float largest = 0;
+    for (size_t i = 0; i < *active;) {
+        swap(&examples[i], &examples[i + gsc_random_below(&start->random, *active - i)]);
+        largest = fmaxf(largest, update(start, &examples[i], ridge));
+        if (examples[i].alpha > 0)
+            i++;
+        else
+            swap(&examples[i], &examples[--*active]);
+    }
+    return largest;
+}
+
+void gsc_svm_start_advance(gsc_svm_start *start, double c) {
+    const float ridge = (float)(0.5 / c);
+    for (size_t passes = 0; passes < MOST_PASSES; passes++) {
+        size_t active = start->count;
+        const float slope = pass(start, &active, ridge);
+        if (slope <= TOLERANCE)
+            return;
+        /* The others are not worth a visit until the support vectors have settled further. */
+        while (++passes < MOST_PASSES &&
+               pass(start, &active, ridge) > fmaxf(slope / 10, TOLERANCE / 2))
+            ;
+    }
+}

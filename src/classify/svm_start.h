@@ -1,0 +1,25 @@
+/* A starting point so near an SVM's optimum that LIBLINEAR has little or nothing left to do. */
+#pragma once
+
+#include <gsc/core.h>
+
+#include "core/random.h"
+
+/* One training vector of a class's problem. */
+typedef struct {
+    const float *x;
+    float y;              /* -1 or +1 */
+    float squared_length; /* of x with its constant 1 */
+    float alpha;          /* its dual variable; 0 at first */
+} gsc_svm_example;
+
+typedef struct {
+    gsc_svm_example *examples; /* their order is not kept */
+    size_t count;
+    size_t size; /* of x */
+    float *w;    /* size + 1 values: the sum of alpha y x, bias last */
+    gsc_random random;
+} gsc_svm_start;
+
+/* Moves `w` towards the optimum for `c`, with a bounded amount of work. */
+void gsc_svm_start_advance(gsc_svm_start *start, double c);

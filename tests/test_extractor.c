@@ -1,0 +1,170 @@
+/* What every type of descriptor owes to its caller, and SIFT's own properties. */
+#include <math.h>
+#include <string.h>
+
+#include "core/matrix.h"
+#include "support/check.h"
+#include "support/scenes.h"
+
+static gsc_descriptor_options defaults_of(size_t type) {
+    gsc_descriptor_options options = gsc_descriptor_defaults();
+    options.type = (gsc_descriptor_type)type;
+    return options;
+}
+
+static double row_length(gsc_matrix values, size_t row) {
+    return sqrt(gsc_dot(gsc_matrix_row(values, row), gsc_matrix_row(values, row), values.cols));
+}
+
+static void the_grid_keeps_its_margin(void **state) {
+    (void)state;
+    static const struct {
+        size_t width, height, columns, rows;
+    } cases[] = {{0, 0, 0, 0},   {1, 1, 0, 0},   {26, 90, 0, 10},   {90, 26, 10, 0},
+                 {27, 27, 1, 1}, {33, 34, 1, 2}, {500, 333, 68, 44}};
+    for (size_t type = 0; gsc_descriptor_names[type]; type++) {
+        const gsc_descriptor_options options = defaults_of(type);
+        gsc_extractor *extractor;
+        assert_int_equal(gsc_extractor_new(&extractor, &options, NULL), GSC_OK);
+        for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+            const size_t columns = cases[i].columns, rows = cases[i].rows;
+            gsc_image image = disc_scene(cases[i].width, cases[i].height, i);
+            gsc_descriptors found;
+            assert_int_equal(gsc_extractor_run(extractor, &image, &found, NULL), GSC_OK);
+            assert_int_equal(found.values.rows, columns * rows);
+            assert_int_equal(found.values.cols, type == GSC_DESCRIPTOR_GABOR ? 108 : 128);
+            for (size_t k = 0; k < found.values.rows; k++) {
+                const size_t column = k % columns, row = k / columns;
+                assert_near(found.positions[k].x, 13 + 7 * column, 0);
+                assert_near(found.positions[k].y, 13 + 7 * row, 0);
+                const double length = row_length(found.values, k);
+                assert_true(fabs(length - 1) < 1e-4 ||
+                            (type == GSC_DESCRIPTOR_SIFT && length == 0));
+            }
+            gsc_image_free(&image);
+        }
+        gsc_extractor_free(extractor);
+    }
+}
+
+static void blank_images_give_next_to_nothing(void **state) {
+    (void)state;
+    static const float greys[] = {0, 0.37f, 1};
+    for (size_t type = 0; gsc_descriptor_names[type]; type++)
+        for (size_t i = 0; i < 3; i++)
+            for (size_t side = 1; side < 100; side *= 4) {
+                gsc_descriptor_options options = defaults_of(type);
+                options.margin = 0;
+                gsc_image image = flat_scene(side, side, greys[i]);
+                gsc_matrix found = describe_scene(&options, &image);
+                assert_true(found.rows > 0);
+                for (size_t k = 0; k < found.rows; k++)
+                    assert_at_most(row_length(found, k), 0.01);
+                gsc_matrix_free(&found);
+                gsc_image_free(&image);
+            }
+}
+
+static void earlier_images_leave_no_trace(void **state) {
+    (void)state;
+    for (size_t type = 0; gsc_descriptor_names[type]; type++) {
+        const gsc_descriptor_options options = defaults_of(type);
+        gsc_extractor *extractor;
+        assert_int_equal(gsc_extractor_new(&extractor, &options, NULL), GSC_OK);
+        for (size_t i = 0; i < 6; i++) {
+            gsc_image image = disc_scene(30 + i * 67 % 150, 30 + i * 41 % 90, i);
+            gsc_matrix fresh = describe_scene(&options, &image);
+            gsc_descriptors reused;
+            assert_int_equal(gsc_extractor_run(extractor, &image, &reused, NULL), GSC_OK);
+            assert_memory_equal(reused.values.data, fresh.data,
+                                fresh.rows * fresh.cols * sizeof(float));
+            gsc_matrix_free(&fresh);
+            gsc_image_free(&image);
+        }
+        gsc_extractor_free(extractor);
+    }
+}
+
+/* Both grids have a point at (41, 41). */
+static void a_descriptor_depends_on_its_position_and_not_on_the_grid(void **state) {
+    (void)state;
+    gsc_image image = disc_scene(83, 83, 7);
+    for (size_t type = 0; gsc_descriptor_names[type]; type++) {
+        gsc_descriptor_options options = defaults_of(type);
+        gsc_matrix dense = describe_scene(&options, &image);
+        options.margin = 41;
+        gsc_matrix single = describe_scene(&options, &image);
+        assert_int_equal(single.rows, 1);
+        for (size_t k = 0; k < single.cols; k++)
+            assert_near(single.data[k], gsc_matrix_row(dense, dense.rows / 2)[k], 1e-3);
+        gsc_matrix_free(&dense);
+        gsc_matrix_free(&single);
+    }
+    gsc_image_free(&image);
+}
+
+/* An edge that rises to the right, through the grid point, has gradients in orientation 0 alone.
+ * They fall in the two middle columns of cells, as much in one as in the other. */
+static void sift_is_centred_on_its_grid_point(void **state) {
+    (void)state;
+    gsc_descriptor_options options = defaults_of(GSC_DESCRIPTOR_SIFT);
+    options.margin = 30;
+    gsc_image image = flat_scene(61, 61, 0);
+    for (size_t i = 0; i < image.width * image.height; i++)
+        image.pixels[i] = 0.5f * (float)((i % 61 >= 30) + (i % 61 > 30));
+    gsc_matrix found = describe_scene(&options, &image);
+    for (size_t k = 0; k < 128; k++) {
+        const size_t orientation = k % 8, column = k / 8 % 4;
+        const bool on_edge = orientation == 0 && (column == 1 || column == 2);
+        assert_near(found.data[k], on_edge ? 1 / sqrt(8) : 0, 0.01);
+    }
+    gsc_matrix_free(&found);
+    gsc_image_free(&image);
+}
+
+static void assert_refused(gsc_descriptor_options *options, const char *word) {
+    gsc_error error;
+    gsc_extractor *extractor;
+    assert_int_equal(gsc_descriptor_check(options, &error), GSC_INVALID);
+    assert_non_null(strstr(error.message, word));
+    assert_int_equal(gsc_extractor_new(&extractor, options, NULL), GSC_INVALID);
+    assert_null(extractor);
+    *options = gsc_descriptor_defaults();
+}
+
+static void bad_options_are_named(void **state) {
+    (void)state;
+    gsc_descriptor_options options = defaults_of(99);
+    assert_refused(&options, "type");
+    options.step = 0;
+    assert_refused(&options, "step");
+    options.margin = SIZE_MAX;
+    assert_refused(&options, "margin");
+    options.kernel = (gsc_kernel)99;
+    assert_refused(&options, "kernel");
+    options.gabor.scales = GSC_GABOR_MAX_SCALES + 1;
+    assert_refused(&options, "scales");
+    options.gabor.wavelengths[2] = 1.5;
+    assert_refused(&options, "wavelengths");
+    options.gabor.blurs[1] = NAN;
+    assert_refused(&options, "blurs");
+    options.gabor.radii[0] = -1;
+    assert_refused(&options, "radii");
+    for (size_t bin = 0; bin < 10; bin += 5) {
+        options.type = GSC_DESCRIPTOR_SIFT;
+        options.sift.bin = bin;
+        assert_refused(&options, "bin");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_grid_keeps_its_margin),
+        cmocka_unit_test(blank_images_give_next_to_nothing),
+        cmocka_unit_test(earlier_images_leave_no_trace),
+        cmocka_unit_test(a_descriptor_depends_on_its_position_and_not_on_the_grid),
+        cmocka_unit_test(sift_is_centred_on_its_grid_point),
+        cmocka_unit_test(bad_options_are_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
