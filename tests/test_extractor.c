@@ -33,7 +33,7 @@ static void the_grid_keeps_its_margin(void **state) {
             assert_int_equal(gsc_extractor_run(extractor, &image, &found, NULL), GSC_OK);
             assert_int_equal(found.values.rows, columns * rows);
             assert_int_equal(found.values.cols, type == GSC_DESCRIPTOR_GABOR ? 108 : 128);
-            for (size_t k = 0; k < found.values.rows; k++) {
+            for (size_t k = 0; k < columns * rows; k++) {
                 const size_t column = k % columns, row = k / columns;
                 assert_near(found.positions[k].x, 13 + 7 * column, 0);
                 assert_near(found.positions[k].y, 13 + 7 * row, 0);
@@ -122,6 +122,23 @@ static void sift_is_centred_on_its_grid_point(void **state) {
     gsc_image_free(&image);
 }
 
+static void extreme_settings_work_on_a_small_image(void **state) {
+    (void)state;
+    gsc_image image = disc_scene(9, 5, 8);
+    for (size_t type = 0; gsc_descriptor_names[type]; type++) {
+        gsc_descriptor_options options = defaults_of(type);
+        options.step = 1024;
+        options.margin = 2;
+        options.gabor = (gsc_gabor_options){2, {256, 16}, {0.5, 256}, {256, 0}};
+        options.sift.bin = 64;
+        gsc_matrix found = describe_scene(&options, &image);
+        assert_int_equal(found.rows, 1);
+        assert_at_most(row_length(found, 0), 1.0001);
+        gsc_matrix_free(&found);
+    }
+    gsc_image_free(&image);
+}
+
 static void assert_refused(gsc_descriptor_options *options, const char *word) {
     gsc_error error;
     gsc_extractor *extractor;
@@ -164,6 +181,7 @@ int main(void) {
         cmocka_unit_test(earlier_images_leave_no_trace),
         cmocka_unit_test(a_descriptor_depends_on_its_position_and_not_on_the_grid),
         cmocka_unit_test(sift_is_centred_on_its_grid_point),
+        cmocka_unit_test(extreme_settings_work_on_a_small_image),
         cmocka_unit_test(bad_options_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
