@@ -17,16 +17,29 @@ static bool start(yaml_parser_t *parser, source file, GError **error) {
     return true;
 }
 
+/* From the character that the scanner stopped at. */
+static const char *hint(const yaml_parser_t *parser) {
+    if (parser->error != YAML_SCANNER_ERROR || parser->buffer.pointer >= parser->buffer.last)
+        return "";
+    if (*parser->buffer.pointer == '\t')
+        return "; YAML is indented with spaces, not tabs";
+    return *parser->buffer.pointer == '`' ? "; remove the backquotes" : "";
+}
+
 static bool refuse(const yaml_parser_t *parser, source file, GError **error) {
     if (parser->error == YAML_READER_ERROR)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "%s: %s at byte %zu; save the file as UTF-8",
                           file.path, parser->problem, parser->problem_offset);
-    const size_t at = parser->problem_mark.index;
-    const bool tab = at < file.size && file.bytes[at] == '\t';
     return gsc_refuse(error, GSC_FAILURE_USAGE, "%s:%zu: %s%s", file.path,
                       parser->problem_mark.line + 1,
-                      parser->problem ? parser->problem : "out of memory",
-                      tab ? "; YAML is indented with spaces, not tabs" : "");
+                      parser->problem ? parser->problem : "out of memory", hint(parser));
+}
+
+/* A plain scalar can hold a pasted no-break space where its author sees indentation or a gap. */
+static bool hides_a_space(const yaml_event_t *event) {
+    if (event->type != YAML_SCALAR_EVENT || event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
+        return false;
+    return strstr((const char *)event->data.scalar.value, "\u00A0");
 }
 
 /* Comes before loading, whose time grows with the square of the depth. */
@@ -47,6 +60,10 @@ static bool check_shape(source file, GError **error) {
         if (depth > GSC_YAML_DEPTH_LIMIT)
             return gsc_refuse(error, GSC_FAILURE_USAGE, "%s:%zu: nested deeper than %d levels",
                               file.path, line, GSC_YAML_DEPTH_LIMIT);
+        if (hides_a_space(&event))
+            return gsc_refuse(error, GSC_FAILURE_USAGE,
+                              "%s:%zu: a no-break space; type a plain one, or quote the text",
+                              file.path, line);
         if (documents > 1 && event.type == YAML_SCALAR_EVENT && event.data.scalar.length)
             return gsc_refuse(error, GSC_FAILURE_USAGE,
                               "%s:%zu: a second document; remove the '---' before it", file.path,

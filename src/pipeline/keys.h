@@ -15,15 +15,15 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    size_t offset; /* in gsc_config */
+    size_t offset;        /* in gsc_config */
+    const char *standard; /* the default, as an override would give it */
+    const char *help;
     gsc_key_type type;
-    const char *standard;                      /* the default, as an override would give it */
-    double min, max;                           /* of an integer, a number or a list's items */
-    bool above_min;                            /* `min` itself is out of range */
-    const char *(*choice)(size_t index);       /* NULL just past the last */
     unsigned stages;                           /* bit `stage` is set for each that reads it, */
     bool (*applies)(const gsc_config *config); /* provided that this holds or is NULL */
-    const char *help;
+    const char *(*choice)(size_t index);       /* NULL just past the last */
+    double min, max;                           /* of an integer, a number or a list's items */
+    bool above_min;                            /* `min` itself is out of range */
 } gsc_key;
 
 /* The last has no name. The keys of a section are adjacent. */
