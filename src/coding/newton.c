@@ -24,7 +24,7 @@
 #include "core/error.h"
 
 enum {
-    MAX_ITERATIONS = 500,      /* on the problem itself */
+    MAX_ITERATIONS = 2000,     /* on the problem itself */
     MAX_LEVEL_ITERATIONS = 20, /* on a cheaper level */
     MAX_HALVINGS = 8,
     LEAST_SAMPLED = 1024, /* rows that make a start on a sample pay */
@@ -32,25 +32,20 @@ enum {
 };
 
 /* These set the speed, never the accuracy. */
-static const double sample_gap = 0.03; /* a sample's weights are no better than this anyway */
-static const double start_gap = 0.05;  /* expected on arriving at a level */
-static const double axes_share = 0.2;  /* of the gap, for the squared scores on dropped axes */
-static const double axes_margin = 0.9; /* of the gap, to reach before those axes return */
-static const double inner_share = 0.1; /* of the gap, for the residuals' error */
-static const double inner_floor = 0.02;
-static const double rescan_share = 0.3; /* scan all words when the gap has fallen to this share */
-static const double trusted_ratio = 4;  /* a scan at this many times the goal is recent enough */
-static const double first_damping = 0.02;
-static const double least_damping = 0.02;
-static const double overshoot = 0.5;
-static const double undershoot = 0.5;
+static const double sample_gap = 0.1;   /* a sample's weights are no better than this anyway */
+static const double start_gap = 0.05;   /* sets the first tolerance on a level */
+static const double axes_share = 0.2;   /* of the gap, for the squared scores on dropped axes */
+static const double axes_margin = 0.9;  /* of the gap, to reach before those axes return */
+static const double inner_share = 0.1;  /* of the gap, for the residuals' error */
+static const double rescan_share = 0.4; /* scan all words when the gap has fallen to this share */
+static const double trusted_ratio = 2;  /* a scan at this many times the goal is recent enough */
 
 typedef struct {
     gsc_newton *s;
     double objective; /* Eq. 1 at the present code */
     double bound;     /* on F, from above */
     double gap;       /* as far as the watched words show */
-    double damping;
+    double slack;     /* scales the tolerance of the residuals */
     gsc_word_list working;
     double *from, *to, *pull; /* for each working word: a step's weights, and -dF/dw before it */
     gsc_arena scratch;
@@ -79,38 +74,56 @@ static void relax(search *q, double tolerance) {
 /* The error counts in the gap by its square but in the scores as it is, so near the optimum the
  * tolerance falls with the square of the gap. */
 static double inner_tolerance(double objective, double gap) {
-    return inner_share * objective * fmin(gap, 0.3) * fmin(fmax(10 * gap, inner_floor), 1);
+    return inner_share * objective * fmin(gap, 0.3) * fmin(fmax(10 * gap, 0.02), 1);
 }
 
 static double pull_on(const gsc_newton *s, uint32_t word) {
     return (s->scores[word] * s->scores[word] - s->level.lambda * s->level.lambda) / 2;
 }
 
-/* F's slope along the step at its end, over that at its start: 0 is ideal, below 0 too far. Close
- * to the optimum this still shows what F's own values lose to rounding. */
-static double slope_left(const search *q) {
+/* Whether F rises steeply at the end of the step. Close to the optimum its slope still shows what
+ * its values lose to rounding. */
+static bool overshot(const search *q) {
     double before = 0, after = 0;
     for (size_t i = 0; i < q->working.count; i++) {
         const double change = q->to[i] - q->from[i];
         before += change * q->pull[i];
         after += change * pull_on(q->s, q->working.words[i]);
     }
-    return after / before;
+    return after < -before / 2;
+}
+
+/* A bad step comes from inexact residuals or from a poor model, which in a small group is often
+ * poor for a few words only. So residuals are tightened, and words that swung past their optimum
+ * are damped most. Good steps undo both. */
+static void learn_from_step(search *q, bool halved) {
+    const bool bad = halved || overshot(q);
+    q->slack = bad ? fmax(q->slack / 8, 1e-4) : fmin(1.5 * q->slack, 1);
+    for (size_t i = 0; i < q->working.count; i++) {
+        const uint32_t word = q->working.words[i];
+        const double change = q->to[i] - q->from[i];
+        const bool swung = change * pull_on(q->s, word) < -0.3 * fabs(change * q->pull[i]);
+        double *damping = &q->s->damping[word];
+        if (bad && swung)
+            *damping = fmin(3 * *damping + 0.2, 1e4);
+        else
+            *damping = halved ? *damping + 0.03 : 0.6 * *damping;
+    }
 }
 
 /* Takes a Newton step, halved until the bound on F does not rise. */
 static void improve(search *q) {
     gsc_newton *s = q->s;
     gsc_newton_working_set(s, &q->working);
-    if (!gsc_newton_step(s, q->working, q->damping, &q->scratch, q->to))
+    if (!gsc_newton_step(s, q->working, &q->scratch, q->to))
         return;
     for (size_t i = 0; i < q->working.count; i++) {
         q->from[i] = s->weights[q->working.words[i]];
         q->pull[i] = pull_on(s, q->working.words[i]);
     }
 
-    const double limit = q->bound * (1 + 0.01 * q->gap);
-    const double tolerance = inner_tolerance(q->objective, q->gap);
+    const double limit = q->bound * (1 + 1e-6);
+    const double tolerance = q->slack * inner_tolerance(q->objective, q->gap);
     double share = 1;
     for (size_t halvings = 0; halvings < MAX_HALVINGS; halvings++) {
         for (size_t i = 0; i < q->working.count; i++)
@@ -121,13 +134,7 @@ static void improve(search *q) {
         share /= 2;
     }
     find_gap(q, false);
-
-    const double left = slope_left(q);
-    if (share < 1 || left < -overshoot)
-        q->damping = fmin(4 * q->damping, 4);
-    else
-        q->damping = fmax(q->damping / 2,
-                          left > undershoot ? least_damping : fmin(q->damping, first_damping));
+    learn_from_step(q, share < 1);
 }
 
 static bool is_whole(const gsc_newton *s) {
@@ -221,7 +228,7 @@ static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
     const gsc_basis *basis = code->coder->prepared;
     const size_t count = basis->words.rows;
     gsc_newton *s = gsc_newton_load(basis, group, &code->arena);
-    search q = {.s = s, .damping = first_damping};
+    search q = {.s = s, .slack = 1};
     q.working.words = gsc_arena_take(&code->arena, count, sizeof *q.working.words);
     q.from = gsc_arena_take(&code->arena, count, sizeof *q.from);
     q.to = gsc_arena_take(&code->arena, count, sizeof *q.to);

@@ -22,11 +22,6 @@ typedef struct {
     size_t count;
 } gsc_word_list;
 
-struct gsc_ranked_word {
-    double score;
-    uint32_t word;
-};
-
 /* A cheaper likeness of the problem: its first rows, on its first axes. */
 typedef struct {
     size_t rows, rank;
@@ -50,6 +45,7 @@ typedef struct {
     /* One value for each of the K words. */
     double *weights;       /* w */
     double *scores;        /* |z_j|, when it was last measured */
+    double *damping;       /* added to its unit diagonal in the Newton step */
     gsc_word_list used;    /* the words with w > 0 */
     gsc_word_list watched; /* the other words whose scores are current */
     bool watching_all;
@@ -62,7 +58,7 @@ typedef struct {
     size_t code_rank; /* A = [R D']+ diag(w) on this many axes */
 
     /* Workspace. */
-    struct gsc_ranked_word *ranking;
+    double *ranking;
     float *gathered, *z, *squares, *error, *direction, *last;
     double *p;
     gsc_panels block;
@@ -111,5 +107,4 @@ void gsc_newton_working_set(const gsc_newton *s, gsc_word_list *working);
 /* newton_step.c */
 
 /* Writes new weights for the listed words, in their order. Returns false without memory. */
-bool gsc_newton_step(gsc_newton *s, gsc_word_list list, double damping, gsc_arena *scratch,
-                     double *weights);
+bool gsc_newton_step(gsc_newton *s, gsc_word_list list, gsc_arena *scratch, double *weights);

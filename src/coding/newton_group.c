@@ -66,6 +66,7 @@ gsc_newton *gsc_newton_load(const gsc_basis *basis, gsc_view group, gsc_arena *a
     s->energy = gsc_arena_zeros(arena, axes, sizeof(double));
     s->weights = gsc_arena_zeros(arena, count, sizeof(double));
     s->scores = gsc_arena_zeros(arena, count, sizeof(double));
+    s->damping = gsc_arena_zeros(arena, count, sizeof(double));
     s->used.words = gsc_arena_take(arena, count, sizeof(uint32_t));
     s->watched.words = gsc_arena_take(arena, count, sizeof(uint32_t));
     s->ranking = gsc_arena_take(arena, count, sizeof *s->ranking);

@@ -90,13 +90,6 @@ static void add_to_scores(gsc_newton *s, gsc_word_list list, size_t tile, size_t
     }
 }
 
-static void add_sums(gsc_tile_sums *total, gsc_tile_sums part) {
-    total->residual += part.residual;
-    total->error += part.error;
-    total->r += part.r;
-    total->x_dot_r += part.x_dot_r;
-}
-
 /* Leaves the tile's Z in the workspace. */
 static gsc_tile_sums relax_tile(gsc_newton *s, const float *x, float *r, double tolerance) {
     for (size_t steps = 0;; steps++) {
@@ -129,7 +122,7 @@ bool gsc_newton_relax(gsc_newton *s, double tolerance) {
         float *r = gsc_newton_tile(s, s->r, t);
         if (t * s->kernel->lanes >= s->started)
             s->kernel->multiply(&s->inverse, x, r);
-        add_sums(&s->sums, relax_tile(s, x, r, tolerance / (double)tiles));
+        gsc_tile_sums_add(&s->sums, relax_tile(s, x, r, tolerance / (double)tiles));
         add_to_scores(s, s->used, t, tiles);
     }
     s->started = s->level.rows;
@@ -158,7 +151,7 @@ void gsc_newton_complete(gsc_newton *s) {
         s->kernel->clip(&s->d, head, s->z);
         s->kernel->subtract(&s->b, s->z, x, r);
         memcpy(s->error, r, rest * lanes * sizeof *r);
-        add_sums(&s->sums, s->kernel->compare(x, r, s->error, rest));
+        gsc_tile_sums_add(&s->sums, s->kernel->compare(x, r, s->error, rest));
     }
     s->level.rank = s->basis->axes;
     s->level.beyond = 0;

@@ -21,6 +21,8 @@
 enum { MOMENT_ROWS = 512, MAX_SWEEPS = 100 };
 
 static const float least_gain = 2e-3F; /* of a sweep, as a share of all sweeps' */
+static const float least_damping = 0.02F;
+static const float ridge = 1e-4F;
 
 /* The model, in variables u_j = scale_j * (the change in w_j) that give H a unit diagonal. */
 typedef struct {
@@ -29,7 +31,7 @@ typedef struct {
     float *moments, *mapped, *products, *spread; /* workspace */
 } model;
 
-/* R' R over the first rows. */
+/* R' R over the first rows. The ridge keeps rounding from making cosines above 1. */
 static void residual_moments(const gsc_newton *s, float *moments) {
     const int rank = (int)s->level.rank, lanes = (int)s->kernel->lanes;
     for (size_t t = 0; t < gsc_newton_tiles(s, gsc_min(s->level.rows, MOMENT_ROWS)); t++) {
@@ -37,6 +39,8 @@ static void residual_moments(const gsc_newton *s, float *moments) {
         cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, rank, rank, lanes, 1, r, lanes, r,
                     lanes, t ? 1 : 0, moments, rank);
     }
+    for (int k = 0; k < rank; k++)
+        moments[k * rank + k] *= 1 + ridge;
 }
 
 static void inverse_lengths(const float *products, size_t count, float *inverses) {
@@ -45,7 +49,7 @@ static void inverse_lengths(const float *products, size_t count, float *inverses
 }
 
 /* Leaves one over each word's length in the metric P^-1 in `scale`. */
-static void fill_hessian(const model *m, const gsc_newton *s, gsc_view words, double damping) {
+static void fill_hessian(const model *m, const gsc_newton *s, gsc_view words) {
     const size_t count = m->count, rank = words.cols;
     const gsc_view mapped = {m->mapped, count, rank};
     residual_moments(s, m->moments);
@@ -65,7 +69,7 @@ static void fill_hessian(const model *m, const gsc_newton *s, gsc_view words, do
             const float overlap = 0.5F + half_cosine;
             row[k] *= m->scale[j] * m->scale[k] * overlap * overlap;
         }
-        row[j] = (float)(1 + damping);
+        row[j] = 1 + least_damping;
     }
 }
 
@@ -75,6 +79,7 @@ static void fill_slope(const model *m, const gsc_newton *s, gsc_word_list list) 
         const double size = fmax(ratio, 1e-2), inverse_length = m->scale[j];
         m->slope[j] = (float)(size * (ratio - 1) * inverse_length);
         m->scale[j] = (float)(size / inverse_length);
+        m->h[j * m->count + j] += (float)s->damping[list.words[j]];
         m->lowest[j] = (float)(-s->weights[list.words[j]] * m->scale[j]);
     }
 }
@@ -101,8 +106,7 @@ static void descend(const model *m) {
     }
 }
 
-bool gsc_newton_step(gsc_newton *s, gsc_word_list list, double damping, gsc_arena *scratch,
-                     double *weights) {
+bool gsc_newton_step(gsc_newton *s, gsc_word_list list, gsc_arena *scratch, double *weights) {
     const size_t count = list.count, rank = s->level.rank;
     gsc_arena_reset(scratch);
     model m = {.count = count};
@@ -118,7 +122,7 @@ bool gsc_newton_step(gsc_newton *s, gsc_word_list list, double damping, gsc_aren
     if (scratch->failed)
         return false;
 
-    fill_hessian(&m, s, gsc_newton_gather(s, list, 0, rank), damping);
+    fill_hessian(&m, s, gsc_newton_gather(s, list, 0, rank));
     fill_slope(&m, s, list);
     descend(&m);
     for (size_t j = 0; j < count; j++) {

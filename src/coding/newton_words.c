@@ -9,38 +9,31 @@
 
 enum { LEAST_WATCHED = 256, LEAST_ENTERING = 64 };
 
-static const double watched_per_used = 2;
-static const double entering_per_used = 0.5;
 static const double entry_score = 0.97; /* of lambda: such words often rise above it in a step */
-static const double strat = 1;
 
-/* Puts the `wanted` best first, in no particular order (Hoare's selection). */
-static void select_best(struct gsc_ranked_word *ranking, ptrdiff_t count, ptrdiff_t wanted) {
-    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
-        const double pivot = ranking[wanted].score;
+/* The score that would stand at `place` if the list were sorted, best first (Hoare's selection). */
+static double score_at(const gsc_newton *s, gsc_word_list list, ptrdiff_t place) {
+    double *scores = s->ranking;
+    for (size_t i = 0; i < list.count; i++)
+        scores[i] = s->scores[list.words[i]];
+    for (ptrdiff_t low = 0, high = (ptrdiff_t)list.count - 1; low < high;) {
+        const double pivot = scores[place];
         ptrdiff_t i = low, j = high;
         while (i <= j) {
-            while (ranking[i].score > pivot)
+            while (scores[i] > pivot)
                 i++;
-            while (ranking[j].score < pivot)
+            while (scores[j] < pivot)
                 j--;
             if (i <= j) {
-                const struct gsc_ranked_word held = ranking[i];
-                ranking[i++] = ranking[j];
-                ranking[j--] = held;
+                const double held = scores[i];
+                scores[i++] = scores[j];
+                scores[j--] = held;
             }
         }
-        low = j < wanted ? i : low;
-        high = wanted < i ? j : high;
+        low = j < place ? i : low;
+        high = place < i ? j : high;
     }
-}
-
-/* The lowest of the `wanted` best scores in a list that is longer than that. */
-static double cutoff(const gsc_newton *s, gsc_word_list list, size_t wanted) {
-    for (size_t i = 0; i < list.count; i++)
-        s->ranking[i] = (struct gsc_ranked_word){s->scores[list.words[i]], list.words[i]};
-    select_best(s->ranking, (ptrdiff_t)list.count, (ptrdiff_t)wanted);
-    return s->ranking[wanted].score;
+    return scores[place];
 }
 
 void gsc_newton_watch(gsc_newton *s, bool all) {
@@ -50,10 +43,10 @@ void gsc_newton_watch(gsc_newton *s, bool all) {
         if (s->weights[j] == 0)
             watched->words[watched->count++] = j;
 
-    const size_t wanted = gsc_max(LEAST_WATCHED, (size_t)(watched_per_used * s->used.count));
+    const size_t wanted = gsc_max(LEAST_WATCHED, s->used.count);
     s->watching_all = all || watched->count <= wanted;
     if (!s->watching_all) {
-        const double lowest = cutoff(s, *watched, wanted);
+        const double lowest = score_at(s, *watched, (ptrdiff_t)wanted);
         size_t kept = 0;
         for (size_t i = 0; i < watched->count; i++)
             if (s->scores[watched->words[i]] >= lowest)
@@ -82,19 +75,13 @@ void gsc_newton_working_set(const gsc_newton *s, gsc_word_list *working) {
         if (s->scores[s->watched.words[i]] > entry_score * s->level.lambda)
             candidates[count++] = s->watched.words[i];
 
-    const size_t entering =
-        gsc_min(count, gsc_max(LEAST_ENTERING, (size_t)(entering_per_used * s->used.count)));
-    if (!strat && entering < count) {
-        cutoff(s, (gsc_word_list){candidates, count}, entering);
-        for (size_t e = 0; e < entering; e++)
-            candidates[e] = s->ranking[e].word;
-    } else
-        for (size_t e = 0; e < entering; e++) {
-            size_t best = e * count / entering;
-            for (size_t i = best + 1; i < (e + 1) * count / entering; i++)
-                if (s->scores[candidates[i]] > s->scores[candidates[best]])
-                    best = i;
-            candidates[e] = candidates[best];
-        }
+    const size_t entering = gsc_min(count, gsc_max(LEAST_ENTERING, s->used.count / 2));
+    for (size_t e = 0; e < entering; e++) {
+        size_t best = e * count / entering;
+        for (size_t i = best + 1; i < (e + 1) * count / entering; i++)
+            if (s->scores[candidates[i]] > s->scores[candidates[best]])
+                best = i;
+        candidates[e] = candidates[best];
+    }
     working->count = s->used.count + entering;
 }

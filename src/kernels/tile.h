@@ -25,6 +25,13 @@ typedef struct {
     double residual, error, r, x_dot_r;
 } gsc_tile_sums;
 
+static inline void gsc_tile_sums_add(gsc_tile_sums *total, gsc_tile_sums part) {
+    total->residual += part.residual;
+    total->error += part.error;
+    total->r += part.r;
+    total->x_dot_r += part.x_dot_r;
+}
+
 typedef struct {
     size_t lanes;
     size_t panel; /* rows of a matrix that are interleaved */

@@ -1,0 +1,241 @@
+/* The fast l1/l2 solver, against worked examples, optimality conditions and the paper's solver. */
+#include "support/check.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "coding/coder.h"
+#include "core/matrix.h"
+#include "core/random.h"
+#include "kernels/cpu.h"
+#include "support/problems.h"
+
+static gsc_coding_options options_at(const problem *p, double share_of_max, double gap) {
+    gsc_coding_options options = gsc_coding_defaults();
+    options.lambda = share_of_max * problem_lambda_max(p, GSC_METHOD_L1L2);
+    options.gap = gap;
+    return options;
+}
+
+/* Gives the words, like real ones, a spectrum that falls off, so that the solver drops axes. */
+static void flatten_words(problem *p) {
+    for (size_t i = 0; i < p->dictionary.rows * p->dictionary.cols; i++)
+        p->dictionary.data[i] *= expf(-(float)(i % p->dictionary.cols) / 6);
+}
+
+/* The code is within its gap of one that is a hundred times tighter. */
+static void assert_certificate_holds(const problem *p, double share_of_max, double gap) {
+    const gsc_coding_options loose = options_at(p, share_of_max, gap);
+    const gsc_coding_options tight = options_at(p, share_of_max, gap / 100);
+    const double objective = problem_solve(p, &loose, NULL).objective;
+    const double best = problem_solve(p, &tight, NULL).objective;
+    assert_at_most(objective * (1 - gap), best);
+    assert_at_most(best * (1 - gap / 100), objective);
+}
+
+/* With orthonormal words, Eq. 7 gives each column at once: (1 - lambda / |mu+|)+ mu+. */
+static void orthonormal_words_follow_equation_7(void **state) {
+    (void)state;
+    float x[] = {3, 0.3F, -1, 4, 0.4F, 2, -7, -5, 0}, d[] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+    const double wanted[] = {2.4, 0, 0, 3.2, 0, 1, 0, 0, 0};
+    const problem p = {{x, 3, 3}, {d, 3, 3}};
+    gsc_coding_options options = gsc_coding_defaults();
+    options.gap = 1e-6;
+    gsc_matrix code;
+    assert_int_equal(problem_solve(&p, &options, &code).used_words, 2);
+    for (size_t i = 0; i < 9; i++)
+        assert_near(code.data[i], wanted[i], 1e-3);
+    gsc_matrix_free(&code);
+}
+
+static void every_kernel_matches_coordinate_descent(void **state) {
+    (void)state;
+    const double shares[] = {0.6, 0.2, 0.05};
+    for (size_t seed = 0; seed < 6; seed++) {
+        problem p = problem_new(seed, 150, 40, 30);
+        if (seed % 2)
+            flatten_words(&p);
+        gsc_coding_options options = options_at(&p, shares[seed % 3], 1e-4);
+        options.solver = GSC_SOLVER_COORDINATE;
+        const verdict oracle = problem_solve(&p, &options, NULL);
+        options.solver = GSC_SOLVER_FAST;
+        for (options.kernel = GSC_KERNEL_PORTABLE; options.kernel <= gsc_kernel_best();
+             options.kernel++) {
+            const verdict fast = problem_solve(&p, &options, NULL);
+            assert_near(fast.objective / oracle.objective, 1, 1e-5);
+            assert_near(fast.used_words, oracle.used_words, 2);
+            assert_at_most(fast.gap, 1e-2);
+        }
+        problem_free(&p);
+    }
+}
+
+/* Enough rows for a start on a sample, and enough words for a watched few. */
+static void the_gap_is_true_when_rows_axes_and_words_are_skipped(void **state) {
+    (void)state;
+    problem p = problem_new(7, 1500, 900, 50);
+    flatten_words(&p);
+    assert_certificate_holds(&p, 0.3, 1e-1);
+    assert_certificate_holds(&p, 0.05, 1e-2);
+    const gsc_coding_options options = options_at(&p, 0.1, 1e-5);
+    assert_at_most(problem_solve(&p, &options, NULL).gap, 2e-3);
+    problem_free(&p);
+}
+
+static void the_code_vanishes_at_lambda_max(void **state) {
+    (void)state;
+    problem p = problem_new(1, 70, 30, 20);
+    const gsc_coding_options above = options_at(&p, 1.001, 1e-6);
+    const gsc_coding_options below = options_at(&p, 0.99, 1e-6);
+    assert_int_equal(problem_solve(&p, &above, NULL).used_words, 0);
+    assert_in_range(problem_solve(&p, &below, NULL).used_words, 1, 3);
+    problem_free(&p);
+}
+
+static size_t one_of(gsc_random *random, const size_t choices[4]) {
+    return choices[gsc_random_below(random, 4)];
+}
+
+/* problem_solve fails on any code that is not certified. */
+static void awkward_problems_stay_certified_down_to_a_thousandth(void **state) {
+    (void)state;
+    for (size_t seed = 0; seed < 240; seed++) {
+        gsc_random random = gsc_random_stream(seed, 0);
+        const size_t rows = one_of(&random, (size_t[]){1, 2, 7, 45});
+        const size_t words = one_of(&random, (size_t[]){8, 20, 60, 130});
+        problem p = problem_new(seed, rows, words, one_of(&random, (size_t[]){3, 5, 16, 40}));
+        if (seed & 1)
+            problem_make_degenerate(&p);
+        if (seed & 2)
+            problem_spread_lengths(&p, seed);
+        const double share = 1.0 / (double)one_of(&random, (size_t[]){2, 20, 200, 1000});
+        gsc_coding_options options = options_at(&p, share, 1e-3);
+        options.kernel = GSC_KERNEL_PORTABLE + (seed % 8 ? gsc_kernel_best() - 1 : 0);
+        const double objective = problem_solve(&p, &options, NULL).objective;
+        if (share > 0.01 && rows < 10) {
+            options.solver = GSC_SOLVER_COORDINATE;
+            options.gap = 0.1;
+            assert_at_most(objective * (1 - 1e-3), problem_solve(&p, &options, NULL).objective);
+        }
+        problem_free(&p);
+    }
+}
+
+static void scaling_the_problem_scales_the_objective(void **state) {
+    (void)state;
+    problem p = problem_new(3, 50, 20, 10);
+    gsc_coding_options options = options_at(&p, 0.1, 1e-5);
+    const double objective = problem_solve(&p, &options, NULL).objective;
+    for (size_t i = 0; i < p.group.rows * p.group.cols; i++)
+        p.group.data[i] *= 1e-25F;
+    for (size_t i = 0; i < p.dictionary.rows * p.dictionary.cols; i++)
+        p.dictionary.data[i] *= 1e-22F;
+    options.lambda *= 1e-47;
+    assert_near(problem_solve(&p, &options, NULL).objective * 1e50 / objective, 1, 1e-5);
+    problem_free(&p);
+}
+
+static void zero_descriptors_and_zero_words_give_a_zero_code(void **state) {
+    (void)state;
+    const gsc_coding_options options = gsc_coding_defaults();
+    for (int which = 0; which < 2; which++) {
+        problem p = problem_new(4, 9, 12, 30);
+        const gsc_matrix zeroed = which ? p.group : p.dictionary;
+        memset(zeroed.data, 0, zeroed.rows * zeroed.cols * sizeof(float));
+        assert_int_equal(problem_solve(&p, &options, NULL).used_words, 0);
+        problem_free(&p);
+    }
+}
+
+static gsc_code_summary summary_of(gsc_view group, gsc_view dictionary, double lambda) {
+    gsc_coding_options options = gsc_coding_defaults();
+    options.lambda = lambda;
+    options.scale_lambda = true;
+    gsc_coder *coder;
+    gsc_code *code;
+    assert_int_equal(gsc_coder_new(&coder, dictionary, &options, NULL), GSC_OK);
+    assert_int_equal(gsc_code_new(&code, coder, NULL), GSC_OK);
+    assert_int_equal(gsc_code_solve(code, group, NULL), GSC_OK);
+    const gsc_code_summary summary = *gsc_code_summarise(code);
+    gsc_code_free(code);
+    gsc_coder_free(coder);
+    return summary;
+}
+
+/* With lambda scaled by sqrt(N), a thousand copies of a group cost a thousand times as much. */
+static void a_million_rows_cost_what_their_pattern_does(void **state) {
+    (void)state;
+    enum { ROWS = 1000, COPIES = 1000, COLS = 8 };
+    problem p = problem_new(5, ROWS, 16, COLS);
+    gsc_matrix large;
+    assert_int_equal(gsc_matrix_new(&large, (size_t)ROWS * COPIES, COLS, NULL), GSC_OK);
+    for (size_t copy = 0; copy < COPIES; copy++)
+        memcpy(gsc_matrix_row(large, copy * ROWS), p.group.data, sizeof(float) * ROWS * COLS);
+    const gsc_view words = gsc_matrix_view(p.dictionary);
+    const double once = summary_of(gsc_matrix_view(p.group), words, 0.05).objective;
+    assert_near(summary_of(gsc_matrix_view(large), words, 0.05).objective / once, COPIES, 0.1);
+    gsc_matrix_free(&large);
+    problem_free(&p);
+}
+
+static void a_code_does_not_depend_on_earlier_groups_and_survives_a_bad_guess(void **state) {
+    (void)state;
+    enum { WORDS = 50 };
+    problem p = problem_new(6, 1300, WORDS, 30);
+    flatten_words(&p);
+    const gsc_coding_options options = options_at(&p, 0.1, 1e-3);
+    const gsc_view all = gsc_matrix_view(p.group), part = gsc_view_rows(all, 100, 1100);
+    gsc_coder *coder;
+    gsc_code *fresh, *reused;
+    assert_int_equal(gsc_coder_new(&coder, gsc_matrix_view(p.dictionary), &options, NULL), GSC_OK);
+    assert_int_equal(gsc_code_new(&fresh, coder, NULL), GSC_OK);
+    assert_int_equal(gsc_code_new(&reused, coder, NULL), GSC_OK);
+    const gsc_code_summary *first = gsc_code_summarise(fresh), *second = gsc_code_summarise(reused);
+
+    assert_int_equal(gsc_code_solve(fresh, part, NULL), GSC_OK);
+    assert_int_equal(gsc_code_solve(reused, all, NULL), GSC_OK);
+    assert_int_equal(gsc_code_solve(reused, part, NULL), GSC_OK);
+    assert_memory_equal(first->norms, second->norms, WORDS * sizeof(float));
+
+    float guess[WORDS];
+    for (size_t j = 0; j < WORDS; j++)
+        guess[j] = j % 3 ? 0 : 500;
+    assert_int_equal(gsc_code_solve_from(reused, part, guess, NULL), GSC_OK);
+    assert_near(second->objective / first->objective, 1, 1e-3);
+    gsc_code_free(fresh);
+    gsc_code_free(reused);
+    gsc_coder_free(coder);
+    problem_free(&p);
+}
+
+static void a_gap_out_of_reach_is_reported(void **state) {
+    (void)state;
+    problem p = problem_new(8, 5, 12, 6);
+    const gsc_coding_options options = options_at(&p, 1e-12, 1e-3);
+    gsc_coder *coder;
+    gsc_code *code;
+    gsc_error error;
+    assert_int_equal(gsc_coder_new(&coder, gsc_matrix_view(p.dictionary), &options, NULL), GSC_OK);
+    assert_int_equal(gsc_code_new(&code, coder, NULL), GSC_OK);
+    assert_int_equal(gsc_code_solve(code, gsc_matrix_view(p.group), &error), GSC_UNCERTIFIED);
+    assert_non_null(strstr(error.message, "duality gap"));
+    gsc_code_free(code);
+    gsc_coder_free(coder);
+    problem_free(&p);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(orthonormal_words_follow_equation_7),
+        cmocka_unit_test(every_kernel_matches_coordinate_descent),
+        cmocka_unit_test(the_gap_is_true_when_rows_axes_and_words_are_skipped),
+        cmocka_unit_test(the_code_vanishes_at_lambda_max),
+        cmocka_unit_test(awkward_problems_stay_certified_down_to_a_thousandth),
+        cmocka_unit_test(scaling_the_problem_scales_the_objective),
+        cmocka_unit_test(zero_descriptors_and_zero_words_give_a_zero_code),
+        cmocka_unit_test(a_million_rows_cost_what_their_pattern_does),
+        cmocka_unit_test(a_code_does_not_depend_on_earlier_groups_and_survives_a_bad_guess),
+        cmocka_unit_test(a_gap_out_of_reach_is_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
