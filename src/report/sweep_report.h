@@ -1,0 +1,23 @@
+/* The report of a sweep, drawn from sweep.json and its points' result.json alone. */
+#pragma once
+
+#include "io/json.h"
+
+enum { GSC_SWEEP_FORMAT = 1 };
+
+#define GSC_SWEEP_FILE "sweep.json"
+
+/* A point's folder that has this file and no result.json has failed, and the file says why. */
+#define GSC_FAILURE_FILE "error.txt"
+
+/* Takes one line for the user, as gsc_warn does. */
+typedef void gsc_warner(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Checks the "figures" of the object in sweep.json, which may have none, against its "curves" and
+ * against `config`, any config as result.json holds it. A number may be given as text, so YAML's
+ * scalars need no conversion. An error is one of usage, and names the figure and the field. */
+bool gsc_sweep_report_check(const json_t *sweep, const json_t *config, GError **error);
+
+/* Writes sweep.csv, differences.csv, figures/ and report.html under a lock of its own, and returns
+ * the table for the terminal, which the caller frees. Trouble with gnuplot is only a warning. */
+char *gsc_sweep_report_write(const char *folder, gsc_warner *warn, GError **error);
