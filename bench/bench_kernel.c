@@ -29,8 +29,9 @@ typedef struct {
 static void run_pass(void *context) {
     const trial *t = context;
     for (size_t row = 0; row < ROWS; row += t->kernel->lanes) {
-        gsc_tile_pass(t->kernel, &t->d, &t->b, t->x + row * AXES, t->r + row * AXES, t->z,
-                      t->error);
+        const float *r = t->r + row * AXES;
+        gsc_tile_pass(t->kernel, &t->d, &t->b, t->x + row * AXES, r, r + t->kernel->lanes * AXES,
+                      t->z, t->error);
         t->kernel->add_squares(t->z, t->d.rows, t->squares);
     }
 }

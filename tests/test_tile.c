@@ -79,7 +79,7 @@ static void run_kernel(pass *p, const gsc_tile_kernel *kernel, gsc_arena *arena)
             r[at] = p->r[first + at % lanes][at / lanes];
         }
         kernel->multiply(&d, r, y);
-        const gsc_tile_sums sums = gsc_tile_pass(kernel, &d, &b, x, r, z, error);
+        const gsc_tile_sums sums = gsc_tile_pass(kernel, &d, &b, x, r, r, z, error);
         kernel->add_squares(z, p->words, squares);
         kernel->advance(r, x, error, RANK, step, momentum);
         gsc_tile_sums_add(&p->sums, sums);

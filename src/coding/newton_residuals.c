@@ -93,7 +93,8 @@ static void add_to_scores(gsc_newton *s, gsc_word_list list, size_t tile, size_t
 /* Leaves the tile's Z in the workspace. */
 static gsc_tile_sums relax_tile(gsc_newton *s, const float *x, float *r, double tolerance) {
     for (size_t steps = 0;; steps++) {
-        const gsc_tile_sums sums = gsc_tile_pass(s->kernel, &s->d, &s->b, x, r, s->z, s->error);
+        const gsc_tile_sums sums =
+            gsc_tile_pass(s->kernel, &s->d, &s->b, x, r, gsc_newton_tile(s, r, 1), s->z, s->error);
         /* A small error can hide a large move in the scores, so one step is always taken. */
         if (sums.error == 0 || (steps && !(sums.error / 2 > tolerance)) || steps == MAX_STEPS)
             return sums;
@@ -149,7 +150,7 @@ void gsc_newton_complete(gsc_newton *s) {
         const float *x = gsc_newton_tile(s, s->x, t) + rank * lanes;
         float *head = gsc_newton_tile(s, s->r, t), *r = head + rank * lanes;
         s->kernel->clip(&s->d, head, s->z);
-        s->kernel->subtract(&s->b, s->z, x, r);
+        s->kernel->subtract(&s->b, s->z, x, gsc_newton_tile(s, head, 1), r);
         memcpy(s->error, r, rest * lanes * sizeof *r);
         gsc_tile_sums_add(&s->sums, s->kernel->compare(x, r, s->error, rest));
     }

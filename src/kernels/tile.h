@@ -40,8 +40,9 @@ typedef struct {
     void (*multiply)(const gsc_panels *m, const float *in, float *out);
     /* out = [M in]+ */
     void (*clip)(const gsc_panels *m, const float *in, float *out);
-    /* out = from - M in */
-    void (*subtract)(const gsc_panels *m, const float *in, const float *from, float *out);
+    /* out = from - M in. Meanwhile as many rows of the tile `ahead` are fetched to the cache. */
+    void (*subtract)(const gsc_panels *m, const float *in, const float *from, const float *ahead,
+                     float *out);
 
     /* Adds the squares in each row of z to that row's GSC_SQUARE_LANES partial sums. */
     void (*add_squares)(const float *z, size_t rows, float *sums);
@@ -63,9 +64,9 @@ void gsc_pack_transposed(const gsc_tile_kernel *kernel, gsc_view matrix, gsc_pan
  * x - B Z - r of one tile. Z is still in the first-level cache when it is read back. */
 static inline gsc_tile_sums gsc_tile_pass(const gsc_tile_kernel *kernel, const gsc_panels *d,
                                           const gsc_panels *b, const float *x, const float *r,
-                                          float *z, float *error) {
+                                          const float *next_r, float *z, float *error) {
     kernel->clip(d, r, z);
-    kernel->subtract(b, z, x, error);
+    kernel->subtract(b, z, x, next_r, error);
     return kernel->compare(x, r, error, b->rows);
 }
 

@@ -27,7 +27,9 @@ static void clip(const gsc_panels *m, const float *in, float *out) {
         out[i] = out[i] > 0 ? out[i] : 0;
 }
 
-static void subtract(const gsc_panels *m, const float *in, const float *from, float *out) {
+static void subtract(const gsc_panels *m, const float *in, const float *from, const float *ahead,
+                     float *out) {
+    (void)ahead;
     memcpy(out, from, m->rows * LANES * sizeof *out);
     product(m, in, -1, 1, out);
 }

@@ -4,22 +4,29 @@
 
 #include "kernels/tile.h"
 
+enum { CACHE_LINE = 16, ENTRIES_AHEAD = 256 }; /* in floats */
+
 typedef enum { PLAIN, CLIPPED, SUBTRACTED } ending;
 
 /* `end` is a constant in each caller, so each gets a loop of its own with no branch in it. */
-static inline __attribute__((always_inline)) void
-product(const gsc_panels *m, const float *in, const float *from, float *out, ending end) {
+static inline __attribute__((always_inline)) void product(const gsc_panels *m, const float *in,
+                                                          const float *from, const float *ahead,
+                                                          float *out, ending end) {
     const size_t rows = m->rows, depth = m->depth;
     const float *entries = m->data;
     const vector *columns = (const vector *)in, *start = (const vector *)from;
     vector *result = (vector *)out;
     for (size_t first = 0; first < rows; first += PANEL) {
+        for (size_t at = 0; end == SUBTRACTED && at < (size_t)PANEL * LANES; at += CACHE_LINE) {
+            __builtin_prefetch(from + first * LANES + at, 0, 2);
+            __builtin_prefetch(ahead + first * LANES + at, 0, 2);
+        }
         vector sums[2 * PANEL];
 #pragma GCC unroll 24
         for (size_t i = 0; i < 2 * (size_t)PANEL; i++)
             sums[i] = (vector){0};
-#pragma GCC unroll 2
         for (size_t k = 0; k < depth; k++, entries += PANEL) {
+            __builtin_prefetch(entries + ENTRIES_AHEAD);
             const vector left = columns[2 * k], right = columns[2 * k + 1];
 #pragma GCC unroll 12
             for (size_t i = 0; i < PANEL; i++) {
@@ -39,13 +46,14 @@ product(const gsc_panels *m, const float *in, const float *from, float *out, end
 }
 
 static void multiply(const gsc_panels *m, const float *in, float *out) {
-    product(m, in, NULL, out, PLAIN);
+    product(m, in, NULL, NULL, out, PLAIN);
 }
 
 static void clip(const gsc_panels *m, const float *in, float *out) {
-    product(m, in, NULL, out, CLIPPED);
+    product(m, in, NULL, NULL, out, CLIPPED);
 }
 
-static void subtract(const gsc_panels *m, const float *in, const float *from, float *out) {
-    product(m, in, from, out, SUBTRACTED);
+static void subtract(const gsc_panels *m, const float *in, const float *from, const float *ahead,
+                     float *out) {
+    product(m, in, from, ahead, out, SUBTRACTED);
 }
