@@ -8,16 +8,8 @@
 #include "core/error.h"
 #include "core/memory.h"
 
-enum { STEPS = 10 };
-
-typedef struct {
-    float score;
-    bool positive;
-    size_t row;
-} ranked_image;
-
 static int by_rank(const void *first, const void *second) {
-    const ranked_image *a = first, *b = second;
+    const gsc_ranked_image *a = first, *b = second;
     if (!isnan(a->score) != !isnan(b->score))
         return isnan(a->score) ? 1 : -1;
     if (islessgreater(a->score, b->score))
@@ -25,7 +17,19 @@ static int by_rank(const void *first, const void *second) {
     return (a->row > b->row) - (a->row < b->row);
 }
 
-static gsc_ap ranking_ap(const ranked_image *ranking, size_t count) {
+size_t gsc_rank_images(gsc_view scores, const int8_t *labels, size_t column,
+                       gsc_ranked_image *ranking) {
+    size_t count = 0;
+    for (size_t row = 0; row < scores.rows; row++) {
+        const size_t at = row * scores.cols + column;
+        if (labels[at])
+            ranking[count++] = (gsc_ranked_image){scores.data[at], labels[at] > 0, row};
+    }
+    qsort(ranking, count, sizeof *ranking, by_rank);
+    return count;
+}
+
+static gsc_ap ranking_ap(const gsc_ranked_image *ranking, size_t count) {
     size_t positives = 0;
     for (size_t i = 0; i < count; i++)
         positives += ranking[i].positive;
@@ -33,38 +37,30 @@ static gsc_ap ranking_ap(const ranked_image *ranking, size_t count) {
         return (gsc_ap){NAN, NAN};
 
     /* From the last rank to the first, so that the envelope is a running maximum. */
-    double envelope = 0, area = 0, at_level[STEPS + 1] = {0};
+    double envelope = 0, area = 0, at_level[GSC_RECALL_STEPS + 1] = {0};
     for (size_t rank = count, hits = positives; hits; rank--) {
         if (!ranking[rank - 1].positive)
             continue;
         envelope = fmax(envelope, (double)hits / (double)rank);
         area += envelope;
         /* In integers, because 3 * 0.1 is above a recall of 3 / 10. */
-        for (size_t level = 0; level * positives <= STEPS * hits; level++)
+        for (size_t level = 0; level * positives <= GSC_RECALL_STEPS * hits; level++)
             at_level[level] = envelope;
         hits--;
     }
     double sum = 0;
-    for (size_t level = 0; level <= STEPS; level++)
+    for (size_t level = 0; level <= GSC_RECALL_STEPS; level++)
         sum += at_level[level];
-    return (gsc_ap){sum / (STEPS + 1), area / (double)positives};
+    return (gsc_ap){sum / (GSC_RECALL_STEPS + 1), area / (double)positives};
 }
 
 gsc_status gsc_average_precision(gsc_view scores, const int8_t *labels, gsc_ap *ap,
                                  gsc_error *error) {
-    ranked_image *ranking = gsc_alloc(scores.rows, sizeof *ranking);
+    gsc_ranked_image *ranking = gsc_alloc(scores.rows, sizeof *ranking);
     if (!ranking)
         return gsc_no_memory(error);
-    for (size_t column = 0; column < scores.cols; column++) {
-        size_t count = 0;
-        for (size_t row = 0; row < scores.rows; row++) {
-            const size_t at = row * scores.cols + column;
-            if (labels[at])
-                ranking[count++] = (ranked_image){scores.data[at], labels[at] > 0, row};
-        }
-        qsort(ranking, count, sizeof *ranking, by_rank);
-        ap[column] = ranking_ap(ranking, count);
-    }
+    for (size_t column = 0; column < scores.cols; column++)
+        ap[column] = ranking_ap(ranking, gsc_rank_images(scores, labels, column, ranking));
     free(ranking);
     return GSC_OK;
 }

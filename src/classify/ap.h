@@ -3,6 +3,8 @@
 
 #include <gsc/core.h>
 
+enum { GSC_RECALL_STEPS = 10 }; /* between the 11 points */
+
 /* Both are NaN, for undefined, if no image is a positive. */
 typedef struct {
     double eleven_point; /* VOC2007: the mean of the precision envelope at recall 0, 0.1, ..., 1 */
@@ -15,6 +17,16 @@ typedef struct {
  * Errors: GSC_NO_MEMORY. */
 gsc_status gsc_average_precision(gsc_view scores, const int8_t *labels, gsc_ap *ap,
                                  gsc_error *error);
+
+typedef struct {
+    float score;
+    bool positive;
+    size_t row;
+} gsc_ranked_image;
+
+/* The ranking behind one class's AP. Returns its length, which is at most `scores.rows`. */
+size_t gsc_rank_images(gsc_view scores, const int8_t *labels, size_t column,
+                       gsc_ranked_image *ranking);
 
 /* The mean over the classes whose AP is defined, or NaN if there is none. `averaged`, unless it is
  * NULL, receives their number. */

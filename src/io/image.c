@@ -83,6 +83,11 @@ static void convert_grey_and_alpha(const uint16_t *pairs, gsc_image image) {
     }
 }
 
+static bool refuse_decoding(const image_file *file, GError **error) {
+    return gsc_refuse(error, GSC_FAILURE_DATA, "%s: cannot decode the image: %s", file->path,
+                      stbi_failure_reason());
+}
+
 /* Asked for one channel, stb_image gives a JPEG's luma as it is, with no work on the colours. */
 static bool decode(const image_file *file, gsc_image *image, GError **error) {
     const bool is_jpeg = file->format == GSC_IMAGE_JPEG;
@@ -92,8 +97,7 @@ static bool decode(const image_file *file, gsc_image *image, GError **error) {
         is_jpeg ? (void *)stbi_load_from_memory(file->bytes, size, &width, &height, NULL, 1)
                 : (void *)stbi_load_16_from_memory(file->bytes, size, &width, &height, NULL, 2);
     if (!decoded)
-        return gsc_refuse(error, GSC_FAILURE_DATA, "%s: cannot decode the image: %s", file->path,
-                          stbi_failure_reason());
+        return refuse_decoding(file, error);
     const bool allocated = allocate(image, (size_t)width, (size_t)height, error);
     if (allocated && is_jpeg)
         convert_grey(decoded, *image);
@@ -118,27 +122,37 @@ static int exif_orientation(const image_file *file) {
     return orientation >= 1 && orientation <= 8 ? orientation : 1;
 }
 
-static bool turn_upright(gsc_image *image, int orientation, GError **error) {
+/* Copies `width` x `height` pixels of `size` bytes each, upright, and sets the two to the copy's.
+ */
+static void turn(const void *stored, void *upright, size_t size, size_t *width, size_t *height,
+                 int orientation) {
     /* The stored image is mirrored, and then its rows and columns are swapped. */
     static const struct {
         bool mirror_x, mirror_y, swap;
     } turns[] = {[2] = {true, false, false}, [3] = {true, true, false}, [4] = {false, true, false},
                  [5] = {false, false, true}, [6] = {false, true, true}, [7] = {true, true, true},
                  [8] = {true, false, true}};
+    const size_t columns = *width, rows = *height;
+    const bool swap = turns[orientation].swap;
+    for (size_t row = 0; row < rows; row++)
+        for (size_t column = 0; column < columns; column++) {
+            const size_t x = turns[orientation].mirror_x ? columns - 1 - column : column;
+            const size_t y = turns[orientation].mirror_y ? rows - 1 - row : row;
+            memcpy((char *)upright + (swap ? x * rows + y : y * columns + x) * size,
+                   (const char *)stored + (row * columns + column) * size, size);
+        }
+    *width = swap ? rows : columns;
+    *height = swap ? columns : rows;
+}
+
+static bool turn_upright(gsc_image *image, int orientation, GError **error) {
     if (orientation == 1)
         return true;
-    const size_t width = image->width, height = image->height;
-    const bool swap = turns[orientation].swap;
     gsc_image upright;
-    if (!allocate(&upright, swap ? height : width, swap ? width : height, error))
+    if (!allocate(&upright, image->width, image->height, error))
         return false;
-    for (size_t row = 0; row < height; row++)
-        for (size_t column = 0; column < width; column++) {
-            const size_t x = turns[orientation].mirror_x ? width - 1 - column : column;
-            const size_t y = turns[orientation].mirror_y ? height - 1 - row : row;
-            upright.pixels[swap ? x * height + y : y * width + x] =
-                image->pixels[row * width + column];
-        }
+    turn(image->pixels, upright.pixels, sizeof(float), &upright.width, &upright.height,
+         orientation);
     replace(image, &upright);
     return true;
 }
@@ -151,6 +165,34 @@ bool gsc_image_read(const char *path, gsc_image *image, GError **error) {
         return true;
     gsc_image_free(image);
     return false;
+}
+
+/* Turns red, green, blue and alpha into the first three, packed, on white. */
+static void flatten(uint8_t *bytes, size_t pixels) {
+    for (size_t i = 0; i < pixels; i++) {
+        const int alpha = bytes[4 * i + 3];
+        for (size_t c = 0; c < GSC_PICTURE_CHANNELS; c++)
+            bytes[GSC_PICTURE_CHANNELS * i + c] =
+                (uint8_t)(UINT8_MAX - (UINT8_MAX - bytes[4 * i + c]) * alpha / UINT8_MAX);
+    }
+}
+
+bool gsc_image_read_colour(const char *path, gsc_picture *picture, GError **error) {
+    g_auto(image_file) file = {0};
+    if (!load(path, &file, error))
+        return false;
+    int width = 0, height = 0;
+    uint8_t *decoded = stbi_load_from_memory(file.bytes, (int)file.size, &width, &height, NULL, 4);
+    if (!decoded)
+        return refuse_decoding(&file, error);
+    const size_t pixels = (size_t)width * (size_t)height;
+    flatten(decoded, pixels);
+    *picture =
+        (gsc_picture){g_malloc_n(pixels, GSC_PICTURE_CHANNELS), (size_t)width, (size_t)height};
+    turn(decoded, picture->pixels, GSC_PICTURE_CHANNELS, &picture->width, &picture->height,
+         exif_orientation(&file));
+    stbi_image_free(decoded);
+    return true;
 }
 
 bool gsc_image_scale(gsc_image *image, size_t longer_side, GError **error) {

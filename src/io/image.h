@@ -1,14 +1,18 @@
-/* JPEG, PNG and BMP files as grey images. The format comes from the content, not from the name.
+/* JPEG, PNG and BMP files as images. The format comes from the content, not from the name.
  * All calls may run on many threads at once, and their errors name the file. */
 #pragma once
 
 #include "features/image.h"
 #include "io/hash.h"
+#include "io/picture.h"
 
 enum { GSC_IMAGE_PIXEL_LIMIT = 1 << 28 };
 
 /* Decodes an image and turns it upright by its EXIF orientation. It stays empty on failure. */
 bool gsc_image_read(const char *path, gsc_image *image, GError **error);
+
+/* The same in colour, into an empty picture. */
+bool gsc_image_read_colour(const char *path, gsc_picture *picture, GError **error);
 
 /* Finds, without decoding, that a file is readable, of a known format, within the pixel limit and
  * not cut short, and hashes its bytes. */

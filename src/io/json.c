@@ -38,8 +38,27 @@ static char *dump(const json_t *value, size_t flags) {
     return g_string_free(text, false);
 }
 
+/* Takes out the line breaks before numbers and nulls, which only arrays have, and the one after
+ * the last of them. No string holds a line break. */
+static void join_numbers(char *text) {
+    char *end = text;
+    bool joined = false;
+    for (const char *at = text; *at; at++) {
+        if (*at == '\n') {
+            const char *next = at + strspn(at, "\n ");
+            const bool number = g_ascii_isdigit(*next) || *next == '-' || *next == 'n';
+            if (number || (joined && *next == ']'))
+                at = next;
+            joined = number;
+        }
+        *end++ = *at;
+    }
+    *end = '\0';
+}
+
 bool gsc_json_write(const char *path, const json_t *value, GError **error) {
     g_autofree char *text = dump(value, JSON_INDENT(2));
+    join_numbers(text);
     const gsc_file_part parts[] = {{text, strlen(text)}, {"\n", 1}};
     return gsc_file_write(path, parts, G_N_ELEMENTS(parts), error);
 }
@@ -55,6 +74,10 @@ gsc_hash gsc_json_hash(const json_t *value) {
 
 json_t *gsc_json_number(double number) {
     return isfinite(number) ? json_real(number) : json_null();
+}
+
+json_t *gsc_json_rounded(double number) {
+    return gsc_json_number(round(number * 1e5) / 1e5);
 }
 
 double gsc_json_get_number(const json_t *object, const char *field) {

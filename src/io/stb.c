@@ -3,6 +3,7 @@
 #define STBI_ONLY_PNG
 #define STBI_ONLY_BMP
 #define STBI_NO_STDIO
+#define STBI_WRITE_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_FAILURE_USERMSG
 #ifdef __ARM_NEON /* SSE2 is on by default */
@@ -12,6 +13,8 @@
 #ifndef __clang_analyzer__ /* stb's code is not ours to lint */
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_RESIZE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_IMPLEMENTATION
 #endif
 #include <stb_image.h>
 #include <stb_image_resize.h>
+#include <stb_image_write.h>

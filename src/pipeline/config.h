@@ -62,6 +62,9 @@ typedef struct {
     struct {
         gsc_list c;
     } svm;
+    struct {
+        char image[GSC_TEXT_LIMIT];
+    } report;
     size_t seed;
 } gsc_config;
 

@@ -46,6 +46,16 @@ gsc_hash gsc_corpus_hash_images(const gsc_corpus *corpus, gsc_split split) {
     return gsc_hash_bytes(corpus->hashes + range.first, range.count * sizeof *corpus->hashes);
 }
 
+gsc_hash gsc_corpus_hash_ids(const gsc_corpus *corpus, gsc_split split) {
+    const gsc_item_range range = gsc_dataset_split(corpus->dataset, split);
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    for (size_t i = 0; i < range.count; i++) {
+        const char *id = corpus->dataset->items[range.first + i].id;
+        g_string_append_len(bytes, id, strlen(id) + 1);
+    }
+    return gsc_hash_bytes(bytes->str, bytes->len);
+}
+
 gsc_hash gsc_corpus_hash_labels(const gsc_corpus *corpus, gsc_split split) {
     const gsc_dataset *dataset = corpus->dataset;
     g_autofree int8_t *labels = gsc_split_labels(dataset, split);

@@ -25,6 +25,9 @@ bool gsc_corpus_check(gsc_corpus *corpus, const gsc_session *session, gsc_split 
 /* Of the bytes of a checked split's images, in their order. */
 gsc_hash gsc_corpus_hash_images(const gsc_corpus *corpus, gsc_split split);
 
+/* Of a split's ids, in their order. */
+gsc_hash gsc_corpus_hash_ids(const gsc_corpus *corpus, gsc_split split);
+
 /* Of the class names and a split's labels. */
 gsc_hash gsc_corpus_hash_labels(const gsc_corpus *corpus, gsc_split split);
 

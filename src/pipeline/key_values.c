@@ -8,6 +8,7 @@ char *gsc_key_range(const gsc_key *key) {
         [GSC_KEY_PATH] = "a path",     [GSC_KEY_FLAG] = "true or false",
         [GSC_KEY_CHOICE] = "",         [GSC_KEY_INTEGER] = "a whole number",
         [GSC_KEY_NUMBER] = "a number", [GSC_KEY_LIST] = "a list of numbers",
+        [GSC_KEY_TEXT] = "text",
     };
     GString *text = g_string_new(kinds[key->type]);
     for (size_t i = 0; key->choice && key->choice(i); i++) {
@@ -75,10 +76,10 @@ static bool parse_choice(const gsc_key *key, const char *text, int *choice) {
     return false;
 }
 
-static bool parse_path(const char *text, char *path) {
-    if (!*text || strlen(text) >= GSC_TEXT_LIMIT || !g_utf8_validate(text, -1, NULL))
+static bool parse_text(const char *text, char *field) {
+    if (strlen(text) >= GSC_TEXT_LIMIT || !g_utf8_validate(text, -1, NULL))
         return false;
-    g_strlcpy(path, text, GSC_TEXT_LIMIT);
+    g_strlcpy(field, text, GSC_TEXT_LIMIT);
     return true;
 }
 
@@ -88,7 +89,9 @@ static bool parse_item(const gsc_key *key, const char *text, void *field) {
     gsc_list *list = key->type == GSC_KEY_LIST ? field : NULL;
     switch (key->type) {
     case GSC_KEY_PATH:
-        return parse_path(text, field);
+        return *text && parse_text(text, field);
+    case GSC_KEY_TEXT:
+        return parse_text(text, field);
     case GSC_KEY_FLAG:
         return parse_flag(bare, field);
     case GSC_KEY_CHOICE:
@@ -133,7 +136,7 @@ static char *unquote(const char *text) {
 
 bool gsc_key_set(const gsc_key *key, gsc_config *config, const char *text, GError **error) {
     g_autofree char *value = unquote(text);
-    if (key->type == GSC_KEY_PATH || !is_between(value, "[]"))
+    if (key->type <= GSC_KEY_TEXT || !is_between(value, "[]"))
         return gsc_key_set_items(key, config, (const char *[]){value, NULL}, error);
 
     g_autofree char *list = inside(value);
@@ -156,6 +159,7 @@ json_t *gsc_key_get(const gsc_key *key, const gsc_config *config) {
     const void *field = (const char *)config + key->offset;
     switch (key->type) {
     case GSC_KEY_PATH:
+    case GSC_KEY_TEXT:
         return json_string(field);
     case GSC_KEY_FLAG:
         return json_boolean(*(const bool *)field);

@@ -13,6 +13,7 @@ enum {
     DICTIONARY = 1U << GSC_STAGE_DICTIONARY,
     ENCODE = 1U << GSC_STAGE_ENCODE,
     CLASSIFY = 1U << GSC_STAGE_CLASSIFY,
+    SCORE = 1U << GSC_STAGE_SCORE,
 };
 
 /* Choices, each in the order of the enum that it stands for. */
@@ -160,6 +161,10 @@ const gsc_key gsc_keys[] = {
     {KEY(svm.c, LIST, "[0.0625, 0.25, 1, 4, 16]"), .above_min = true, .max = 1e9,
      .stages = CLASSIFY,
      .help = "The candidates for the SVM's C. The one with the best val mAP serves all classes."},
+
+    {KEY(report.image, TEXT, "\"\""), .stages = SCORE,
+     .help = "The id of the image whose use of the words is recorded, as in the paper's Figure 3. "
+             "Empty means the first test image."},
 
     {KEY(seed, INTEGER, "0"), .max = UINT32_MAX, .stages = SAMPLE | TREE | DICTIONARY,
      .help = "Seeds the sample and the tree."},

@@ -6,6 +6,7 @@
 
 typedef enum {
     GSC_KEY_PATH,    /* char[GSC_TEXT_LIMIT] */
+    GSC_KEY_TEXT,    /* the same, but it may be empty */
     GSC_KEY_FLAG,    /* bool */
     GSC_KEY_CHOICE,  /* int */
     GSC_KEY_INTEGER, /* size_t */

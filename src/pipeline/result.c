@@ -90,6 +90,8 @@ json_t *gsc_result_of(const gsc_run *run) {
     add_accuracy(result, run);
     add_coding(result, run);
     add_stages(result, run);
+    copy(result, "bootstrap", facts_of(run, GSC_STEP_SCORE), "bootstrap");
+    copy(result, "word_use", facts_of(run, GSC_STEP_SCORE), "word_use");
     json_object_set_new(result, "images", image_counts(run->corpus->dataset));
     json_object_set_new(result, "seed", gsc_json_size(run->config.seed));
     json_object_set_new(result, "kernel", json_string(gsc_kernel_names[run->session->kernel]));

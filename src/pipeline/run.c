@@ -4,6 +4,7 @@
 #include "pipeline/run.h"
 
 #include "pipeline/cache.h"
+#include "pipeline/details.h"
 #include "pipeline/steps.h"
 
 static bool is_input(const gsc_run *run, gsc_step_id step, gsc_step_id input) {
@@ -32,6 +33,10 @@ static bool is_planned(const gsc_run *run, const gsc_step *step) {
 bool gsc_run_plan(gsc_run *run, const gsc_session *session, gsc_corpus *corpus,
                   const gsc_config *config, gsc_stage until, GError **error) {
     *run = (gsc_run){.session = session, .corpus = corpus, .config = *config, .until = until};
+    if (!gsc_report_image(run))
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "report.image: no image has the id '%s'; ids look like '%s'",
+                          config->report.image, corpus->dataset->items[0].id);
     gsc_split last = GSC_SPLIT_TRAIN;
     for (gsc_step_id id = 0; id <= GSC_STEP_SCORE; id++) {
         run->steps[id].planned = is_planned(run, &gsc_steps[id]);

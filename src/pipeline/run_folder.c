@@ -13,7 +13,7 @@
 
 bool gsc_run_folder_prepare(const gsc_run *run, const char *path, GError **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, GSC_RESULT_FILE, GSC_AP_FILE, CONFIG_FILE,
+    g_strv_builder_add_many(builder, GSC_RESULT_FILE, GSC_AP_FILE, GSC_DETAILS_FILE, CONFIG_FILE,
                             MODEL_FOLDER "/" GSC_MODEL_MANIFEST, NULL);
     for (char **class = run->corpus->dataset->classes; *class; class ++) {
         g_autofree char *name = gsc_voc_results_name(GSC_SPLIT_TEST, *class);
@@ -44,6 +44,12 @@ static bool write_scores(const gsc_run *run, const char *folder, GError **error)
                                  gsc_matrix_view(scores), error);
 }
 
+static bool write_details(const gsc_run *run, const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, GSC_DETAILS_FILE, NULL);
+    const json_t *facts = gsc_run_output(run, GSC_STEP_SCORE)->facts;
+    return gsc_json_write(path, json_object_get(facts, "details"), error);
+}
+
 typedef struct {
     const gsc_run *run;
     const json_t *result;
@@ -54,7 +60,8 @@ static bool write_contents(const char *folder, const void *context, GError **err
     const gsc_run *run = c->run;
     return write_config(run, folder, error) &&
            (!run->steps[GSC_STEP_CLASSIFY].planned || write_model(run, folder, error)) &&
-           (!run->steps[GSC_STEP_SCORE].planned || write_scores(run, folder, error)) &&
+           (!run->steps[GSC_STEP_SCORE].planned ||
+            (write_scores(run, folder, error) && write_details(run, folder, error))) &&
            gsc_results_write(folder, c->result, error);
 }
 

@@ -1,5 +1,6 @@
 #include "pipeline/steps.h"
 
+#include "pipeline/details.h"
 #include "pipeline/methods.h"
 
 enum {
@@ -35,6 +36,16 @@ static void labels_with_train(const gsc_run *run, gsc_split split, json_t *sourc
     labels(run, split, sources);
 }
 
+/* Scoring quotes ids, and report.image may name an image of any split. */
+static void labels_and_ids(const gsc_run *run, gsc_split split, json_t *sources) {
+    const gsc_hash ids = gsc_corpus_hash_ids(run->corpus, split);
+    const gsc_hash *image =
+        &run->corpus->hashes[gsc_report_image(run) - run->corpus->dataset->items];
+    labels(run, split, sources);
+    json_object_set_new(sources, "ids", json_string(ids.hex));
+    json_object_set_new(sources, "report image", json_string(image->hex));
+}
+
 enum { ENCODE_VERSION = 1 };
 
 const gsc_step gsc_steps[GSC_STEP_COUNT] = {
@@ -54,8 +65,9 @@ const gsc_step gsc_steps[GSC_STEP_COUNT] = {
                            .compute = gsc_stage_classify},
     [GSC_STEP_ENCODE_TEST] = {"encode test", GSC_STAGE_ENCODE, ENCODE_VERSION, GSC_SPLIT_TEST,
                               VOCABULARY, .name_data = images, .compute = gsc_stage_encode},
-    [GSC_STEP_SCORE] = {"score", GSC_STAGE_SCORE, .version = 1, GSC_SPLIT_TEST, CLASSIFIER_AND_TEST,
-                        .name_data = labels, .compute = gsc_stage_score},
+    [GSC_STEP_SCORE] = {"score", GSC_STAGE_SCORE, .version = 2, GSC_SPLIT_TEST,
+                        VOCABULARY | 1U << GSC_STEP_ENCODE_TRAIN | CLASSIFIER_AND_TEST,
+                        .name_data = labels_and_ids, .compute = gsc_stage_score},
 };
 
 void gsc_step_warn(gsc_bundle *output, const char *format, ...) {

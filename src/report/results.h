@@ -4,9 +4,10 @@
 
 #include "io/json.h"
 
-enum { GSC_RESULT_FORMAT = 1 };
+enum { GSC_RESULT_FORMAT = 1, GSC_DETAILS_FORMAT = 1 };
 
 #define GSC_RESULT_FILE "result.json"
+#define GSC_DETAILS_FILE "details.json"
 #define GSC_AP_FILE "ap.csv"
 
 /* Writes result.json and, if the result has any AP, ap.csv. */

@@ -1,8 +1,5 @@
 #include "support/pictures.h"
 
-#ifndef __clang_analyzer__ /* stb's code is not ours to lint */
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#endif
 #include <stb_image_write.h>
 
 #include "support/check.h"

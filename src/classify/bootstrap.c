@@ -1,0 +1,86 @@
+/* Resampling does not reorder images, so each class is ranked once and a resample is a weight for
+ * each image. The copies of a positive are adjacent, and the last has the best precision and
+ * recall, so only that one counts for the envelope. */
+#include "classify/bootstrap.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "classify/ap.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/random.h"
+
+static const uint64_t seed = 2007;
+
+typedef struct {
+    gsc_ranked_image *images;
+    size_t count;
+} ranking;
+
+void gsc_bootstrap_weights(size_t replicate, size_t images, uint32_t *weights) {
+    gsc_random random = gsc_random_stream(seed, replicate);
+    memset(weights, 0, images * sizeof *weights);
+    for (size_t i = 0; i < images; i++)
+        weights[gsc_random_below(&random, images)]++;
+}
+
+static double weighted_ap(ranking r, const uint32_t *weights) {
+    size_t positives = 0;
+    for (size_t i = 0; i < r.count; i++)
+        if (r.images[i].positive)
+            positives += weights[r.images[i].row];
+    if (!positives)
+        return NAN;
+
+    double best[GSC_RECALL_STEPS + 1] = {0}; /* from each level of recall up to the next */
+    for (size_t i = 0, seen = 0, hits = 0; hits < positives; i++) {
+        const size_t weight = weights[r.images[i].row];
+        seen += weight;
+        if (!r.images[i].positive || !weight)
+            continue;
+        hits += weight;
+        const size_t level = GSC_RECALL_STEPS * hits / positives;
+        best[level] = fmax(best[level], (double)hits / (double)seen);
+    }
+    double envelope = 0, sum = 0;
+    for (int level = GSC_RECALL_STEPS; level >= 0; level--) {
+        envelope = fmax(envelope, best[level]);
+        sum += envelope;
+    }
+    return sum / (GSC_RECALL_STEPS + 1);
+}
+
+static double weighted_map(const ranking *rankings, size_t classes, const uint32_t *weights) {
+    double sum = 0;
+    size_t count = 0;
+    for (size_t k = 0; k < classes; k++) {
+        const double ap = weighted_ap(rankings[k], weights);
+        if (!isnan(ap)) {
+            sum += ap;
+            count++;
+        }
+    }
+    return count ? sum / (double)count : NAN;
+}
+
+gsc_status gsc_bootstrap_map(gsc_view scores, const int8_t *labels, size_t replicates, double *map,
+                             gsc_error *error) {
+    gsc_arena arena = {0};
+    ranking *rankings = gsc_arena_take(&arena, scores.cols, sizeof *rankings);
+    gsc_ranked_image *images = gsc_arena_take(&arena, scores.rows * scores.cols, sizeof *images);
+    uint32_t *weights = gsc_arena_take(&arena, scores.rows, sizeof *weights);
+    const gsc_status status = arena.failed ? gsc_no_memory(error) : GSC_OK;
+
+    for (size_t k = 0; !arena.failed && k < scores.cols; k++) {
+        gsc_ranked_image *first = images + k * scores.rows;
+        const size_t count = gsc_rank_images(scores, labels, k, first);
+        rankings[k] = (ranking){first, count && !isnan(first->score) ? count : 0};
+    }
+    for (size_t r = 0; !arena.failed && r < replicates; r++) {
+        gsc_bootstrap_weights(r, scores.rows, weights);
+        map[r] = weighted_map(rankings, scores.cols, weights);
+    }
+    gsc_arena_free(&arena);
+    return status;
+}

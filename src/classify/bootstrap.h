@@ -1,0 +1,14 @@
+/* The bootstrap of mean average precision over images. */
+#pragma once
+
+#include <gsc/core.h>
+
+/* Draws resample number `replicate`: `images` images with replacement. `weights` receives the times
+ * that each was drawn. It depends on nothing else, so any two methods see the same resamples. */
+void gsc_bootstrap_weights(size_t replicate, size_t images, uint32_t *weights);
+
+/* The 11-point mAP of the first `replicates` resamples, for the scores and labels that
+ * gsc_average_precision takes. A mean leaves out the classes that have no positive in the resample
+ * or no score at all, and is NaN if none remains. Errors: GSC_NO_MEMORY. */
+gsc_status gsc_bootstrap_map(gsc_view scores, const int8_t *labels, size_t replicates, double *map,
+                             gsc_error *error);

@@ -1,0 +1,57 @@
+/* The paper's Figure 3: how many of one image's descriptors use each word. */
+#include "pipeline/describer.h"
+#include "pipeline/details.h"
+#include "pipeline/methods.h"
+
+typedef struct {
+    gsc_normaliser normaliser;
+    gsc_code *code;
+} coding;
+
+const gsc_item *gsc_report_image(const gsc_run *run) {
+    const gsc_dataset *dataset = run->corpus->dataset;
+    g_autofree char *id = g_utf8_normalize(run->config.report.image, -1, G_NORMALIZE_NFC);
+    if (!*id)
+        return &dataset->items[gsc_dataset_split(dataset, GSC_SPLIT_TEST).first];
+    for (size_t i = 0; i < dataset->item_count; i++)
+        if (g_str_equal(dataset->items[i].id, id))
+            return &dataset->items[i];
+    return NULL;
+}
+
+static bool code_image(size_t image G_GNUC_UNUSED, gsc_descriptors descriptors,
+                       int thread G_GNUC_UNUSED, void *context, GError **error) {
+    const coding *c = context;
+    gsc_error cause;
+    gsc_normaliser_apply(&c->normaliser, descriptors.values);
+    return gsc_succeeded(gsc_code_solve(c->code, gsc_matrix_view(descriptors.values), &cause),
+                         &cause, error);
+}
+
+static void count_uses(const gsc_tile *tile, void *context) {
+    size_t *counts = context;
+    for (size_t j = 0; j < tile->word_count; j++)
+        for (size_t i = 0; i < tile->rows; i++)
+            counts[tile->words[j]] += tile->values[j * tile->stride + i] != 0;
+}
+
+json_t *gsc_word_use_of(const gsc_run *run, const gsc_coder *coder, GError **error) {
+    const gsc_item *item = gsc_report_image(run);
+    g_autoptr(gsc_code) code = NULL;
+    gsc_error cause;
+    if (!gsc_succeeded(gsc_code_new(&code, coder, &cause), &cause, error))
+        return NULL;
+    coding c = {gsc_vocabulary_normaliser(gsc_run_vocabulary(run)), code};
+    if (!gsc_describe_images(run->session, &run->config, "score", (const char *[]){item->path}, 1,
+                             code_image, &c, error))
+        return NULL;
+
+    const gsc_code_summary *summary = gsc_code_summarise(code);
+    g_autofree size_t *counts = g_new0(size_t, summary->words);
+    gsc_code_visit(code, count_uses, counts);
+    json_t *list = json_array();
+    for (size_t j = 0; j < summary->words; j++)
+        json_array_append_new(list, gsc_json_size(counts[j]));
+    return json_pack("{sssoso}", "image", item->id, "descriptors", gsc_json_size(summary->rows),
+                     "counts", list);
+}
