@@ -35,10 +35,9 @@ enum {
 static const double sample_gap = 0.1;   /* a sample's weights are no better than this anyway */
 static const double start_gap = 0.05;   /* sets the first tolerance on a level */
 static const double axes_share = 0.2;   /* of the gap, for the squared scores on dropped axes */
-static const double axes_margin = 0.9;  /* of the gap, to reach before those axes return */
 static const double inner_share = 0.1;  /* of the gap, for the residuals' error */
 static const double rescan_share = 0.4; /* scan all words when the gap has fallen to this share */
-static const double trusted_ratio = 2;  /* a scan at this many times the goal is recent enough */
+static const double trusted_ratio = 4;  /* a scan at this many times the goal is recent enough */
 
 typedef struct {
     gsc_newton *s;
@@ -184,7 +183,8 @@ static void solve_level(search *q, size_t rows, size_t rank, double lambda, doub
 }
 
 /* The fewest axes that leave out little of a typical squared score. Along an axis that words
- * hardly use, R is X, and clipping keeps half of the energy. */
+ * hardly use, R is X, and clipping keeps half of the energy. The loss also meets the kept part in a
+ * cross term, so at tight gaps it must fall with the square of the gap. */
 static size_t rank_for(const gsc_newton *s, double lambda, double gap) {
     double lost = 0;
     size_t rank = s->basis->axes;
@@ -205,21 +205,20 @@ static void write_norms(const gsc_newton *s, float *norms) {
 static void solve_group(search *q, double lambda, double goal, bool warm, float *norms) {
     gsc_newton *s = q->s;
     const size_t rank = rank_for(s, lambda, goal);
-    solve_level(q, s->rows, rank, lambda, rank < s->basis->axes ? axes_margin * goal : goal, warm);
+    solve_level(q, s->rows, rank, lambda, goal, warm);
     write_norms(s, norms);
     if (is_whole(s) || q->scratch.failed)
         return;
 
     /* The code stands, and is judged on every axis. It seldom needs more steps there. */
-    q->objective -= s->sums.residual / 2 + s->level.beyond;
+    const double assumed = s->sums.residual / 2 + s->level.beyond;
     gsc_newton_complete(s);
-    q->objective += s->sums.residual / 2;
+    q->objective += s->sums.residual / 2 - assumed;
+    q->bound += s->sums.residual / 2 - assumed;
     gsc_newton_measure(s, s->used);
     find_gap(q, true);
     if (!(q->gap > goal))
         return;
-    relax(q, inner_tolerance(q->objective, q->gap));
-    find_gap(q, false);
     converge(q, goal);
     write_norms(s, norms);
 }

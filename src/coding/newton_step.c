@@ -33,7 +33,7 @@ typedef struct {
 
 /* R' R over the first rows. The ridge keeps rounding from making cosines above 1. */
 static void residual_moments(const gsc_newton *s, float *moments) {
-    const int rank = (int)s->level.rank, lanes = (int)s->kernel->lanes;
+    const int rank = (int)s->code_rank, lanes = (int)s->kernel->lanes;
     for (size_t t = 0; t < gsc_newton_tiles(s, gsc_min(s->level.rows, MOMENT_ROWS)); t++) {
         const float *r = gsc_newton_tile(s, s->r, t);
         cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, rank, rank, lanes, 1, r, lanes, r,
@@ -107,7 +107,7 @@ static void descend(const model *m) {
 }
 
 bool gsc_newton_step(gsc_newton *s, gsc_word_list list, gsc_arena *scratch, double *weights) {
-    const size_t count = list.count, rank = s->level.rank;
+    const size_t count = list.count, rank = s->code_rank;
     gsc_arena_reset(scratch);
     model m = {.count = count};
     m.h = gsc_arena_take(scratch, count, count * sizeof(float));
