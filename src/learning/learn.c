@@ -10,7 +10,7 @@
 #include "core/error.h"
 #include "core/matrix.h"
 #include "core/memory.h"
-#include "learning/round.h"
+#include "learning/learner.h"
 #include "learning/word_update.h"
 
 enum { MAX_THREADS = 4096 };
@@ -65,9 +65,38 @@ static double prune(gsc_matrix *words, const gsc_training_set *set, uint32_t *nu
     return lengths;
 }
 
-static gsc_status run_round(gsc_matrix *words, const gsc_training_set *set,
-                            const gsc_learning_options *options, uint32_t *numbers,
-                            gsc_round *round, gsc_error *error) {
+gsc_status gsc_learner_new(gsc_learner *learner, gsc_view start, gsc_view descriptors,
+                           const gsc_group *groups, size_t group_count,
+                           const gsc_learning_options *options, gsc_error *error) {
+    *learner = (gsc_learner){.set = {descriptors, groups, NULL, group_count}, .options = options};
+    gsc_arena *arena = &learner->arena;
+    learner->set.states = gsc_arena_zeros(arena, group_count, sizeof *learner->set.states);
+    learner->numbers = gsc_arena_take(arena, start.rows, sizeof *learner->numbers);
+    const gsc_status status =
+        arena->failed ? gsc_no_memory(error) : check(&learner->set, options, error);
+    return status == GSC_OK ? gsc_matrix_copy(&learner->words, start, error) : status;
+}
+
+gsc_status gsc_learner_restore(gsc_learner *learner, size_t group, const gsc_word_use *uses,
+                               size_t count, gsc_error *error) {
+    gsc_group_state *state = &learner->set.states[group];
+    free(state->uses);
+    *state = (gsc_group_state){.uses = gsc_alloc(count, sizeof *uses)};
+    if (!state->uses)
+        return gsc_no_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        if (uses[i].word >= learner->words.rows)
+            return GSC_FAIL(error, GSC_INVALID, "group %zu uses a word that is not there", group);
+        state->uses[state->count++] = uses[i];
+    }
+    return GSC_OK;
+}
+
+gsc_status gsc_learner_round(gsc_learner *learner, gsc_round *round, gsc_error *error) {
+    const gsc_training_set *set = &learner->set;
+    const gsc_learning_options *options = learner->options;
+    gsc_matrix *words = &learner->words;
+    *round = (gsc_round){.round = ++learner->rounds};
     gsc_moments moments;
     gsc_status status = gsc_moments_new(&moments, words->rows, words->cols, error);
     if (status == GSC_OK)
@@ -84,35 +113,39 @@ static gsc_status run_round(gsc_matrix *words, const gsc_training_set *set,
         round->nonzeros += (double)set->states[g].count / (double)set->count;
         round->worst_gap = fmax(round->worst_gap, set->states[g].gap);
     }
-    round->objective += options->gamma * prune(words, set, numbers);
+    round->objective += options->gamma * prune(words, set, learner->numbers);
     round->dictionary = gsc_matrix_view(*words);
     if (!words->rows)
         return GSC_FAIL(error, GSC_INVALID, "round %zu left no word: lower %s", round->round,
                         round->nonzeros > 0 ? "gamma" : "lambda");
-    if (options->on_round && !options->on_round(round, options->context))
-        return GSC_FAIL(error, GSC_STOPPED, "learning was stopped");
     return GSC_OK;
+}
+
+void gsc_learner_free(gsc_learner *learner) {
+    for (size_t g = 0; learner->set.states && g < learner->set.count; g++)
+        free(learner->set.states[g].uses);
+    gsc_matrix_free(&learner->words);
+    gsc_arena_free(&learner->arena);
+    *learner = (gsc_learner){0};
 }
 
 gsc_status gsc_learn(gsc_matrix *dictionary, gsc_view start, gsc_view descriptors,
                      const gsc_group *groups, size_t group_count,
                      const gsc_learning_options *options, gsc_error *error) {
     *dictionary = (gsc_matrix){0};
-    gsc_arena arena = {0};
-    gsc_training_set set = {descriptors, groups, NULL, group_count};
-    set.states = gsc_arena_zeros(&arena, group_count, sizeof *set.states);
-    uint32_t *numbers = gsc_arena_take(&arena, start.rows, sizeof *numbers);
-
-    gsc_status status = arena.failed ? gsc_no_memory(error) : check(&set, options, error);
-    if (status == GSC_OK)
-        status = gsc_matrix_copy(dictionary, start, error);
-    for (size_t r = 1; status == GSC_OK && r <= options->rounds; r++)
-        status = run_round(dictionary, &set, options, numbers, &(gsc_round){.round = r}, error);
-
-    if (status != GSC_OK)
-        gsc_matrix_free(dictionary);
-    for (size_t g = 0; set.states && g < group_count; g++)
-        free(set.states[g].uses);
-    gsc_arena_free(&arena);
+    gsc_learner learner;
+    gsc_status status =
+        gsc_learner_new(&learner, start, descriptors, groups, group_count, options, error);
+    while (status == GSC_OK && learner.rounds < options->rounds) {
+        gsc_round round;
+        status = gsc_learner_round(&learner, &round, error);
+        if (status == GSC_OK && options->on_round && !options->on_round(&round, options->context))
+            status = GSC_FAIL(error, GSC_STOPPED, "learning was stopped");
+    }
+    if (status == GSC_OK) {
+        *dictionary = learner.words;
+        learner.words = (gsc_matrix){0};
+    }
+    gsc_learner_free(&learner);
     return status;
 }

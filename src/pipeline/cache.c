@@ -4,24 +4,28 @@
 #include "io/folder.h"
 #include "kernels/cpu.h"
 
-static const char manifest[] = "output.json";
-
-static char *path_of(const gsc_cache_entry *entry, const char *suffix) {
+char *gsc_cache_path(const gsc_cache_entry *entry, const char *suffix) {
     return g_strdup_printf("%s/%s/%s%s", entry->session->cache, entry->stage, entry->key.hex,
                            suffix);
 }
 
+gsc_hash gsc_cache_origin(const gsc_cache_entry *entry) {
+    g_autoptr(json_t) origin = json_pack("[sO?s]", entry->key.hex, entry->inputs,
+                                         gsc_kernel_names[entry->session->kernel]);
+    return gsc_json_hash(origin);
+}
+
 bool gsc_cache_holds(const gsc_cache_entry *entry) {
-    g_autofree char *folder = path_of(entry, "");
+    g_autofree char *folder = gsc_cache_path(entry, "");
     g_auto(gsc_bundle) bundle = {0};
-    return gsc_bundle_read_facts(&bundle, folder, manifest, NULL);
+    return gsc_bundle_read_facts(&bundle, folder, GSC_CACHE_MANIFEST, NULL);
 }
 
 /* Sets `damage` only if the entry is there and cannot be read. */
 static bool load(const gsc_cache_entry *entry, gsc_bundle *output, GError **damage) {
-    g_autofree char *folder = path_of(entry, "");
+    g_autofree char *folder = gsc_cache_path(entry, "");
     if (!g_file_test(folder, G_FILE_TEST_EXISTS) ||
-        !gsc_bundle_read(output, folder, manifest, damage))
+        !gsc_bundle_read(output, folder, GSC_CACHE_MANIFEST, damage))
         return false;
     if (!entry->inputs || json_equal(entry->inputs, json_object_get(output->facts, "inputs")))
         return true;
@@ -30,19 +34,21 @@ static bool load(const gsc_cache_entry *entry, gsc_bundle *output, GError **dama
 }
 
 static bool publish(const gsc_cache_entry *entry, const char *partial, GError **error) {
-    g_autofree char *folder = path_of(entry, "");
+    g_autofree char *folder = gsc_cache_path(entry, "");
     return gsc_folder_remove(folder, error) &&
            (rename(partial, folder) == 0 || gsc_file_refuse(error, "write", folder));
 }
 
 static bool store(const gsc_cache_entry *entry, gsc_bundle *output, GError **error) {
-    g_autofree char *partial = path_of(entry, ".partial");
+    g_autofree char *partial = gsc_cache_path(entry, GSC_CACHE_PARTIAL);
+    g_autofree char *checkpoint = gsc_cache_path(entry, GSC_CACHE_CHECKPOINT);
     gsc_bundle_note(output, "kernel", json_string(gsc_kernel_names[entry->session->kernel]));
     if (entry->inputs)
         gsc_bundle_note(output, "inputs", json_incref(entry->inputs));
     if (gsc_folder_remove(partial, error) && gsc_folder_make(partial, error) &&
-        gsc_bundle_write(output, partial, manifest, error) && publish(entry, partial, error))
-        return true;
+        gsc_bundle_write(output, partial, GSC_CACHE_MANIFEST, error) &&
+        publish(entry, partial, error))
+        return gsc_folder_remove(checkpoint, error);
     gsc_folder_remove(partial, NULL);
     return false;
 }
@@ -57,7 +63,7 @@ bool gsc_cache_obtain(const gsc_cache_entry *entry, gsc_cache_maker *make, void 
     if (load(entry, output, NULL))
         return true;
 
-    g_autofree char *lock_path = path_of(entry, ".lock");
+    g_autofree char *lock_path = gsc_cache_path(entry, GSC_CACHE_LOCK);
     g_autofree char *parent = g_path_get_dirname(lock_path);
     g_auto(gsc_lock) lock = {0};
     if (!gsc_folder_make(parent, error) ||

@@ -2,11 +2,19 @@
  *
  * Readers take no lock. A writer holds KEY.lock, fills KEY.partial and renames it, so a killed
  * process leaves at most that one folder, which the next writer removes. Nothing is synced to disk:
- * what a power cut damages fails its checksum and is made again. */
+ * what a power cut damages fails its checksum and is made again. A long step keeps
+ * its work so far in KEY.checkpoint, until the entry is stored. */
 #pragma once
 
 #include "pipeline/bundle.h"
 #include "pipeline/session.h"
+
+#define GSC_CACHE_MANIFEST "output.json"
+
+/* What follows the key in the names beside an entry. */
+#define GSC_CACHE_LOCK ".lock"
+#define GSC_CACHE_PARTIAL ".partial"
+#define GSC_CACHE_CHECKPOINT ".checkpoint"
 
 typedef struct {
     const gsc_session *session;
@@ -16,6 +24,12 @@ typedef struct {
      * else, as by another CPU kernel upstream, does not count. */
     json_t *inputs;
 } gsc_cache_entry;
+
+/* CACHE/STAGE/KEY and a suffix. The caller frees it. */
+char *gsc_cache_path(const gsc_cache_entry *entry, const char *suffix);
+
+/* Of all that the entry's bits depend on: the key, the inputs and the kernel. */
+gsc_hash gsc_cache_origin(const gsc_cache_entry *entry);
 
 /* Looks at the manifest alone. */
 bool gsc_cache_holds(const gsc_cache_entry *entry);

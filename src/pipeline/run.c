@@ -76,6 +76,7 @@ gsc_outlook gsc_run_outlook(const gsc_run *run, gsc_step_id step) {
 typedef struct {
     gsc_run *run;
     gsc_step_id id;
+    const gsc_cache_entry *entry;
     double input_seconds;
 } task;
 
@@ -92,11 +93,16 @@ static bool compute(gsc_bundle *output, void *context, GError **error) {
     t->input_seconds = started - before;
     t->run->steps[t->id].computed = true;
     gsc_say(t->run->session, "%s: started", step->name);
-    if (!step->compute(t->run, step, output, error)) {
+    g_autofree char *folder = gsc_cache_path(t->entry, GSC_CACHE_CHECKPOINT);
+    gsc_checkpoint checkpoint = {folder, gsc_cache_origin(t->entry), started};
+    t->run->checkpoint = &checkpoint;
+    const bool done = step->compute(t->run, step, output, error);
+    t->run->checkpoint = NULL;
+    if (!done) {
         g_prefix_error(error, "%s: ", step->name);
         return false;
     }
-    gsc_bundle_note(output, "seconds", json_real(gsc_seconds() - started));
+    gsc_bundle_note(output, "seconds", json_real(gsc_seconds() - checkpoint.started));
     gsc_bundle_note(output, "recipe", recipe_of(t->run, t->id));
     return true;
 }
@@ -130,7 +136,7 @@ static bool obtain(gsc_run *run, gsc_step_id id, GError **error) {
         return true;
     g_autoptr(json_t) inputs = input_digests(run, id);
     const gsc_cache_entry entry = entry_of(run, id, inputs);
-    task t = {.run = run, .id = id};
+    task t = {.run = run, .id = id, .entry = &entry};
     const double started = gsc_seconds();
     if (!gsc_cache_obtain(&entry, compute, &t, &state->output, error))
         return false;

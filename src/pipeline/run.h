@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/bundle.h"
+#include "pipeline/checkpoint.h"
 #include "pipeline/config.h"
 #include "pipeline/corpus.h"
 
@@ -33,6 +34,7 @@ typedef struct {
     gsc_config config;
     gsc_stage until;
     gsc_step_state steps[GSC_STEP_COUNT];
+    gsc_checkpoint *checkpoint; /* of the step that is being computed */
 } gsc_run;
 
 /* Checks the images that the run will read, and works out every step's key. */

@@ -4,9 +4,9 @@
  * "worst_gap". */
 #include <math.h>
 
-#include <gsc/learning.h>
-
+#include "core/matrix.h"
 #include "learning/first_words.h"
+#include "pipeline/learning_state.h"
 #include "pipeline/methods.h"
 #include "pipeline/steps.h"
 
@@ -64,31 +64,40 @@ static grouping make_groups(const gsc_run *run) {
     return g;
 }
 
-typedef struct {
-    const gsc_run *run;
-    gsc_progress progress;
-    json_t *curve;
-    double worst_gap;
-} observer;
-
-static bool on_group(size_t done G_GNUC_UNUSED, void *context) {
-    observer *o = context;
-    gsc_progress_tick(&o->progress);
+static bool on_group(size_t done G_GNUC_UNUSED, void *progress) {
+    gsc_progress_tick(progress);
     return true;
 }
 
-static bool on_round(const gsc_round *round, void *context) {
-    observer *o = context;
-    gsc_say(o->run->session,
+static bool run_round(const gsc_run *run, gsc_learner *learner, gsc_past_round *history,
+                      GError **error) {
+    gsc_round round;
+    gsc_error cause;
+    if (!gsc_succeeded(gsc_learner_round(learner, &round, &cause), &cause, error))
+        return false;
+    history[round.round - 1] =
+        (gsc_past_round){round.dictionary.rows, round.objective, round.nonzeros, round.worst_gap};
+    if (!gsc_learning_save(run->checkpoint, learner, history, error))
+        return false;
+    gsc_say(run->session,
             "dictionary: round %zu of %zu: objective %.7g, %zu words, %.1f non-zeros a group",
-            round->round, o->run->config.dictionary.rounds, round->objective,
-            round->dictionary.rows, round->nonzeros);
-    json_array_append_new(o->curve, json_pack("{sosososo}", "round", gsc_json_size(round->round),
-                                              "objective", gsc_json_number(round->objective),
-                                              "words", gsc_json_size(round->dictionary.rows),
-                                              "nonzeros", gsc_json_number(round->nonzeros)));
-    o->worst_gap = fmax(o->worst_gap, round->worst_gap);
+            round.round, run->config.dictionary.rounds, round.objective, round.dictionary.rows,
+            round.nonzeros);
     return true;
+}
+
+static void note_history(const gsc_past_round *history, size_t rounds, gsc_bundle *output) {
+    json_t *curve = json_array();
+    double worst_gap = 0;
+    for (size_t r = 0; r < rounds; r++) {
+        json_array_append_new(curve, json_pack("{sosososo}", "round", gsc_json_size(r + 1),
+                                               "objective", gsc_json_number(history[r].objective),
+                                               "words", gsc_json_size(history[r].words), "nonzeros",
+                                               gsc_json_number(history[r].nonzeros)));
+        worst_gap = fmax(worst_gap, history[r].worst_gap);
+    }
+    gsc_bundle_note(output, "rounds", curve);
+    gsc_bundle_note(output, "worst_gap", json_real(worst_gap));
 }
 
 /* Replaces `words` by what is learned from them. */
@@ -96,10 +105,7 @@ static bool learn(const gsc_run *run, const gsc_step *step, gsc_matrix *words, g
                   GError **error) {
     const gsc_config *config = &run->config;
     g_auto(grouping) g = make_groups(run);
-    g_autoptr(json_t) curve = json_array();
-    const size_t work = g.groups->len * config->dictionary.rounds;
-    observer o = {run, gsc_progress_start(run->session, step->name, work), curve, 0};
-
+    gsc_progress progress;
     gsc_learning_options options = gsc_learning_defaults();
     options.coding = gsc_coding_options_of(config, run->session->kernel);
     options.gamma = config->dictionary.gamma * g.rows->len;
@@ -107,20 +113,31 @@ static bool learn(const gsc_run *run, const gsc_step *step, gsc_matrix *words, g
     options.rounds = config->dictionary.rounds;
     options.threads = (size_t)run->session->threads;
     options.on_group = on_group;
-    options.on_round = on_round;
-    options.context = &o;
+    options.context = &progress;
 
-    g_auto(gsc_matrix) start = *words;
-    *words = (gsc_matrix){0};
     const gsc_view sample = gsc_bundle_view(gsc_run_output(run, GSC_STEP_SAMPLE), "descriptors");
+    g_autofree gsc_past_round *history = g_new0(gsc_past_round, options.rounds);
+    g_auto(gsc_learner) learner = {0};
     gsc_error cause;
     const gsc_status status =
-        gsc_learn(words, gsc_matrix_view(start), sample, &g_array_index(g.groups, gsc_group, 0),
-                  g.groups->len, &options, &cause);
-    gsc_bundle_note(output, "rounds", json_incref(curve));
+        gsc_learner_new(&learner, gsc_matrix_view(*words), sample,
+                        &g_array_index(g.groups, gsc_group, 0), g.groups->len, &options, &cause);
+    if (!gsc_succeeded(status, &cause, error) ||
+        !gsc_learning_resume(run->checkpoint, &learner, history, error))
+        return false;
+    if (learner.rounds)
+        gsc_say(run->session, "dictionary: resuming after round %zu", learner.rounds);
+    progress = gsc_progress_start(run->session, step->name,
+                                  g.groups->len * (options.rounds - learner.rounds));
+    while (learner.rounds < options.rounds)
+        if (!run_round(run, &learner, history, error))
+            return false;
+
+    note_history(history, options.rounds, output);
     gsc_bundle_note(output, "gamma", json_real(options.gamma));
-    gsc_bundle_note(output, "worst_gap", json_real(o.worst_gap));
-    return gsc_succeeded(status, &cause, error);
+    gsc_matrix_free(words);
+    return gsc_succeeded(gsc_matrix_copy(words, gsc_matrix_view(learner.words), &cause), &cause,
+                         error);
 }
 
 static bool first_words(const gsc_bundle *vocabulary, gsc_start start, gsc_matrix *words,

@@ -4,17 +4,15 @@
  * (Eq. 1's, on average) and "worst_gap". It reads no label. */
 #include <math.h>
 
-#include "coding/pooling.h"
-#include "core/matrix.h"
 #include "pipeline/describer.h"
+#include "pipeline/encoding.h"
 #include "pipeline/methods.h"
 #include "pipeline/steps.h"
 
 typedef struct {
     gsc_normaliser normaliser;
-    gsc_matrix vectors;
-    GPtrArray *codes;            /* a thread */
-    gsc_code_summary *summaries; /* an image; their norms are stale */
+    GPtrArray *codes; /* a thread */
+    gsc_encoding *encoding;
 } encoder;
 
 static bool encode_image(size_t image, gsc_descriptors descriptors, int thread, void *context,
@@ -23,15 +21,12 @@ static bool encode_image(size_t image, gsc_descriptors descriptors, int thread, 
     gsc_code *code = e->codes->pdata[thread];
     gsc_error cause;
     gsc_normaliser_apply(&e->normaliser, descriptors.values);
-    if (!gsc_succeeded(gsc_code_solve(code, gsc_matrix_view(descriptors.values), &cause), &cause,
-                       error))
-        return false;
-    gsc_pool(code, gsc_matrix_row(e->vectors, image));
-    e->summaries[image] = *gsc_code_summarise(code);
-    return true;
+    return gsc_succeeded(gsc_code_solve(code, gsc_matrix_view(descriptors.values), &cause), &cause,
+                         error) &&
+           gsc_encoding_add(e->encoding, e->encoding->resumed + image, code, error);
 }
 
-static void summarise(const gsc_code_summary *summaries, const char *const *paths, size_t count,
+static void summarise(const gsc_encoded_image *summaries, const char *const *paths, size_t count,
                       gsc_bundle *output) {
     double nonzeros = 0, lambda = 0, worst_gap = 0;
     size_t empty = 0, first_empty = 0;
@@ -81,16 +76,17 @@ bool gsc_stage_encode(const gsc_run *run, const gsc_step *step, gsc_bundle *outp
         return false;
 
     const size_t words = gsc_code_summarise(codes->pdata[0])->words;
-    g_auto(gsc_matrix) vectors = {0};
-    gsc_error cause;
-    if (!gsc_succeeded(gsc_matrix_new(&vectors, range.count, words, &cause), &cause, error))
+    g_auto(gsc_encoding) encoding = {0};
+    if (!gsc_encoding_start(&encoding, run->checkpoint, range.count, words, error))
         return false;
-    g_autofree gsc_code_summary *summaries = g_new(gsc_code_summary, range.count);
-    encoder e = {gsc_vocabulary_normaliser(vocabulary), vectors, codes, summaries};
-    if (!gsc_describe_images(run->session, &run->config, step->name, paths, range.count,
-                             encode_image, &e, error))
+    if (encoding.resumed)
+        gsc_say(run->session, "%s: resuming after %zu of %zu images", step->name, encoding.resumed,
+                range.count);
+    encoder e = {gsc_vocabulary_normaliser(vocabulary), codes, &encoding};
+    if (!gsc_describe_images(run->session, &run->config, step->name, paths + encoding.resumed,
+                             range.count - encoding.resumed, encode_image, &e, error))
         return false;
-    summarise(summaries, paths, range.count, output);
-    gsc_bundle_put(output, "vectors", &vectors);
+    summarise(encoding.images, paths, range.count, output);
+    gsc_bundle_put(output, "vectors", &encoding.vectors);
     return true;
 }
