@@ -120,6 +120,14 @@ static void photographs_are_turned_upright(void **state) {
     for (int i = 0; i <= 9; i++) {
         g_autoptr(GByteArray) file = encode_with_orientation(i);
         assert_blocks(*state, file, i >= 5 && i <= 8 ? 2 : 3, upright[i], 0.005);
+
+        g_autofree char *path = save(*state, file->data, file->len);
+        g_auto(gsc_image) grey = read_bytes(*state, file);
+        g_auto(gsc_picture) colour = {0};
+        assert_true(gsc_image_read_colour(path, &colour, NULL));
+        assert_int_equal(colour.width, grey.width);
+        for (size_t at = 0; at < grey.width * grey.height; at++)
+            assert_near(colour.pixels[3 * at] / 255.0, grey.pixels[at], 0.01);
     }
 }
 

@@ -13,7 +13,8 @@ typedef struct {
     bool (*run)(gsc_invocation *call, GError **error);
 } gsc_command;
 
-extern const gsc_command gsc_run_command, gsc_code_command, gsc_extract_command, gsc_score_command;
+extern const gsc_command gsc_run_command, gsc_code_command, gsc_extract_command, gsc_score_command,
+    gsc_cache_command;
 
 struct gsc_invocation {
     const gsc_command *command;
