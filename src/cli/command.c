@@ -48,7 +48,7 @@ static bool start_session(gsc_invocation *call, const char *kernel, GError **err
     int choice = GSC_KERNEL_AUTO;
     if (kernel && !gsc_parse_choice("--kernel", kernel, gsc_kernel_names, &choice, error))
         return false;
-    session->kernel = (gsc_kernel)choice;
+    session->kernel = call->kernel = (gsc_kernel)choice;
     gsc_error cause;
     return gsc_kernel_resolve(&session->kernel, &cause) == GSC_OK ||
            gsc_refuse(error, GSC_FAILURE_USAGE, "--kernel: %s", cause.message);

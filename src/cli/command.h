@@ -13,13 +13,14 @@ typedef struct {
     bool (*run)(gsc_invocation *call, GError **error);
 } gsc_command;
 
-extern const gsc_command gsc_run_command, gsc_code_command, gsc_extract_command, gsc_score_command,
-    gsc_cache_command;
+extern const gsc_command gsc_run_command, gsc_sweep_command, gsc_code_command, gsc_extract_command,
+    gsc_score_command, gsc_cache_command;
 
 struct gsc_invocation {
     const gsc_command *command;
     GStrv arguments; /* the command's name and what follows; after parsing, without the flags */
     gsc_session session;
+    gsc_kernel kernel;    /* as asked for; the session has the one in use */
     char *output, *cache; /* output is NULL without -o */
 };
 

@@ -46,12 +46,20 @@ json_t *gsc_config_to_json(const gsc_config *config) {
     return settings;
 }
 
-json_t *gsc_config_read_by(const gsc_config *config, gsc_stage stage) {
+static json_t *read_by_any(const gsc_config *config, unsigned stages) {
     json_t *settings = json_object();
     for (const gsc_key *key = gsc_keys; key->name; key++)
-        if ((key->stages >> stage & 1) && (!key->applies || key->applies(config)))
+        if ((key->stages & stages) && (!key->applies || key->applies(config)))
             json_object_set_new(settings, key->name, gsc_key_get(key, config));
     return settings;
+}
+
+json_t *gsc_config_read_by(const gsc_config *config, gsc_stage stage) {
+    return read_by_any(config, 1U << stage);
+}
+
+json_t *gsc_config_in_effect(const gsc_config *config) {
+    return read_by_any(config, ~0U);
 }
 
 bool gsc_config_from_json(gsc_config *config, json_t *settings, GError **error) {

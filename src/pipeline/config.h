@@ -88,5 +88,8 @@ json_t *gsc_config_to_json(const gsc_config *config);
 /* The same for only those keys that `stage` reads under these settings. */
 json_t *gsc_config_read_by(const gsc_config *config, gsc_stage stage);
 
+/* The same for the keys that any stage reads: configs that agree on them do the same work. */
+json_t *gsc_config_in_effect(const gsc_config *config);
+
 /* Applies what gsc_config_to_json made. */
 bool gsc_config_from_json(gsc_config *config, json_t *settings, GError **error);

@@ -1,5 +1,6 @@
 /* Reading a config from YAML. A key may be nested in its section or spelt with a dot. */
-#include "io/yaml.h"
+#include "pipeline/config_file.h"
+
 #include "pipeline/keys.h"
 
 enum { EXTENDS_LIMIT = 16 };
@@ -106,4 +107,10 @@ static bool read_file(gsc_config *config, const char *path, size_t depth, GError
 
 bool gsc_config_read(gsc_config *config, const char *path, GError **error) {
     return read_file(config, path, 0, error);
+}
+
+bool gsc_config_read_node(gsc_config *config, const char *path, yaml_document_t *document,
+                          const yaml_node_t *node, GError **error) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return read_root(&(reader){config, path, document, seen}, node, 0, error);
 }
