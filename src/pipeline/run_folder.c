@@ -7,6 +7,7 @@
 #include "pipeline/output_folder.h"
 #include "pipeline/steps.h"
 #include "report/results.h"
+#include "report/run_report.h"
 
 #define CONFIG_FILE "config.yaml"
 #define MODEL_FOLDER "model"
@@ -67,6 +68,12 @@ static bool write_contents(const char *folder, const void *context, GError **err
 
 bool gsc_run_folder_write(const gsc_run *run, const json_t *result, const char *path,
                           GError **error) {
-    return gsc_output_replace((gsc_output_folder){path, "run"}, GSC_RESULT_FILE, write_contents,
-                              &(contents){run, result}, error);
+    if (!gsc_output_replace((gsc_output_folder){path, "run"}, GSC_RESULT_FILE, write_contents,
+                            &(contents){run, result}, error))
+        return false;
+    g_autoptr(GError) cause = NULL;
+    if (!gsc_run_report_write(path, &(gsc_report_options){.folder = path, .warn = gsc_warn},
+                              &cause))
+        gsc_warn("the results are whole, but their report was not written: %s", cause->message);
+    return true;
 }

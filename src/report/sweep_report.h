@@ -1,7 +1,7 @@
 /* The report of a sweep, drawn from sweep.json and its points' result.json alone. */
 #pragma once
 
-#include "io/json.h"
+#include "report/report.h"
 
 enum { GSC_SWEEP_FORMAT = 1 };
 
@@ -9,9 +9,6 @@ enum { GSC_SWEEP_FORMAT = 1 };
 
 /* A point's folder that has this file and no result.json has failed, and the file says why. */
 #define GSC_FAILURE_FILE "error.txt"
-
-/* Takes one line for the user, as gsc_warn does. */
-typedef void gsc_warner(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Checks the "figures" of the object in sweep.json, which may have none, against its "curves" and
  * against `config`, any config as result.json holds it. A number may be given as text, so YAML's
@@ -21,3 +18,7 @@ bool gsc_sweep_report_check(const json_t *sweep, const json_t *config, GError **
 /* Writes sweep.csv, differences.csv, figures/ and report.html under a lock of its own, and returns
  * the table for the terminal, which the caller frees. Trouble with gnuplot is only a warning. */
 char *gsc_sweep_report_write(const char *folder, gsc_warner *warn, GError **error);
+
+/* The same, for the sweeps and runs in `sources`, which ends in NULL, taken together. */
+char *gsc_joint_report_write(const char *const *sources, const gsc_report_options *options,
+                             GError **error);

@@ -30,3 +30,53 @@ void gsc_append_padded(GString *line, const char *text, size_t width) {
     for (size_t used = gsc_text_width(text); used < width; used++)
         g_string_append_c(line, ' ');
 }
+
+char *gsc_text_flat(const char *text) {
+    GString *flat = g_string_new(NULL);
+    for (; *text; text = g_utf8_next_char(text)) {
+        const gunichar character = g_utf8_get_char(text);
+        g_string_append_unichar(flat, g_unichar_iscntrl(character) ? ' ' : character);
+    }
+    return g_string_free(flat, false);
+}
+
+void gsc_append_html(GString *html, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_markup_vprintf_escaped(format, arguments);
+    va_end(arguments);
+    g_string_append(html, text);
+}
+
+void gsc_append_latex_text(GString *latex, const char *text) {
+    static const char *const commands[128] = {
+        ['\\'] = "\\textbackslash{}",
+        ['~'] = "\\textasciitilde{}",
+        ['^'] = "\\textasciicircum{}",
+        ['<'] = "\\textless{}",
+        ['>'] = "\\textgreater{}",
+        ['|'] = "\\textbar{}",
+        ['`'] = "\\textasciigrave{}",
+        ['['] = "{[}",
+        ['*'] = "{*}",
+    };
+    g_autofree char *flat = gsc_text_flat(text);
+    for (const unsigned char *at = (unsigned char *)flat; *at; at++)
+        if (*at < G_N_ELEMENTS(commands) && commands[*at])
+            g_string_append(latex, commands[*at]);
+        else
+            g_string_append_printf(latex, strchr("#$%&_{}", *at) ? "\\%c" : "%c", *at);
+}
+
+void gsc_append_gnuplot_text(GString *script, const char *text) {
+    g_autofree char *flat = gsc_text_flat(text);
+    g_autoptr(GString) parted = g_string_new(flat);
+    /* The SVG terminal would copy these two as markup. A word joiner parts them unseen. */
+    g_string_replace(parted, "&#", "&\u2060#", 0);
+    g_string_replace(parted, "]]>", "]]\u2060>", 0);
+    /* Octal escapes are read after backquotes have been run and macros expanded. */
+    g_string_append_c(script, '"');
+    for (const char *at = parted->str; *at; at++)
+        g_string_append_printf(script, strchr("\"'`@\\", *at) ? "\\%03o" : "%c", *at);
+    g_string_append_c(script, '"');
+}

@@ -11,3 +11,14 @@ size_t gsc_text_width(const char *text);
 
 /* For a terminal: control characters become '?', and spaces fill it out to `width`. */
 void gsc_append_padded(GString *line, const char *text, size_t width);
+
+/* The text on one line: control characters become spaces. The caller frees it. */
+char *gsc_text_flat(const char *text);
+
+/* As printf, but every argument is escaped for HTML. */
+void gsc_append_html(GString *html, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void gsc_append_latex_text(GString *latex, const char *text);
+
+/* A string constant, with its quotes, for a gnuplot terminal that is `noenhanced`. */
+void gsc_append_gnuplot_text(GString *script, const char *text);

@@ -1,0 +1,125 @@
+/* gsc report: tables, figures and a page from results alone. */
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "cli/command.h"
+#include "report/figure_spec.h"
+#include "report/results.h"
+#include "report/run_report.h"
+#include "report/sweep_report.h"
+
+/* A flag that sets a field of the figures' specs. */
+typedef struct {
+    const char *flag, *field, *separator, *help, *value;
+} style_flag;
+
+static const style_flag style_flags[] = {
+    {"size", "size", "x", "The figures' width and height in inches", "WxH"},
+    {"font", "font", NULL, "Their font (default: Helvetica)", "NAME"},
+    {"font-size", "font_size", NULL, "Its size in points", "N"},
+    {"xrange", "xrange", ":", "The ends of the x axis, each a number or auto", "LOW:HIGH"},
+    {"yrange", "yrange", ":", "The ends of the y axis", "LOW:HIGH"},
+};
+
+enum { STYLE_FLAGS = G_N_ELEMENTS(style_flags) };
+
+static bool add_style(json_t *style, const style_flag *flag, const char *typed, GError **error) {
+    g_autofree char *text = g_utf8_make_valid(typed, -1);
+    json_t *value = flag->separator ? json_array() : json_string(text);
+    g_auto(GStrv) parts = flag->separator ? g_strsplit(text, flag->separator, -1) : NULL;
+    for (char **part = parts; part && *part; part++)
+        json_array_append_new(value, json_string(*part));
+    json_object_set_new(style, flag->field, value);
+    gsc_figure_spec spec = gsc_figure_spec_defaults();
+    if (gsc_figure_spec_read(&spec, style, error))
+        return true;
+    g_prefix_error(error, "--%s %s: ", flag->flag, flag->value);
+    return false;
+}
+
+static bool parse(gsc_invocation *call, json_t *style, char **figure, GError **error) {
+    char *typed[STYLE_FLAGS] = {0};
+    GOptionEntry flags[STYLE_FLAGS + 2] = {{"figure", 0, 0, G_OPTION_ARG_FILENAME, figure,
+                                            "Apply the next five flags to this figure alone",
+                                            "NAME"}};
+    for (size_t i = 0; i < STYLE_FLAGS; i++)
+        flags[i + 1] = (GOptionEntry){.long_name = style_flags[i].flag,
+                                      .arg = G_OPTION_ARG_FILENAME,
+                                      .arg_data = &typed[i],
+                                      .description = style_flags[i].help,
+                                      .arg_description = style_flags[i].value};
+    bool valid = gsc_parse_flags(call, flags, 1, SIZE_MAX, error);
+    for (size_t i = 0; i < STYLE_FLAGS; i++) {
+        valid = valid && (!typed[i] || add_style(style, &style_flags[i], typed[i], error));
+        g_free(typed[i]);
+    }
+    return valid;
+}
+
+static bool holds(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool has_results(const char *folder) {
+    return holds(folder, GSC_RESULT_FILE) || holds(folder, GSC_SWEEP_FILE);
+}
+
+static bool same_folder(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static bool check_folders(char *const *sources, const char *output, GError **error) {
+    if (sources[1] && !output)
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "a report on several folders needs -o DIR");
+    for (char *const *source = sources; *source; source++)
+        if (!has_results(*source))
+            return gsc_refuse(error, GSC_FAILURE_DATA,
+                              "%s is not the folder of a run or a sweep: it has no " GSC_RESULT_FILE
+                              " or " GSC_SWEEP_FILE,
+                              *source);
+    if (output && has_results(output) && (sources[1] || !same_folder(*sources, output)))
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "%s has results and a report of its own; choose another -o", output);
+    return true;
+}
+
+/* Returns the table for the terminal. */
+static char *report_on_run(const char *source, const gsc_report_options *options, GError **error) {
+    g_autofree char *path = g_build_filename(source, GSC_RESULT_FILE, NULL);
+    g_autoptr(json_t) result = gsc_json_read(path, GSC_RESULT_FORMAT, error);
+    return result && gsc_run_report_write(source, options, error) ? gsc_results_as_text(result)
+                                                                  : NULL;
+}
+
+static bool report(gsc_invocation *call, GError **error) {
+    g_autoptr(json_t) style = json_object();
+    g_autofree char *figure = NULL;
+    if (!parse(call, style, &figure, error) ||
+        !check_folders(call->arguments + 1, call->output, error))
+        return false;
+    const char *const *sources = (const char *const *)call->arguments + 1;
+    bool all_drawn = false;
+    const gsc_report_options options = {call->output ? call->output : *sources, gsc_warn, style,
+                                        figure, &all_drawn};
+    g_autofree char *text = !sources[1] && holds(*sources, GSC_RESULT_FILE)
+                                ? report_on_run(*sources, &options, error)
+                                : gsc_joint_report_write(sources, &options, error);
+    if (!text)
+        return false;
+    g_autofree char *page = g_build_filename(options.folder, GSC_REPORT_FILE, NULL);
+    gsc_say(&call->session, "the report is %s", page);
+    fputs(text, stdout);
+    return all_drawn || gsc_refuse(error, GSC_FAILURE_WORK, "the report lacks some figures");
+}
+
+const gsc_command gsc_report_command = {
+    .name = "report",
+    .arguments = "DIR [MORE... -o DIR]",
+    .summary = "Draw the tables, figures and page of a run or a sweep again",
+    .details = "Reads the results in the folder of a run or a sweep, and needs no data set and no\n"
+               "cache. It writes there, or to -o. Several folders give one report on them all.",
+    .run = report,
+};

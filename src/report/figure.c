@@ -1,0 +1,235 @@
+#include "report/figure.h"
+
+#include <math.h>
+
+#include "io/file.h"
+#include "report/text.h"
+
+enum { PNG_DPI = 160, PAGE_DPI = 110, SVG_SIZE_LIMIT = 1 << 28, HEIGHT_LIMIT = 100 };
+
+gsc_figure gsc_figure_new(gsc_report *report, json_t *fields) {
+    gsc_figure figure = {.spec = gsc_figure_spec_defaults(),
+                         .table = gsc_table_new(),
+                         .commands = g_string_new(NULL),
+                         .heading = g_string_new(NULL),
+                         .caption = g_string_new(NULL),
+                         .width = 7,
+                         .height = 4.2};
+    const gsc_report_options *options = report->options;
+    gsc_figure_spec_read(&figure.spec, fields, NULL);
+    if (!report->error && (!options->figure || g_str_equal(options->figure, figure.spec.name))) {
+        report->styled = true;
+        gsc_figure_spec_read(&figure.spec, options->style, &report->error);
+    }
+    return figure;
+}
+
+void gsc_figure_clear(gsc_figure *figure) {
+    gsc_table_clear(&figure->table);
+    g_string_free(figure->commands, true);
+    g_string_free(figure->heading, true);
+    g_string_free(figure->caption, true);
+}
+
+void gsc_figure_say(gsc_figure *figure, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(figure->commands, format, arguments);
+    va_end(arguments);
+}
+
+void gsc_figure_text(gsc_figure *figure, const char *before, const char *text, const char *after) {
+    g_string_append(figure->commands, before);
+    gsc_append_gnuplot_text(figure->commands, text);
+    g_string_append(figure->commands, after);
+}
+
+static const gsc_axis *label_axis(gsc_figure *figure, char axis, const char *label) {
+    const gsc_axis *wish = axis == 'x' ? &figure->spec.x : &figure->spec.y;
+    gsc_figure_say(figure, "set %clabel ", axis);
+    gsc_figure_text(figure, "", wish->label ? wish->label : label, "\n");
+    return wish;
+}
+
+void gsc_figure_number_axis(gsc_figure *figure, char axis, const char *label, double low,
+                            double high) {
+    const gsc_axis *wish = label_axis(figure, axis, label);
+    const double own[2] = {wish->log && low <= 0 ? NAN : low, high};
+    gsc_figure_say(figure, "set %crange [", axis);
+    for (size_t i = 0; i < 2; i++) {
+        const double end = isnan(wish->range[i]) ? own[i] : wish->range[i];
+        gsc_figure_say(figure, isnan(end) ? "*" : "%.10g", end);
+        gsc_figure_say(figure, i ? "]\n" : ":");
+    }
+    gsc_figure_say(figure, "set grid %ctics\n", axis);
+    if (wish->log)
+        gsc_figure_say(figure, "set logscale %c\n", axis);
+}
+
+void gsc_figure_name_axis(gsc_figure *figure, char axis, const char *label,
+                          const GPtrArray *names) {
+    label_axis(figure, axis, label);
+    gsc_figure_say(figure, axis == 'x' ? "set xrange [0.5:%u.5]\n" : "set yrange [%u.5:0.5]\n",
+                   names->len);
+    gsc_figure_say(figure, "set %ctics scale 0 (", axis);
+    for (size_t i = 0; i < names->len; i++) {
+        g_autoptr(GString) format = g_string_new(names->pdata[i]);
+        g_string_replace(format, "%", "%%", 0);
+        gsc_figure_text(figure, i ? ", \\\n    " : "", format->str, "");
+        gsc_figure_say(figure, " %zu", i + 1);
+    }
+    gsc_figure_say(figure, ")\n");
+}
+
+void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names) {
+    size_t longest = 0;
+    for (size_t i = 0; i < names->len; i++)
+        longest = MAX(longest, gsc_text_width(names->pdata[i]));
+    const double em = figure->spec.font_size / 72;
+    const double width = figure->spec.size[0] ? figure->spec.size[0] : figure->width;
+    const size_t columns = (size_t)fmax(1, 0.9 * width / (0.62 * em * (double)(longest + 8)));
+    const size_t rows = (names->len + columns - 1) / columns;
+    const double lines = 4.4 + 1.25 * (double)rows;
+    gsc_figure_say(figure,
+                   "set key at screen 0.53, character 0.4 center bottom vertical maxrows %zu "
+                   "Left reverse samplen 2.5 spacing 1.2\nset bmargin %g\n",
+                   rows, lines);
+    figure->height += 1.8 * em * (double)rows;
+}
+
+void gsc_figure_series_style(gsc_figure *figure, size_t series) {
+    /* Okabe and Ito's colours, which the colour-blind can tell apart; the symbols serve print. */
+    static const char *const colours[] = {"0072b2", "d55e00", "009e73", "cc79a7",
+                                          "e69f00", "333333", "56b4e9"};
+    static const int symbols[] = {7, 5, 9, 13, 11, 6, 4, 8};
+    gsc_figure_say(figure, " lc rgb '#%s' pt %d", colours[series % G_N_ELEMENTS(colours)],
+                   symbols[series % G_N_ELEMENTS(symbols)]);
+}
+
+void gsc_figure_panels(gsc_figure *figure, size_t count, size_t columns, double width,
+                       double height) {
+    const size_t rows = (count + columns - 1) / columns;
+    figure->width = width * (double)columns;
+    figure->height = height * (double)rows;
+    gsc_figure_say(figure, "set multiplot layout %zu,%zu", rows, columns);
+    if (figure->spec.title)
+        gsc_figure_text(figure, " title ", figure->spec.title, "");
+    gsc_figure_say(figure, "\n");
+}
+
+static double width_of(const gsc_figure *figure) {
+    return figure->spec.size[0] ? figure->spec.size[0] : figure->width;
+}
+
+/* The terminals' scales make a point of type and of line the same in all three. */
+static GString *script_of(const gsc_figure *figure) {
+    const gsc_figure_spec *spec = &figure->spec;
+    GString *script = g_string_new(NULL);
+    g_string_printf(
+        script,
+        "# To draw it again, run this in its folder: gnuplot %s.gp\n"
+        "name = '%s'\n"
+        "width = %g  # inches\n"
+        "height = %g\n"
+        "face = '%s,%g'\n"
+        "dpi = %d.0\n\n"
+        "data = name.'.csv'\n"
+        "set encoding utf8\n"
+        "do for [kind in 'svg pdf png'] {\n"
+        "reset\n"
+        "if (kind eq 'svg') { set terminal svg size 72*width,72*height font face \\\n"
+        "    noenhanced background 'white' linewidth 0.7; set pointsize 0.7 }\n"
+        "if (kind eq 'pdf') { set terminal pdfcairo size width,height font face \\\n"
+        "    noenhanced fontscale 0.75 linewidth 1.4; set pointsize 0.55 }\n"
+        "if (kind eq 'png') { set terminal pngcairo size dpi*width,dpi*height font face \\\n"
+        "    noenhanced fontscale dpi/96 linewidth 0.7*dpi/72; set pointsize dpi/100 }\n"
+        "set output name.'.'.kind\n"
+        "set datafile separator comma\n"
+        "set border 3 lc rgb '#555555'\n"
+        "set tics nomirror out scale 0.5 textcolor rgb 'black'\n"
+        "set grid noxtics noytics back lt 1 lc rgb '#e4e4e4'\n"
+        "unset key\n\n",
+        spec->name, spec->name, width_of(figure),
+        spec->size[1] ? spec->size[1] : fmin(figure->height, HEIGHT_LIMIT), spec->font,
+        spec->font_size, PNG_DPI);
+    if (spec->title) {
+        g_string_append(script, "set title ");
+        gsc_append_gnuplot_text(script, spec->title);
+        g_string_append_c(script, '\n');
+    }
+    g_string_append_printf(script, "%s\nunset multiplot\nunset output\n}\n", figure->commands->str);
+    return script;
+}
+
+/* Without the user's start-up file, so that a figure depends on its script alone. */
+static bool run_gnuplot(const char *folder, const char *script, GError **error) {
+    const char *arguments[] = {"gnuplot", "--default-settings", script, NULL};
+    g_autofree char *said = NULL;
+    g_autoptr(GError) cause = NULL;
+    int status = 0;
+    if (!g_spawn_sync(folder, (char **)arguments, NULL,
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &said,
+                      &status, &cause))
+        return gsc_refuse(error, GSC_FAILURE_WORK,
+                          "gnuplot did not start; Debian has it as gnuplot-nox (%s)",
+                          cause->message);
+    if (g_spawn_check_wait_status(status, &cause))
+        return true;
+    const char *last_line = strrchr(g_strstrip(said), '\n');
+    g_autofree char *reason = g_utf8_make_valid(last_line ? last_line + 1 : said, -1);
+    return gsc_refuse(error, GSC_FAILURE_WORK, "gnuplot failed: %s",
+                      *reason ? reason : cause->message);
+}
+
+/* The SVG in base64, or NULL and no picture at all. */
+static char *render(const gsc_figure *figure, const gsc_report *report, GError **error) {
+    g_autofree char *folder = g_build_filename(report->folder.staging, GSC_FIGURE_FOLDER, NULL);
+    g_autofree char *script = g_strconcat(figure->spec.name, ".gp", NULL);
+    g_autofree char *svg_path = g_strdup_printf("%s/%s.svg", folder, figure->spec.name);
+    size_t size = 0;
+    g_autofree char *svg = run_gnuplot(folder, script, error)
+                               ? gsc_file_read(svg_path, SVG_SIZE_LIMIT, &size, error)
+                               : NULL;
+    if (svg)
+        return g_base64_encode((const guchar *)svg, size);
+    for (const char *const *kind = (const char *[]){"svg", "pdf", "png", NULL}; *kind; kind++) {
+        g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, figure->spec.name, *kind);
+        gsc_folder_remove(path, NULL);
+    }
+    return NULL;
+}
+
+void gsc_figure_draw(const gsc_figure *figure, gsc_report *report) {
+    const char *name = figure->spec.name;
+    g_autofree char *csv_name = g_strdup_printf(GSC_FIGURE_FOLDER "/%s.csv", name);
+    g_autofree char *script_name = g_strdup_printf(GSC_FIGURE_FOLDER "/%s.gp", name);
+    g_autoptr(GString) script = script_of(figure);
+    gsc_report_table_file(report, csv_name, &figure->table, gsc_table_append_csv);
+    gsc_report_file(report, script_name, script);
+    if (report->error)
+        return;
+
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *picture = render(figure, report, &cause);
+    if (picture) {
+        gsc_append_html(report->body,
+                        "<figure><img alt=\"%s\" width=\"%.0f\" "
+                        "src=\"data:image/svg+xml;base64,%s\"></figure>\n",
+                        figure->heading->str, width_of(figure) * PAGE_DPI, picture);
+        return;
+    }
+    gsc_append_html(report->body, "<p class=\"problem\">%s was not drawn: %s</p>\n", name,
+                    cause->message);
+    if (!report->undrawn++)
+        report->options->warn("figure %s was not drawn: %s. The results and tables are whole, and "
+                              "'gsc report' draws from them",
+                              name, cause->message);
+}
+
+void gsc_figure_draw_section(const gsc_figure *figure, gsc_report *report) {
+    if (!gsc_table_rows(&figure->table))
+        return;
+    gsc_report_section(report, figure->heading->str);
+    gsc_report_note(report, "%s", figure->caption->str);
+    gsc_figure_draw(figure, report);
+}

@@ -1,0 +1,51 @@
+/* A figure is a CSV file and a gnuplot script that draws it as SVG, PDF and PNG.
+ *
+ * A plotter fills the table, with numbers before texts because gnuplot misreads quotes, and writes
+ * the commands, in which `data` names the CSV. Users' text enters them only by gsc_figure_text. */
+#pragma once
+
+#include "report/figure_spec.h"
+#include "report/report.h"
+
+typedef struct {
+    gsc_figure_spec spec;
+    gsc_table table;
+    GString *commands, *heading, *caption;
+    double width, height; /* in inches, unless the spec has a size */
+} gsc_figure;
+
+/* Reads `fields` as a spec, which must be valid, and then the report's own style. */
+gsc_figure gsc_figure_new(gsc_report *report, json_t *fields);
+
+void gsc_figure_clear(gsc_figure *figure);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_figure, gsc_figure_clear)
+
+void gsc_figure_say(gsc_figure *figure, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Adds `before`, `text` as a string constant, and `after`. */
+void gsc_figure_text(gsc_figure *figure, const char *before, const char *text, const char *after);
+
+/* Sets up axis 'x' or 'y' for numbers. The spec overrides the label and the ends, of which NaN
+ * follows the data. */
+void gsc_figure_number_axis(gsc_figure *figure, char axis, const char *label, double low,
+                            double high);
+
+/* Sets up an axis with `names` at 1, 2 and so on, from the left or the top. */
+void gsc_figure_name_axis(gsc_figure *figure, char axis, const char *label, const GPtrArray *names);
+
+/* Puts a legend of these names below the plot, and makes room for it. */
+void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names);
+
+/* Adds the colour and the symbol of a series, counted from 0. */
+void gsc_figure_series_style(gsc_figure *figure, size_t series);
+
+/* Starts a multiplot of `count` panels, each of this size in inches. */
+void gsc_figure_panels(gsc_figure *figure, size_t count, size_t columns, double width,
+                       double height);
+
+/* Writes the files, runs gnuplot, and puts the picture on the page. If gnuplot fails, the page
+ * says so, and the report's first such failure is a warning. */
+void gsc_figure_draw(const gsc_figure *figure, gsc_report *report);
+
+/* The same under its heading and caption, or nothing if its table is empty. */
+void gsc_figure_draw_section(const gsc_figure *figure, gsc_report *report);

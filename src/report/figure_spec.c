@@ -1,0 +1,240 @@
+#include "report/figure_spec.h"
+
+#include <math.h>
+
+enum { NAME_LIMIT = 100 };
+
+static const char *const types[] = {"curves",  "heatmap",     "word-use",
+                                    "classes", "differences", NULL};
+
+static const struct {
+    const char *name, *label;
+} quantities[] = {
+    {"map", "Test mAP"},
+    {"map_area", "Test mAP by area"},
+    {"val_map", "Val mAP"},
+    {"dictionary_size", "Dictionary size"},
+    {"mean_nonzeros", "Non-zeros an image"},
+    {"val_mean_nonzeros", "Non-zeros a val image"},
+    {"effective_lambda", "Effective lambda"},
+    {"effective_gamma", "Effective gamma"},
+    {"c", "C"},
+};
+
+const char *gsc_quantity_label(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(quantities); i++)
+        if (g_str_equal(name, quantities[i].name))
+            return quantities[i].label;
+    return NULL;
+}
+
+gsc_figure_spec gsc_figure_spec_defaults(void) {
+    const gsc_axis axis = {.range = {NAN, NAN}};
+    return (gsc_figure_spec){.font = "Helvetica", .font_size = 10, .x = axis, .y = axis};
+}
+
+/* Each reader returns NULL, or else what the value must be. */
+typedef const char *reader(const json_t *value, void *field);
+
+static const char *read_text(const json_t *value, void *field) {
+    *(const char **)field = json_string_value(value);
+    return json_is_string(value) ? NULL : "text";
+}
+
+/* Whether it starts with a letter or a digit, and has only those and `marks`. */
+static bool is_plain(const char *text, const char *marks) {
+    if (!text || !g_unichar_isalnum(g_utf8_get_char(text)) || strlen(text) > NAME_LIMIT)
+        return false;
+    for (; *text; text = g_utf8_next_char(text))
+        if (!g_unichar_isalnum(g_utf8_get_char(text)) && !strchr(marks, *text))
+            return false;
+    return true;
+}
+
+static const char *read_name(const json_t *value, void *field) {
+    read_text(value, field);
+    return is_plain(json_string_value(value), "-_.")
+               ? NULL
+               : "a short file name: a letter or a digit, and then those, '-', '_' and '.'";
+}
+
+static const char *read_font(const json_t *value, void *field) {
+    read_text(value, field);
+    return is_plain(json_string_value(value), " -_") ? NULL : "a font's name, such as Times";
+}
+
+static const char *read_type(const json_t *value, void *field) {
+    for (size_t i = 0; types[i]; i++)
+        if (!g_strcmp0(json_string_value(value), types[i])) {
+            *(gsc_figure_type *)field = (gsc_figure_type)i;
+            return NULL;
+        }
+    return "curves, heatmap, word-use, classes or differences";
+}
+
+static const char *read_scale(const json_t *value, void *field) {
+    const bool log = !g_strcmp0(json_string_value(value), "log");
+    *(bool *)field = log;
+    return log || !g_strcmp0(json_string_value(value), "linear") ? NULL : "linear or log";
+}
+
+static const char *read_curves(const json_t *value, void *field) {
+    *(const json_t **)field = value;
+    return json_array_size(value) ? NULL : "a list of curves' names";
+}
+
+/* NaN unless it is a finite number, or the text of one. */
+static double number_in(const json_t *value) {
+    const char *text = json_string_value(value);
+    if (!text)
+        return json_is_number(value) ? json_number_value(value) : NAN;
+    char *end = NULL;
+    const double number = g_ascii_strtod(text, &end);
+    return end > text && !*end && isfinite(number) ? number : NAN;
+}
+
+static const char *read_font_size(const json_t *value, void *field) {
+    const double size = number_in(value);
+    *(double *)field = size;
+    return size >= 4 && size <= 48 ? NULL : "from 4 to 48 points";
+}
+
+static const char *read_size(const json_t *value, void *field) {
+    double *size = field;
+    for (size_t i = 0; i < 2; i++) {
+        size[i] = number_in(json_array_get(value, i));
+        if (json_array_size(value) != 2 || !(size[i] >= 1 && size[i] <= 40))
+            return "a width and a height, each from 1 to 40 inches";
+    }
+    return NULL;
+}
+
+static const char *read_range(const json_t *value, void *field) {
+    static const char wanted[] = "a low end and a higher one, each a number or auto";
+    double *range = field;
+    for (size_t i = 0; i < 2; i++) {
+        const json_t *end = json_array_get(value, i);
+        range[i] = number_in(end);
+        if (isnan(range[i]) && !json_is_null(end) && g_strcmp0(json_string_value(end), "auto") != 0)
+            return wanted;
+    }
+    return json_array_size(value) != 2 || range[0] >= range[1] ? wanted : NULL;
+}
+
+static const struct {
+    const char *name;
+    reader *read;
+    size_t offset;
+} fields[] = {
+    {"name", read_name, offsetof(gsc_figure_spec, name)},
+    {"type", read_type, offsetof(gsc_figure_spec, type)},
+    {"title", read_text, offsetof(gsc_figure_spec, title)},
+    {"x", read_text, offsetof(gsc_figure_spec, x.quantity)},
+    {"y", read_text, offsetof(gsc_figure_spec, y.quantity)},
+    {"value", read_text, offsetof(gsc_figure_spec, value)},
+    {"curves", read_curves, offsetof(gsc_figure_spec, curves)},
+    {"xlabel", read_text, offsetof(gsc_figure_spec, x.label)},
+    {"ylabel", read_text, offsetof(gsc_figure_spec, y.label)},
+    {"xrange", read_range, offsetof(gsc_figure_spec, x.range)},
+    {"yrange", read_range, offsetof(gsc_figure_spec, y.range)},
+    {"xscale", read_scale, offsetof(gsc_figure_spec, x.log)},
+    {"yscale", read_scale, offsetof(gsc_figure_spec, y.log)},
+    {"size", read_size, offsetof(gsc_figure_spec, size)},
+    {"font", read_font, offsetof(gsc_figure_spec, font)},
+    {"font_size", read_font_size, offsetof(gsc_figure_spec, font_size)},
+};
+
+static bool read_field(gsc_figure_spec *spec, const char *name, const json_t *value,
+                       GError **error) {
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        g_string_append_printf(known, "%s%s", i ? ", " : "", fields[i].name);
+        if (!g_str_equal(name, fields[i].name))
+            continue;
+        const char *wanted = fields[i].read(value, (char *)spec + fields[i].offset);
+        g_autofree char *given = gsc_json_line(value);
+        return !wanted ||
+               gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be %s, not %s", name, wanted, given);
+    }
+    return gsc_refuse(error, GSC_FAILURE_USAGE, "unknown field '%s'; the fields are %s", name,
+                      known->str);
+}
+
+static bool check_scale(const gsc_axis *axis, GError **error) {
+    return !axis->log || !(axis->range[0] <= 0 || axis->range[1] <= 0) ||
+           gsc_refuse(error, GSC_FAILURE_USAGE, "the range of a log scale must be above 0");
+}
+
+bool gsc_figure_spec_read(gsc_figure_spec *spec, json_t *given, GError **error) {
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(given, name, value) {
+        if (!read_field(spec, name, value, error))
+            return false;
+    }
+    return check_scale(&spec->x, error) && check_scale(&spec->y, error);
+}
+
+static bool check_quantity(const char *field, const char *name, bool allowed, const json_t *config,
+                           GError **error) {
+    if (name && !allowed)
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "this type of figure takes no %s", field);
+    if (!name || gsc_quantity_label(name) || !config || json_object_get(config, name))
+        return true;
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(quantities); i++)
+        g_string_append_printf(known, ", %s", quantities[i].name);
+    return gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be a config key or one of %s, not '%s'",
+                      field, known->str + 2, name);
+}
+
+/* How many of the first `count` objects of a list have this "name". */
+static size_t count_named(const json_t *list, size_t count, const json_t *name) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        found += json_equal(json_object_get(json_array_get(list, i), "name"), name);
+    return found;
+}
+
+static bool check_curves(const json_t *names, const json_t *curves, GError **error) {
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        g_autofree char *name = gsc_json_line(json_array_get(names, i));
+        if (!count_named(curves, json_array_size(curves), json_array_get(names, i)))
+            return gsc_refuse(error, GSC_FAILURE_USAGE, "there is no curve named %s", name);
+    }
+    return true;
+}
+
+static bool check_figure(const json_t *sweep, size_t index, const json_t *config, GError **error) {
+    const json_t *figures = json_object_get(sweep, "figures");
+    json_t *given = json_array_get(figures, index);
+    gsc_figure_spec spec = gsc_figure_spec_defaults();
+    if (!gsc_figure_spec_read(&spec, given, error))
+        return false;
+    if (!spec.name || !json_object_get(given, "type"))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "it needs a name and a type");
+    if (count_named(figures, index, json_object_get(given, "name")))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "an earlier figure is named '%s'", spec.name);
+    if (spec.value && g_str_has_prefix(spec.value, "map"))
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "a heat map is for choosing settings, so its value cannot be a test "
+                          "score; use val_map");
+    const bool heatmap = spec.type == GSC_FIGURE_HEATMAP;
+    const bool has_axes = heatmap || spec.type == GSC_FIGURE_CURVES;
+    return check_quantity("x", spec.x.quantity, has_axes, config, error) &&
+           check_quantity("y", spec.y.quantity, has_axes, config, error) &&
+           check_quantity("value", spec.value, heatmap, config, error) &&
+           check_curves(spec.curves, json_object_get(sweep, "curves"), error);
+}
+
+bool gsc_figure_specs_check(const json_t *sweep, const json_t *config, GError **error) {
+    const json_t *figures = json_object_get(sweep, "figures");
+    if (figures && !json_is_array(figures) && !json_is_null(figures))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "figures must be a list");
+    for (size_t i = 0; i < json_array_size(figures); i++)
+        if (!check_figure(sweep, i, config, error)) {
+            g_prefix_error(error, "figure %zu: ", i + 1);
+            return false;
+        }
+    return true;
+}

@@ -1,0 +1,40 @@
+/* What an experiment file, or the flags of gsc report, ask of a figure. docs/reports.md lists the
+ * fields. */
+#pragma once
+
+#include "io/json.h"
+
+typedef enum {
+    GSC_FIGURE_CURVES,
+    GSC_FIGURE_HEATMAP,
+    GSC_FIGURE_WORD_USE,
+    GSC_FIGURE_CLASSES,
+    GSC_FIGURE_DIFFERENCES,
+} gsc_figure_type;
+
+typedef struct {
+    const char *quantity, *label; /* NULL for the default */
+    double range[2];              /* NaN for an end that follows the data */
+    bool log;
+} gsc_axis;
+
+/* It borrows from the JSON that it was read from. */
+typedef struct {
+    gsc_figure_type type;
+    const char *name, *title, *value, *font;
+    gsc_axis x, y;
+    const json_t *curves; /* a list of names, or NULL for all */
+    double size[2];       /* in inches, or 0 for the figure's own */
+    double font_size;     /* in points */
+} gsc_figure_spec;
+
+gsc_figure_spec gsc_figure_spec_defaults(void);
+
+/* Sets the fields that `fields` has. Errors are of usage. */
+bool gsc_figure_spec_read(gsc_figure_spec *spec, json_t *fields, GError **error);
+
+/* The words for a number in result.json that can go on an axis, or NULL for any other name. */
+const char *gsc_quantity_label(const char *name);
+
+/* Checks a sweep's figures, as gsc_sweep_report_check does. With no `config`, any key passes. */
+bool gsc_figure_specs_check(const json_t *sweep, const json_t *config, GError **error);

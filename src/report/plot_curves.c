@@ -1,0 +1,144 @@
+/* One quantity against another, a line a curve. A curve that is a full grid over several keys would
+ * zigzag, so it becomes a line along one of them for each value of the others. */
+#include <math.h>
+
+#include "report/bootstrap.h"
+#include "report/sweep_figures.h"
+
+typedef struct {
+    gsc_figure *figure;
+    const char *x, *y;
+    json_t *levels;   /* of x, if its values are not numbers */
+    GPtrArray *names; /* of the lines so far */
+    bool intervals, replicates;
+} plot;
+
+/* The key that lines run along, or NULL for one line through all. */
+static const char *leading_key(const gsc_study_curve *curve, const char *x) {
+    const char *leader = NULL;
+    double cells = 1;
+    size_t most = 0;
+    for (size_t i = 0; i < curve->keys->len; i++) {
+        const char *key = curve->keys->pdata[i];
+        g_autoptr(json_t) levels = gsc_settings_levels(curve->settings, key);
+        const size_t claim = g_str_equal(key, x) ? SIZE_MAX : json_array_size(levels);
+        cells *= (double)json_array_size(levels);
+        if (claim > most) {
+            most = claim;
+            leader = key;
+        }
+    }
+    return curve->keys->len > 1 && cells == curve->settings->len ? leader : NULL;
+}
+
+static double x_of(const plot *p, const gsc_setting *setting) {
+    return p->levels ? (double)gsc_setting_level(setting, p->x, p->levels)
+                     : gsc_setting_mean(setting, p->x);
+}
+
+static int by_x(const void *a, const void *b, void *p) {
+    const double first = x_of(p, *(gsc_setting *const *)a);
+    const double second = x_of(p, *(gsc_setting *const *)b);
+    return (first > second) - (first < second);
+}
+
+static void add_row(plot *p, const gsc_setting *setting, const char *line) {
+    gsc_table *table = &p->figure->table;
+    const gsc_interval interval =
+        gsc_bootstrap_interval(g_str_equal(p->y, "map") ? setting->results : NULL, NULL);
+    p->intervals |= !isnan(interval.low);
+    p->replicates |= json_array_size(setting->results) > 1;
+    gsc_table_row(table);
+    gsc_table_number(table, "line", 0, p->names->len);
+    gsc_table_number(table, p->x, GSC_SHORTEST, x_of(p, setting));
+    gsc_table_number(table, p->y, GSC_SHORTEST, gsc_setting_mean(setting, p->y));
+    gsc_table_number(table, "low", 6, interval.low);
+    gsc_table_number(table, "high", 6, interval.high);
+    gsc_table_number(table, "sd", GSC_SHORTEST, gsc_setting_spread(setting, p->y));
+    gsc_table_text(table, "curve", line);
+    gsc_table_text(table, "point", setting->first_point);
+}
+
+static char *line_name(const gsc_study_curve *curve, const gsc_setting *setting, const char *leader,
+                       bool alone) {
+    if (!leader)
+        return g_strdup(curve->name);
+    g_autofree char *rest = gsc_setting_text(setting, curve->keys, leader);
+    return alone ? g_strdup(rest) : g_strconcat(curve->name, ": ", rest, NULL);
+}
+
+static void add_curve(plot *p, const gsc_study_curve *curve, bool alone) {
+    const char *leader = leading_key(curve, p->x);
+    g_autoptr(GPtrArray) left = g_ptr_array_new();
+    for (size_t i = 0; i < curve->settings->len; i++)
+        if (!isnan(x_of(p, curve->settings->pdata[i]) +
+                   gsc_setting_mean(curve->settings->pdata[i], p->y)))
+            g_ptr_array_add(left, curve->settings->pdata[i]);
+    while (left->len) {
+        char *name = line_name(curve, left->pdata[0], leader, alone);
+        g_autoptr(GPtrArray) line = g_ptr_array_new();
+        for (size_t i = 0; i < left->len;) {
+            g_autofree char *own = line_name(curve, left->pdata[i], leader, alone);
+            if (g_str_equal(own, name))
+                g_ptr_array_add(line, g_ptr_array_remove_index(left, i));
+            else
+                i++;
+        }
+        g_ptr_array_add(p->names, name);
+        g_ptr_array_sort_with_data(line, by_x, p);
+        for (size_t i = 0; i < line->len; i++)
+            add_row(p, line->pdata[i], name);
+    }
+}
+
+static void write_commands(const plot *p) {
+    gsc_figure *figure = p->figure;
+    if (p->levels)
+        gsc_figure_level_axis(figure, 'x', p->x, p->levels);
+    else
+        gsc_figure_number_axis(figure, 'x', gsc_axis_label(p->x), NAN, NAN);
+    gsc_figure_number_axis(figure, 'y', gsc_axis_label(p->y), NAN, NAN);
+    if (p->names->len > 1)
+        gsc_figure_legend(figure, p->names);
+    gsc_figure_say(figure, "set errorbars 0.6\nof(line, x) = $1 == line ? x : NaN\nplot");
+    const char *bars = p->intervals ? "4:5" : "($3-$6):($3+$6)";
+    for (size_t i = 0; (p->intervals || p->replicates) && i < p->names->len; i++) {
+        gsc_figure_say(figure, " \\\n    data skip 1 using (of(%zu, $2)):3:%s with yerrorbars",
+                       i + 1, bars);
+        gsc_figure_series_style(figure, i);
+        gsc_figure_say(figure, " ps 0 lw 0.6 notitle,");
+    }
+    for (size_t i = 0; i < p->names->len; i++) {
+        gsc_figure_say(figure, " \\\n    data skip 1 using (of(%zu, $2)):3 with linespoints lw 2",
+                       i + 1);
+        gsc_figure_series_style(figure, i);
+        gsc_figure_text(figure, " title ", p->names->pdata[i], i + 1 < p->names->len ? "," : "\n");
+    }
+}
+
+void gsc_plot_curves(gsc_figure *figure, const gsc_selection *selection) {
+    const gsc_figure_spec *spec = &figure->spec;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    plot p = {.figure = figure,
+              .x = spec->x.quantity ? spec->x.quantity : "dictionary_size",
+              .y = spec->y.quantity ? spec->y.quantity : "map",
+              .names = names};
+    g_autoptr(json_t) levels = gsc_settings_levels(selection->settings, p.x);
+    if (json_array_size(levels) && !json_is_number(json_array_get(levels, 0)))
+        p.levels = levels;
+    for (size_t c = 0; c < selection->curves->len; c++)
+        add_curve(&p, selection->curves->pdata[c], selection->curves->len == 1);
+    write_commands(&p);
+
+    const char *x_label = gsc_axis_label(p.x);
+    g_string_printf(figure->heading, "%s against %c%s", gsc_axis_label(p.y),
+                    x_label[1] ? g_ascii_tolower(*x_label) : *x_label, x_label + 1);
+    if (p.replicates)
+        g_string_append(figure->caption, "A point with several seeds is their mean. ");
+    if (p.intervals)
+        g_string_append(figure->caption,
+                        "Bars are 95% bootstrap intervals over the test images. Two points can "
+                        "differ although their bars overlap: see the paired differences.");
+    else if (p.replicates)
+        g_string_append(figure->caption, "Its bar is one standard deviation each way.");
+}

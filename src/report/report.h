@@ -1,0 +1,51 @@
+/* A report in the making: its page, and the files that go beside the page. */
+#pragma once
+
+#include "report/report_folder.h"
+#include "report/table.h"
+
+#define GSC_REPORT_FILE "report.html"
+
+typedef struct {
+    const char *folder; /* where to write */
+    gsc_warner *warn;
+    json_t *style;      /* fields that override those of the figures' specs, or NULL */
+    const char *figure; /* the one figure that `style` is for, or NULL for all */
+    bool *all_drawn;    /* if not NULL, is set to whether gnuplot drew every figure */
+} gsc_report_options;
+
+typedef struct {
+    const gsc_report_options *options;
+    gsc_report_folder folder;
+    GString *body, *contents; /* HTML */
+    size_t sections, undrawn;
+    bool styled;   /* some figure has taken options->style */
+    GError *error; /* the first; gsc_report_finish gives it */
+} gsc_report;
+
+/* `report` arrives zeroed. */
+bool gsc_report_start(gsc_report *report, const gsc_report_options *options, GError **error);
+
+void gsc_report_section(gsc_report *report, const char *heading);
+
+/* A paragraph of plain text. */
+void gsc_report_note(gsc_report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A headline number, or nothing for NaN. `remark` may be NULL. */
+void gsc_report_card(gsc_report *report, const char *title, int decimals, double number,
+                     const char *remark);
+
+/* Writes a table to a file, in the form that `append` gives it. */
+void gsc_report_table_file(gsc_report *report, const char *name, const gsc_table *table,
+                           void (*append)(GString *, const gsc_table *));
+
+void gsc_report_file(gsc_report *report, const char *name, const GString *text);
+
+/* A section on a result's config: every key but `hidden`, which may be NULL. */
+void gsc_report_config(gsc_report *report, const char *heading, json_t *config, GPtrArray *hidden);
+
+/* Writes the page and moves all the files in. */
+bool gsc_report_finish(gsc_report *report, const char *title, const char *subtitle, GError **error);
+
+void gsc_report_clear(gsc_report *report);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_report, gsc_report_clear)

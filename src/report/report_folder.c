@@ -1,0 +1,112 @@
+/* The hashes of the last report's files lie among its figures, and not in a hidden folder, so that
+ * they go along when a report is copied or committed. */
+#include "report/report_folder.h"
+
+#include <sys/stat.h>
+
+#include "io/file.h"
+#include "io/json.h"
+
+#define LEDGER GSC_FIGURE_FOLDER "/checksums.json"
+
+enum { FORMAT = 1 };
+
+bool gsc_report_folder_open(gsc_report_folder *folder, GError **error) {
+    g_autofree char *own = g_build_filename(folder->path, ".gsc", NULL);
+    g_autofree char *lock = g_build_filename(own, "report.lock", NULL);
+    if (!gsc_folder_make(own, error) || !gsc_lock_take(&folder->lock, lock, NULL, NULL, error))
+        return false;
+    folder->staging = g_build_filename(own, "report", NULL);
+    g_autofree char *figures = g_build_filename(folder->staging, GSC_FIGURE_FOLDER, NULL);
+    return gsc_folder_remove(folder->staging, error) && gsc_folder_make(figures, error);
+}
+
+void gsc_report_folder_close(gsc_report_folder *folder) {
+    if (folder->staging)
+        gsc_folder_remove(folder->staging, NULL);
+    g_clear_pointer(&folder->staging, g_free);
+    gsc_lock_release(&folder->lock);
+}
+
+bool gsc_report_folder_add(const gsc_report_folder *folder, const char *name, const GString *text,
+                           GError **error) {
+    g_autofree char *path = g_build_filename(folder->staging, name, NULL);
+    return gsc_file_write(path, &(gsc_file_part){text->str, text->len}, 1, error);
+}
+
+/* Adds the hash of each staged file at or below `name`. */
+static bool list_staged(const char *staging, const char *name, json_t *hashes, GError **error) {
+    g_autofree char *path = g_build_filename(staging, name, NULL);
+    gsc_hash hash;
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return gsc_hash_file(path, &hash, error) &&
+               json_object_set_new(hashes, name, json_string(hash.hex)) == 0;
+    g_auto(GStrv) entries = gsc_file_list(path, error);
+    bool done = entries;
+    for (char **entry = entries; done && *entry; entry++) {
+        g_autofree char *inner = g_build_filename(name, *entry, NULL);
+        done = list_staged(staging, inner, hashes, error);
+    }
+    return done;
+}
+
+static bool has_hash(const char *path, const json_t *wanted) {
+    gsc_hash hash;
+    return json_is_string(wanted) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+           gsc_hash_file(path, &hash, NULL) && g_str_equal(hash.hex, json_string_value(wanted));
+}
+
+static bool exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+static bool set_aside(const gsc_report_folder *folder, const char *path, GError **error) {
+    for (int number = 1;; number++) {
+        g_autofree char *kept = g_strdup_printf("%s.~%d~", path, number);
+        if (exists(kept))
+            continue;
+        if (rename(path, kept) != 0)
+            return gsc_file_refuse(error, "rename", path);
+        folder->warn("%s was edited, or not written by gsc; it is kept as %s", path, kept);
+        return true;
+    }
+}
+
+static bool move_in(const gsc_report_folder *folder, const char *name, bool replaceable,
+                    GError **error) {
+    g_autofree char *from = g_build_filename(folder->staging, name, NULL);
+    g_autofree char *to = g_build_filename(folder->path, name, NULL);
+    g_autofree char *parent = g_path_get_dirname(to);
+    return gsc_folder_make(parent, error) &&
+           (replaceable || !exists(to) || set_aside(folder, to, error)) &&
+           (rename(from, to) == 0 || gsc_file_refuse(error, "write", to));
+}
+
+bool gsc_report_folder_commit(const gsc_report_folder *folder, GError **error) {
+    g_autofree char *old_path = g_build_filename(folder->path, LEDGER, NULL);
+    g_autofree char *new_path = g_build_filename(folder->staging, LEDGER, NULL);
+    g_autoptr(json_t) old_ledger = gsc_json_read(old_path, FORMAT, NULL);
+    g_autoptr(json_t) ledger = json_pack("{sis{}}", "format", FORMAT, "report_files");
+    json_t *old = json_object_get(old_ledger, "report_files");
+    json_t *staged = json_object_get(ledger, "report_files");
+    if (!list_staged(folder->staging, "", staged, error) ||
+        !gsc_json_write(new_path, ledger, error))
+        return false;
+
+    const char *name = NULL;
+    json_t *hash = NULL;
+    json_object_foreach(staged, name, hash) {
+        g_autofree char *path = g_build_filename(folder->path, name, NULL);
+        const bool replaceable = has_hash(path, json_object_get(old, name)) || has_hash(path, hash);
+        if (!move_in(folder, name, replaceable, error))
+            return false;
+    }
+    json_object_foreach(old, name, hash) {
+        g_autofree char *path = g_build_filename(folder->path, name, NULL);
+        if (!json_object_get(staged, name) && !strstr(name, "../") && has_hash(path, hash) &&
+            !gsc_folder_remove(path, error))
+            return false;
+    }
+    return move_in(folder, LEDGER, old, error);
+}

@@ -1,0 +1,30 @@
+/* The files of a report on their way into a folder. They are made in a staging folder, and then
+ * replace the last report's. A file in the way that gsc did not write, or that was edited since,
+ * is renamed and kept, so that neither it nor the report is lost. */
+#pragma once
+
+#include "io/folder.h"
+
+#define GSC_FIGURE_FOLDER "figures"
+
+/* Takes one line for the user, as gsc_warn does. */
+typedef void gsc_warner(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+typedef struct {
+    const char *path;
+    gsc_warner *warn;
+    char *staging;
+    gsc_lock lock;
+} gsc_report_folder;
+
+/* Makes the folder and locks its report. `folder` arrives with only `path` and `warn` set. */
+bool gsc_report_folder_open(gsc_report_folder *folder, GError **error);
+
+/* Stages a file. `name` may start with GSC_FIGURE_FOLDER. */
+bool gsc_report_folder_add(const gsc_report_folder *folder, const char *name, const GString *text,
+                           GError **error);
+
+bool gsc_report_folder_commit(const gsc_report_folder *folder, GError **error);
+
+void gsc_report_folder_close(gsc_report_folder *folder);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_report_folder, gsc_report_folder_close)

@@ -1,0 +1,7 @@
+/* The report of one run, drawn from its result.json and, if it has one, its details.json. */
+#pragma once
+
+#include "report/report.h"
+
+/* Writes report.html, ap.tex and figures/ for the run in `source`. */
+bool gsc_run_report_write(const char *source, const gsc_report_options *options, GError **error);

@@ -1,0 +1,191 @@
+#include "report/setting.h"
+
+#include <math.h>
+
+#include "report/table.h"
+
+void gsc_setting_free(void *setting) {
+    json_decref(((gsc_setting *)setting)->results);
+    g_free(((gsc_setting *)setting)->label);
+    g_free(setting);
+}
+
+static double number_of(const json_t *result, const char *quantity) {
+    const json_t *config = json_object_get(result, "config");
+    return gsc_json_get_number(json_object_get(config, quantity) ? config : result, quantity);
+}
+
+double gsc_setting_mean(const gsc_setting *setting, const char *quantity) {
+    /* About the first value, so that equal values have exactly that mean. */
+    const size_t count = json_array_size(setting->results);
+    const double first = number_of(json_array_get(setting->results, 0), quantity);
+    double sum = 0;
+    for (size_t i = 1; i < count; i++)
+        sum += number_of(json_array_get(setting->results, i), quantity) - first;
+    return first + sum / (double)count;
+}
+
+double gsc_setting_spread(const gsc_setting *setting, const char *quantity) {
+    const size_t count = json_array_size(setting->results);
+    const double mean = gsc_setting_mean(setting, quantity);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += pow(number_of(json_array_get(setting->results, i), quantity) - mean, 2);
+    return count > 1 ? sqrt(sum / (double)(count - 1)) : NAN;
+}
+
+double gsc_setting_ap(const gsc_setting *setting, const char *field, const char *class) {
+    const size_t count = json_array_size(setting->results);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum +=
+            gsc_json_get_number(json_object_get(json_array_get(setting->results, i), field), class);
+    return sum / (double)count;
+}
+
+/* The key without its section, unless that is a bare word like "type" or another key ends so. */
+static const char *short_name(const char *key, const GPtrArray *keys) {
+    const char *dot = strrchr(key, '.');
+    if (!dot || g_str_equal(dot, ".type") || g_str_equal(dot, ".path"))
+        return key;
+    for (size_t i = 0; i < keys->len; i++)
+        if (keys->pdata[i] != key && g_str_has_suffix(keys->pdata[i], dot))
+            return key;
+    return dot + 1;
+}
+
+char *gsc_setting_text(const gsc_setting *setting, const GPtrArray *keys, const char *omitted) {
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < keys->len; i++) {
+        const char *key = keys->pdata[i];
+        const json_t *value = json_object_get(setting->config, key);
+        if (!value || !g_strcmp0(key, omitted))
+            continue;
+        g_autofree char *shown = gsc_value_text(value);
+        g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", short_name(key, keys), shown);
+    }
+    return g_string_free(text, false);
+}
+
+/* A new reference, or NULL. */
+static json_t *value_of(const gsc_setting *setting, const char *quantity) {
+    const double mean = gsc_setting_mean(setting, quantity);
+    return isnan(mean) ? json_incref(json_object_get(setting->config, quantity)) : json_real(mean);
+}
+
+size_t gsc_setting_level(const gsc_setting *setting, const char *quantity, const json_t *levels) {
+    g_autoptr(json_t) value = value_of(setting, quantity);
+    for (size_t i = 0; i < json_array_size(levels); i++)
+        if (json_equal(json_array_get(levels, i), value))
+            return i + 1;
+    return 0;
+}
+
+json_t *gsc_settings_levels(const GPtrArray *settings, const char *quantity) {
+    json_t *levels = json_array();
+    for (size_t i = 0; i < settings->len; i++) {
+        g_autoptr(json_t) value = value_of(settings->pdata[i], quantity);
+        if (!value || gsc_setting_level(settings->pdata[i], quantity, levels))
+            continue;
+        size_t place = json_array_size(levels);
+        while (place &&
+               json_number_value(json_array_get(levels, place - 1)) > json_number_value(value))
+            place--;
+        json_array_insert(levels, place, value);
+    }
+    return levels;
+}
+
+static void add_once(GPtrArray *names, const char *name) {
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_ptr_array_add(names, (char *)name);
+}
+
+GPtrArray *gsc_settings_classes(const GPtrArray *settings, const char *field) {
+    GPtrArray *classes = g_ptr_array_new();
+    for (size_t i = 0; i < settings->len; i++) {
+        const gsc_setting *setting = settings->pdata[i];
+        json_t *aps = json_object_get(json_array_get(setting->results, 0), field);
+        for (void *at = json_object_iter(aps); at; at = json_object_iter_next(aps, at))
+            add_once(classes, json_object_iter_key(at));
+    }
+    return classes;
+}
+
+/* A key that one of the configs lacks, as an older gsc's would, is no difference. */
+static bool differ_in(const json_t *a, const json_t *b, const char *key) {
+    const json_t *x = json_object_get(a, key), *y = json_object_get(b, key);
+    return x && y && !g_str_equal(key, "seed") && !json_equal(x, y);
+}
+
+static bool is_replicate(const gsc_setting *setting, const json_t *result) {
+    json_t *config = json_object_get(result, "config");
+    for (void *at = json_object_iter(config); at; at = json_object_iter_next(config, at))
+        if (differ_in(config, setting->config, json_object_iter_key(at)))
+            return false;
+    for (size_t i = 0; i < json_array_size(setting->results); i++) {
+        const json_t *other = json_array_get(setting->results, i);
+        if (!json_equal(json_object_get(other, "until"), json_object_get(result, "until")) ||
+            number_of(other, "seed") == number_of(result, "seed"))
+            return false;
+    }
+    return config;
+}
+
+static void place_point(gsc_study *study, gsc_study_point *point) {
+    for (size_t i = 0; i < study->settings->len && !point->setting; i++)
+        if (is_replicate(study->settings->pdata[i], point->result))
+            point->setting = study->settings->pdata[i];
+    if (!point->setting) {
+        point->setting = g_new(gsc_setting, 1);
+        *point->setting = (gsc_setting){.results = json_array(),
+                                        .config = json_object_get(point->result, "config"),
+                                        .first_point = point->name};
+        g_ptr_array_add(study->settings, point->setting);
+    }
+    json_array_append(point->setting->results, point->result);
+}
+
+static void find_keys(GPtrArray *keys, const GPtrArray *settings) {
+    json_t *first = settings->len ? ((gsc_setting *)settings->pdata[0])->config : NULL;
+    for (void *at = json_object_iter(first); at; at = json_object_iter_next(first, at))
+        for (size_t i = 1; i < settings->len; i++)
+            if (differ_in(first, ((gsc_setting *)settings->pdata[i])->config,
+                          json_object_iter_key(at)))
+                add_once(keys, json_object_iter_key(at));
+}
+
+/* A setting takes its label from the first curve that has it. */
+static void describe_curve(gsc_study_curve *curve, bool alone) {
+    for (size_t i = 0; i < curve->points->len; i++) {
+        gsc_setting *setting = ((gsc_study_point *)curve->points->pdata[i])->setting;
+        if (setting && !g_ptr_array_find(curve->settings, setting, NULL))
+            g_ptr_array_add(curve->settings, setting);
+    }
+    find_keys(curve->keys, curve->settings);
+    for (size_t i = 0; i < curve->settings->len; i++) {
+        gsc_setting *setting = curve->settings->pdata[i];
+        g_autofree char *text = gsc_setting_text(setting, curve->keys, NULL);
+        if (!setting->label)
+            setting->label = alone && *text
+                                 ? g_strdup(text)
+                                 : g_strconcat(curve->name, *text ? ": " : "", text, NULL);
+    }
+}
+
+void gsc_study_find_settings(gsc_study *study) {
+    for (size_t i = 0; i < study->points->len; i++)
+        if (((gsc_study_point *)study->points->pdata[i])->result)
+            place_point(study, study->points->pdata[i]);
+    for (size_t i = 0; i < study->curves->len; i++)
+        describe_curve(study->curves->pdata[i], study->curves->len == 1);
+    find_keys(study->keys, study->settings);
+    double highest = -INFINITY;
+    for (size_t i = 0; i < study->settings->len; i++) {
+        const double val_map = gsc_setting_mean(study->settings->pdata[i], "val_map");
+        if (val_map > highest) {
+            highest = val_map;
+            study->best = study->settings->pdata[i];
+        }
+    }
+}

@@ -1,0 +1,49 @@
+/* The results of sweeps and runs, read for one report.
+ *
+ * A point is one run's folder. A setting is the points that differ only in seed, its replicates,
+ * and figures show its mean. Curves may share points. */
+#pragma once
+
+#include "io/json.h"
+
+typedef struct gsc_setting gsc_setting;
+
+typedef struct {
+    char *name;
+    json_t *result;       /* NULL if it failed or is unfinished */
+    char *failure;        /* why it failed, or NULL */
+    gsc_setting *setting; /* NULL without a result */
+} gsc_study_point;
+
+struct gsc_setting {
+    json_t *results; /* a list */
+    json_t *config;  /* that of the first */
+    const char *first_point;
+    char *label; /* tells it from the other settings */
+};
+
+typedef struct {
+    char *name;
+    GPtrArray *points, *settings;
+    GPtrArray *keys; /* the config keys, other than seed, in which its settings differ */
+} gsc_study_curve;
+
+typedef struct {
+    char *title;
+    json_t *figures; /* a list of valid specs */
+    GPtrArray *curves, *points, *settings;
+    GPtrArray *keys;         /* as for a curve */
+    const gsc_setting *best; /* the first with the highest mean val mAP, or NULL */
+} gsc_study;
+
+/* `folders` ends in NULL, and `study` arrives zeroed. Curves of one name become one curve. */
+bool gsc_study_read(gsc_study *study, const char *const *folders, GError **error);
+
+void gsc_study_clear(gsc_study *study);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_study, gsc_study_clear)
+
+/* Whether any result has this number. */
+bool gsc_study_has(const gsc_study *study, const char *quantity);
+
+/* A folder's own name, as UTF-8. The caller frees it. */
+char *gsc_folder_title(const char *path);

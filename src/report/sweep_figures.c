@@ -1,0 +1,115 @@
+#include "report/sweep_figures.h"
+
+enum { PANEL_LIMIT = 6 };
+
+const char *gsc_axis_label(const char *quantity) {
+    const char *label = gsc_quantity_label(quantity);
+    return label ? label : quantity;
+}
+
+void gsc_figure_level_axis(gsc_figure *figure, char axis, const char *quantity,
+                           const json_t *levels) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < json_array_size(levels); i++) {
+        const json_t *level = json_array_get(levels, i);
+        g_ptr_array_add(names, json_is_real(level) ? g_strdup_printf("%g", json_real_value(level))
+                                                   : gsc_value_text(level));
+    }
+    gsc_figure_name_axis(figure, axis, gsc_axis_label(quantity), names);
+}
+
+static bool selects(const gsc_figure_spec *spec, const gsc_study_curve *curve) {
+    for (size_t i = 0; i < json_array_size(spec->curves); i++)
+        if (!g_strcmp0(json_string_value(json_array_get(spec->curves, i)), curve->name))
+            return true;
+    return !spec->curves;
+}
+
+/* `asked` is whether the user named this figure, and so should hear why it is missing. */
+static void draw(gsc_report *report, const gsc_study *study, json_t *fields, bool asked) {
+    static gsc_plotter *const plotters[] = {
+        [GSC_FIGURE_CURVES] = gsc_plot_curves,           [GSC_FIGURE_HEATMAP] = gsc_plot_heatmap,
+        [GSC_FIGURE_WORD_USE] = gsc_plot_word_use,       [GSC_FIGURE_CLASSES] = gsc_plot_classes,
+        [GSC_FIGURE_DIFFERENCES] = gsc_plot_differences,
+    };
+    g_auto(gsc_figure) figure = gsc_figure_new(report, fields);
+    g_autoptr(GPtrArray) curves = g_ptr_array_new();
+    g_autoptr(GPtrArray) settings = g_ptr_array_new();
+    for (size_t c = 0; c < study->curves->len; c++) {
+        gsc_study_curve *curve = study->curves->pdata[c];
+        if (!selects(&figure.spec, curve))
+            continue;
+        g_ptr_array_add(curves, curve);
+        for (size_t i = 0; i < curve->settings->len; i++)
+            if (!g_ptr_array_find(settings, curve->settings->pdata[i], NULL))
+                g_ptr_array_add(settings, curve->settings->pdata[i]);
+    }
+    plotters[figure.spec.type](&figure, &(gsc_selection){study, curves, settings});
+    gsc_figure_draw_section(&figure, report);
+    if (asked && !gsc_table_rows(&figure.table))
+        gsc_report_note(report, "The figure %s is left out: no point has its data yet.",
+                        figure.spec.name);
+}
+
+static void add_curves(json_t *specs, const char *name, const char *x, const char *y) {
+    json_array_append_new(specs,
+                          json_pack("{ssssssss}", "name", name, "type", "curves", "x", x, "y", y));
+}
+
+static bool varies(const gsc_study_curve *curve, const char *key) {
+    return g_ptr_array_find_with_equal_func(curve->keys, key, g_str_equal, NULL);
+}
+
+/* One for each curve that varies two keys: lambda and gamma if it has both. */
+static void add_heatmaps(json_t *specs, const gsc_study *study, const char *value) {
+    for (size_t c = 0, count = 0; c < study->curves->len; c++) {
+        const gsc_study_curve *curve = study->curves->pdata[c];
+        if (curve->keys->len < 2)
+            continue;
+        const bool usual = varies(curve, "coding.lambda") && varies(curve, "dictionary.gamma");
+        count++;
+        g_autofree char *name = g_strdup_printf(count > 1 ? "heatmap-%zu" : "heatmap", count);
+        json_array_append_new(specs,
+                              json_pack("{sssssssssss[s]}", "name", name, "type", "heatmap", "x",
+                                        usual ? "coding.lambda" : curve->keys->pdata[0], "y",
+                                        usual ? "dictionary.gamma" : curve->keys->pdata[1], "value",
+                                        value, "curves", curve->name));
+    }
+}
+
+static void add_plain(json_t *specs, const char *type) {
+    json_array_append_new(specs, json_pack("{ssss}", "name", type, "type", type));
+}
+
+static json_t *default_specs(const gsc_study *study) {
+    const bool test = gsc_study_has(study, "map");
+    const char *y = test ? "map" : "val_map";
+    const char *tuned = study->best ? "val_map" : "dictionary_size";
+    json_t *specs = json_array();
+    add_curves(specs, "map-by-size", "dictionary_size", y);
+    add_curves(specs, "map-by-nonzeros", test ? "mean_nonzeros" : "val_mean_nonzeros", y);
+    if (study->keys->len == 1)
+        add_curves(specs, "by-setting", study->keys->pdata[0], tuned);
+    add_heatmaps(specs, study, tuned);
+    add_plain(specs, "classes");
+    if (study->settings->len <= PANEL_LIMIT)
+        add_plain(specs, "word-use");
+    return specs;
+}
+
+static bool mentions_differences(const json_t *spec) {
+    return !g_strcmp0(json_string_value(json_object_get(spec, "name")), "differences") ||
+           !g_strcmp0(json_string_value(json_object_get(spec, "type")), "differences");
+}
+
+void gsc_sweep_figures_draw(gsc_report *report, const gsc_study *study) {
+    const size_t asked = json_array_size(study->figures);
+    g_autoptr(json_t) specs = asked ? json_copy(study->figures) : default_specs(study);
+    bool has_differences = false;
+    for (size_t i = 0; i < asked; i++)
+        has_differences |= mentions_differences(json_array_get(specs, i));
+    if (!has_differences)
+        add_plain(specs, "differences");
+    for (size_t i = 0; i < json_array_size(specs); i++)
+        draw(report, study, json_array_get(specs, i), i < asked);
+}

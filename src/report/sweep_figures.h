@@ -1,0 +1,27 @@
+/* The plotters for a sweep, one for each type of figure. Each leaves the figure's table empty if
+ * the results have nothing to show. */
+#pragma once
+
+#include "report/figure.h"
+#include "report/setting.h"
+
+/* What a figure is drawn from: the curves that its spec selects, and their distinct settings. */
+typedef struct {
+    const gsc_study *study;
+    GPtrArray *curves, *settings;
+} gsc_selection;
+
+typedef void gsc_plotter(gsc_figure *figure, const gsc_selection *selection);
+
+gsc_plotter gsc_plot_curves, gsc_plot_heatmap, gsc_plot_word_use, gsc_plot_classes,
+    gsc_plot_differences;
+
+/* Draws the figures that the study asks for, or else those that suit it. */
+void gsc_sweep_figures_draw(gsc_report *report, const gsc_study *study);
+
+/* The words for a quantity or a config key. */
+const char *gsc_axis_label(const char *quantity);
+
+/* Sets up an axis with the levels of a quantity. */
+void gsc_figure_level_axis(gsc_figure *figure, char axis, const char *quantity,
+                           const json_t *levels);
