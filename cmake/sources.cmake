@@ -16,6 +16,8 @@ function(gsc_sources result)
             set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS
                          -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -ffp-contract=fast
                          -mprefer-vector-width=512)
+        elseif(file MATCHES "/stb\\.c$") # its JPEG writer shifts bits out of a signed int
+            set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS -fwrapv)
         endif()
     endforeach()
     set(${result} ${files} PARENT_SCOPE)
