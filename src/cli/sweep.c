@@ -45,7 +45,11 @@ static bool run_here(const gsc_sweep *sweep, gsc_shard shard, GError **error) {
     gsc_lock_release(&lock);
 
     const size_t failed = gsc_sweep_execute(sweep, shard);
+    g_autofree char *table = gsc_sweep_report_write(sweep->folder, gsc_warn, error);
+    if (!table)
+        return false;
     gsc_say(sweep->session, "results are in %s", sweep->folder);
+    fputs(table, stdout);
     return !failed || gsc_refuse(error, GSC_FAILURE_WORK,
                                  "%zu of %u points failed; the same command tries them again",
                                  failed, sweep->points->len);

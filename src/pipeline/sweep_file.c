@@ -104,8 +104,10 @@ bool gsc_sweep_file_check(const gsc_sweep *sweep, GError **error) {
                           "%s holds the output of another command than 'gsc sweep'; choose "
                           "another -o",
                           sweep->folder);
+    const gsc_config defaults = gsc_config_defaults();
+    g_autoptr(json_t) config = gsc_config_to_json(&defaults);
     g_autoptr(json_t) file = merged_file(sweep, error);
-    return file;
+    return file && gsc_sweep_report_check(file, config, error);
 }
 
 bool gsc_sweep_file_lock(const gsc_sweep *sweep, gsc_lock *lock, GError **error) {
