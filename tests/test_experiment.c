@@ -75,6 +75,7 @@ static void names_follow_the_work(void **state) {
         {"coding.method=tree", "coding.method=tree coding.lambda=3", true},
         {"coding.lambda=0.1", "coding.lambda=0.100000000001", false},
         {"tree.share=0.5", "dictionary.share=0.5", false},
+        {"report.image=../$(a)é", "report.image=../$[a]é", false},
         {"svm.c=[1e9,1,2]", "svm.c=[1e9,12]", false},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

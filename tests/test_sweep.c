@@ -113,7 +113,7 @@ static void a_failed_point_stops_no_other(void **state) {
     const char *failure = strstr(log, "failed: dictionary"), *third = strstr(log, "point 3 of 4");
     assert_true(failure && third && failure < third);
     assert_contains(log, "2 of 4 points failed");
-    assert_true(strstr(failure, "dictionary: started") > third);
+    assert_false(g_regex_match_simple("point 2 of 4.*started.*point 3", log, G_REGEX_DOTALL, 0));
 
     g_autofree char *point = sweep_point(*state, "s", 0, 1);
     g_autofree char *note = g_build_filename(point, "error.txt", NULL);

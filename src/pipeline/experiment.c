@@ -47,7 +47,8 @@ static bool apply_overrides(GArray *configs, char *const *overrides, GError **er
             return false;
         if (!g_hash_table_add(seen, (void *)axis.key))
             return gsc_refuse(error, GSC_FAILURE_USAGE,
-                              "%s is given twice; give its values once, as a,b,c", axis.key->name);
+                              "'%s': the key is given twice; give its values once, as a,b,c",
+                              *overrides);
     }
     for (size_t i = 0; i < configs->len; i++)
         if (!gsc_config_check(&g_array_index(configs, gsc_config, i), error))

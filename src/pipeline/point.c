@@ -44,6 +44,7 @@ char *gsc_point_name(const gsc_config *config) {
     }
     g_string_replace(name, "+", "", 0);
     g_string_truncate(name, WORDS_LIMIT);
+    g_strcanon(name->str, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-", '-');
     const gsc_hash hash = gsc_json_hash(settings);
     g_string_append_printf(name, "_%.*s", HASH_DIGITS, hash.hex);
     return g_string_free(name, false);

@@ -17,7 +17,7 @@ typedef struct {
 } gsc_point;
 
 /* A folder's name from the settings in effect: the main ones and those that are not at their
- * defaults, in words, and then a hash. The caller frees it. */
+ * defaults, in words, and then a hash. It needs no quotes in a shell. The caller frees it. */
 char *gsc_point_name(const gsc_config *config);
 
 /* What tells apart the folders of points that differ in their data sets alone. */
