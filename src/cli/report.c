@@ -112,7 +112,7 @@ static bool report(gsc_invocation *call, GError **error) {
     g_autofree char *page = g_build_filename(options.folder, GSC_REPORT_FILE, NULL);
     gsc_say(&call->session, "the report is %s", page);
     fputs(text, stdout);
-    return all_drawn || gsc_refuse(error, GSC_FAILURE_WORK, "the report lacks some figures");
+    return all_drawn || gsc_refuse(error, GSC_FAILURE_WORK, "gnuplot did not draw every figure");
 }
 
 const gsc_command gsc_report_command = {

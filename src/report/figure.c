@@ -6,6 +6,7 @@
 #include "report/text.h"
 
 enum { PNG_DPI = 160, PAGE_DPI = 110, SVG_SIZE_LIMIT = 1 << 28, HEIGHT_LIMIT = 100 };
+enum { TIC_BYTES = 32, MARGIN_LIMIT = 200 };
 
 gsc_figure gsc_figure_new(gsc_report *report, json_t *fields) {
     gsc_figure figure = {.spec = gsc_figure_spec_defaults(),
@@ -66,32 +67,64 @@ void gsc_figure_number_axis(gsc_figure *figure, char axis, const char *label, do
         gsc_figure_say(figure, "set logscale %c\n", axis);
 }
 
+static size_t longest_of(const GPtrArray *names) {
+    size_t longest = 0;
+    for (size_t i = 0; i < names->len; i++)
+        longest = MAX(longest, gsc_text_width(names->pdata[i]));
+    return longest;
+}
+
+/* gnuplot cuts a tic's label short, even within a character, so a long name loses its start here.
+ */
+static void add_tic(gsc_figure *figure, const char *name, size_t place) {
+    const char *end = name;
+    while (strlen(end) > TIC_BYTES)
+        end = g_utf8_next_char(end);
+    g_autoptr(GString) format = g_string_new(end > name ? "\u2026" : "");
+    g_string_replace(g_string_append(format, end), "%", "%%", 0);
+    gsc_figure_text(figure, place > 1 ? ", " : "", format->str, "");
+    gsc_figure_say(figure, " %zu", place);
+}
+
 void gsc_figure_name_axis(gsc_figure *figure, char axis, const char *label,
                           const GPtrArray *names) {
     label_axis(figure, axis, label);
     gsc_figure_say(figure, axis == 'x' ? "set xrange [0.5:%u.5]\n" : "set yrange [%u.5:0.5]\n",
                    names->len);
     gsc_figure_say(figure, "set %ctics scale 0 (", axis);
-    for (size_t i = 0; i < names->len; i++) {
-        g_autoptr(GString) format = g_string_new(names->pdata[i]);
-        g_string_replace(format, "%", "%%", 0);
-        gsc_figure_text(figure, i ? ", \\\n    " : "", format->str, "");
-        gsc_figure_say(figure, " %zu", i + 1);
-    }
+    for (size_t i = 0; i < names->len; i++)
+        add_tic(figure, names->pdata[i], i + 1);
     gsc_figure_say(figure, ")\n");
 }
 
+/* By labels, which unlike tics have no limit on their length. */
+void gsc_figure_rows(gsc_figure *figure, const GPtrArray *names) {
+    const size_t longest = MIN(longest_of(names), MARGIN_LIMIT);
+    const double margin = 0.85 * (double)longest + 3;
+    figure->width += 0.62 * figure->spec.font_size / 72 * margin;
+    gsc_figure_say(figure, "set yrange [%u.5:0.5]\nunset ytics\nset lmargin %g\n", names->len,
+                   margin + (figure->spec.y.label ? 3 : 0));
+    label_axis(figure, 'y', "");
+    gsc_figure_say(figure, "set ylabel offset %g\n", 2 - margin);
+    for (size_t i = 0; i < names->len; i++) {
+        gsc_figure_text(figure, "set label ", names->pdata[i], "");
+        gsc_figure_say(figure, " at graph 0, first %zu right offset -0.8\n", i + 1);
+    }
+}
+
+static double width_of(const gsc_figure *figure) {
+    return figure->spec.size[0] ? figure->spec.size[0] : figure->width;
+}
+
 void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names) {
-    size_t longest = 0;
-    for (size_t i = 0; i < names->len; i++)
-        longest = MAX(longest, gsc_text_width(names->pdata[i]));
+    const size_t longest = longest_of(names);
     const double em = figure->spec.font_size / 72;
-    const double width = figure->spec.size[0] ? figure->spec.size[0] : figure->width;
-    const size_t columns = (size_t)fmax(1, 0.9 * width / (0.62 * em * (double)(longest + 8)));
+    const double width = width_of(figure);
+    const size_t columns = (size_t)fmax(1, 0.96 * width / (0.62 * em * (double)(longest + 8)));
     const size_t rows = (names->len + columns - 1) / columns;
     const double lines = 4.4 + 1.25 * (double)rows;
     gsc_figure_say(figure,
-                   "set key at screen 0.53, character 0.4 center bottom vertical maxrows %zu "
+                   "set key at screen 0.5, character 0.4 center bottom vertical maxrows %zu "
                    "Left reverse samplen 2.5 spacing 1.2\nset bmargin %g\n",
                    rows, lines);
     figure->height += 1.8 * em * (double)rows;
@@ -117,10 +150,6 @@ void gsc_figure_panels(gsc_figure *figure, size_t count, size_t columns, double 
     gsc_figure_say(figure, "\n");
 }
 
-static double width_of(const gsc_figure *figure) {
-    return figure->spec.size[0] ? figure->spec.size[0] : figure->width;
-}
-
 /* The terminals' scales make a point of type and of line the same in all three. */
 static GString *script_of(const gsc_figure *figure) {
     const gsc_figure_spec *spec = &figure->spec;
@@ -140,7 +169,7 @@ static GString *script_of(const gsc_figure *figure) {
         "if (kind eq 'svg') { set terminal svg size 72*width,72*height font face \\\n"
         "    noenhanced background 'white' linewidth 0.7; set pointsize 0.7 }\n"
         "if (kind eq 'pdf') { set terminal pdfcairo size width,height font face \\\n"
-        "    noenhanced fontscale 0.75 linewidth 1.4; set pointsize 0.55 }\n"
+        "    noenhanced fontscale 0.75 linewidth 1.4; set pointsize 0.7 }\n"
         "if (kind eq 'png') { set terminal pngcairo size dpi*width,dpi*height font face \\\n"
         "    noenhanced fontscale dpi/96 linewidth 0.7*dpi/72; set pointsize dpi/100 }\n"
         "set output name.'.'.kind\n"
@@ -181,49 +210,60 @@ static bool run_gnuplot(const char *folder, const char *script, GError **error) 
                       *reason ? reason : cause->message);
 }
 
-/* The SVG in base64, or NULL and no picture at all. */
-static char *render(const gsc_figure *figure, const gsc_report *report, GError **error) {
-    g_autofree char *folder = g_build_filename(report->folder.staging, GSC_FIGURE_FOLDER, NULL);
-    g_autofree char *script = g_strconcat(figure->spec.name, ".gp", NULL);
-    g_autofree char *svg_path = g_strdup_printf("%s/%s.svg", folder, figure->spec.name);
-    size_t size = 0;
-    g_autofree char *svg = run_gnuplot(folder, script, error)
-                               ? gsc_file_read(svg_path, SVG_SIZE_LIMIT, &size, error)
-                               : NULL;
-    if (svg)
-        return g_base64_encode((const guchar *)svg, size);
+static char *file_name(const gsc_figure *figure, const char *kind) {
+    return g_strdup_printf(GSC_FIGURE_FOLDER "/%s.%s", figure->spec.name, kind);
+}
+
+/* After gnuplot has failed: drops what it left, and keeps the last report's pictures if `same`. */
+static void fall_back(const gsc_figure *figure, const gsc_report_folder *folder, bool same) {
     for (const char *const *kind = (const char *[]){"svg", "pdf", "png", NULL}; *kind; kind++) {
-        g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, figure->spec.name, *kind);
+        g_autofree char *name = file_name(figure, *kind);
+        g_autofree char *path = g_build_filename(folder->staging, name, NULL);
         gsc_folder_remove(path, NULL);
+        if (same)
+            gsc_report_folder_keep(folder, name);
     }
-    return NULL;
+}
+
+/* As an image, so that no two pictures' ids meet and nothing in one is run. */
+static bool embed(const gsc_figure *figure, gsc_report *report) {
+    g_autofree char *name = file_name(figure, "svg");
+    g_autofree char *path = g_build_filename(report->folder.staging, name, NULL);
+    size_t size = 0;
+    g_autofree char *svg = gsc_file_read(path, SVG_SIZE_LIMIT, &size, NULL);
+    if (!svg)
+        return false;
+    g_autofree char *picture = g_base64_encode((const guchar *)svg, size);
+    gsc_append_html(report->body,
+                    "<figure><img alt=\"%s\" width=\"%.0f\" "
+                    "src=\"data:image/svg+xml;base64,%s\"></figure>\n",
+                    figure->heading->str, width_of(figure) * PAGE_DPI, picture);
+    return true;
 }
 
 void gsc_figure_draw(const gsc_figure *figure, gsc_report *report) {
-    const char *name = figure->spec.name;
-    g_autofree char *csv_name = g_strdup_printf(GSC_FIGURE_FOLDER "/%s.csv", name);
-    g_autofree char *script_name = g_strdup_printf(GSC_FIGURE_FOLDER "/%s.gp", name);
+    const gsc_report_folder *folder = &report->folder;
+    g_autofree char *csv_name = file_name(figure, "csv"), *script_name = file_name(figure, "gp");
     g_autoptr(GString) script = script_of(figure);
     gsc_report_table_file(report, csv_name, &figure->table, gsc_table_append_csv);
     gsc_report_file(report, script_name, script);
     if (report->error)
         return;
 
+    g_autofree char *figures = g_build_filename(folder->staging, GSC_FIGURE_FOLDER, NULL);
     g_autoptr(GError) cause = NULL;
-    g_autofree char *picture = render(figure, report, &cause);
-    if (picture) {
-        gsc_append_html(report->body,
-                        "<figure><img alt=\"%s\" width=\"%.0f\" "
-                        "src=\"data:image/svg+xml;base64,%s\"></figure>\n",
-                        figure->heading->str, width_of(figure) * PAGE_DPI, picture);
-        return;
+    if (!run_gnuplot(figures, strchr(script_name, '/') + 1, &cause)) {
+        fall_back(figure, folder,
+                  gsc_report_folder_unchanged(folder, csv_name) &&
+                      gsc_report_folder_unchanged(folder, script_name));
+        if (!report->undrawn++)
+            folder->warn("figure %s was not drawn: %s. The results and tables are whole, and "
+                         "'gsc report' draws from them",
+                         figure->spec.name, cause->message);
     }
-    gsc_append_html(report->body, "<p class=\"problem\">%s was not drawn: %s</p>\n", name,
-                    cause->message);
-    if (!report->undrawn++)
-        report->options->warn("figure %s was not drawn: %s. The results and tables are whole, and "
-                              "'gsc report' draws from them",
-                              name, cause->message);
+    if (!embed(figure, report))
+        gsc_append_html(report->body, "<p class=\"problem\">This figure was not drawn: %s</p>\n",
+                        cause ? cause->message : "gnuplot wrote no SVG");
 }
 
 void gsc_figure_draw_section(const gsc_figure *figure, gsc_report *report) {

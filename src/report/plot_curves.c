@@ -98,6 +98,9 @@ static void write_commands(const plot *p) {
     else
         gsc_figure_number_axis(figure, 'x', gsc_axis_label(p->x), NAN, NAN);
     gsc_figure_number_axis(figure, 'y', gsc_axis_label(p->y), NAN, NAN);
+    if (!p->levels && !figure->spec.x.log && isnan(figure->spec.x.range[0]) &&
+        isnan(figure->spec.x.range[1]))
+        gsc_figure_say(figure, "set autoscale xfix\nset offsets graph 0.04, graph 0.04, 0, 0\n");
     if (p->names->len > 1)
         gsc_figure_legend(figure, p->names);
     gsc_figure_say(figure, "set errorbars 0.6\nof(line, x) = $1 == line ? x : NaN\nplot");

@@ -26,7 +26,7 @@ static const gsc_setting *setting_at(const grid *g, const GPtrArray *settings, s
 }
 
 static void write_commands(gsc_figure *figure, const grid *g, double least, double most) {
-    figure->width = CLAMP(2.2 + 0.9 * (double)json_array_size(g->columns), 4.5, 16);
+    figure->width = CLAMP(1.9 + 0.9 * (double)json_array_size(g->columns), 4.5, 16);
     figure->height = CLAMP(1.2 + 0.55 * (double)json_array_size(g->rows), 2.6, 12);
     gsc_figure_level_axis(figure, 'x', g->x, g->columns);
     gsc_figure_level_axis(figure, 'y', g->y, g->rows);

@@ -3,9 +3,8 @@
 
 #include "report/bootstrap.h"
 #include "report/sweep_figures.h"
-#include "report/text.h"
 
-enum { SERIES_LIMIT = 7 };
+enum { SERIES_LIMIT = 12 };
 
 static void add_dots(gsc_figure *figure, const gsc_setting *setting, size_t series,
                      const GPtrArray *classes, const char *field) {
@@ -46,9 +45,10 @@ void gsc_plot_classes(gsc_figure *figure, const gsc_selection *selection) {
     const char *field = test ? "ap" : "val_ap";
     g_autoptr(GPtrArray) classes = gsc_settings_classes(selection->settings, field);
     g_autoptr(GPtrArray) names = add_series(figure, selection, classes, field);
+    figure->width = 6;
     figure->height = 1.2 + classes->len * CLAMP(0.055 * names->len, 0.22, 0.4);
     gsc_figure_number_axis(figure, 'x', test ? "Test AP" : "Val AP", NAN, NAN);
-    gsc_figure_name_axis(figure, 'y', "", classes);
+    gsc_figure_rows(figure, classes);
     gsc_figure_legend(figure, names);
     gsc_figure_say(figure,
                    "set for [row = 1:%u:2] object row rectangle from graph 0, first row - 0.5 \\\n"
@@ -87,18 +87,16 @@ void gsc_plot_differences(gsc_figure *figure, const gsc_selection *selection) {
     if (!best)
         return;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    size_t longest = 0;
+
     for (size_t i = 0; i < selection->settings->len; i++) {
         const gsc_setting *setting = selection->settings->pdata[i];
-        if (add_difference(&figure->table, setting, best)) {
+        if (add_difference(&figure->table, setting, best))
             g_ptr_array_add(names, setting->label);
-            longest = MAX(longest, gsc_text_width(setting->label));
-        }
     }
-    figure->width = CLAMP(4.5 + 0.08 * (double)longest, 7, 20);
+    figure->width = 5;
     figure->height = 1.1 + 0.21 * names->len;
     gsc_figure_number_axis(figure, 'x', "Test mAP less that of the best point", NAN, NAN);
-    gsc_figure_name_axis(figure, 'y', "", names);
+    gsc_figure_rows(figure, names);
     gsc_figure_say(figure,
                    "set yzeroaxis lt 1 lc rgb 'black'\n"
                    "set errorbars 0.6\n"

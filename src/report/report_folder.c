@@ -3,9 +3,9 @@
 #include "report/report_folder.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "io/file.h"
-#include "io/json.h"
 
 #define LEDGER GSC_FIGURE_FOLDER "/checksums.json"
 
@@ -16,6 +16,9 @@ bool gsc_report_folder_open(gsc_report_folder *folder, GError **error) {
     g_autofree char *lock = g_build_filename(own, "report.lock", NULL);
     if (!gsc_folder_make(own, error) || !gsc_lock_take(&folder->lock, lock, NULL, NULL, error))
         return false;
+    g_autofree char *ledger_path = g_build_filename(folder->path, LEDGER, NULL);
+    g_autoptr(json_t) ledger = gsc_json_read(ledger_path, FORMAT, NULL);
+    folder->old = json_incref(json_object_get(ledger, "report_files"));
     folder->staging = g_build_filename(own, "report", NULL);
     g_autofree char *figures = g_build_filename(folder->staging, GSC_FIGURE_FOLDER, NULL);
     return gsc_folder_remove(folder->staging, error) && gsc_folder_make(figures, error);
@@ -25,6 +28,7 @@ void gsc_report_folder_close(gsc_report_folder *folder) {
     if (folder->staging)
         gsc_folder_remove(folder->staging, NULL);
     g_clear_pointer(&folder->staging, g_free);
+    g_clear_pointer(&folder->old, json_decref);
     gsc_lock_release(&folder->lock);
 }
 
@@ -56,6 +60,17 @@ static bool has_hash(const char *path, const json_t *wanted) {
            gsc_hash_file(path, &hash, NULL) && g_str_equal(hash.hex, json_string_value(wanted));
 }
 
+bool gsc_report_folder_unchanged(const gsc_report_folder *folder, const char *name) {
+    g_autofree char *staged = g_build_filename(folder->staging, name, NULL);
+    return has_hash(staged, json_object_get(folder->old, name));
+}
+
+bool gsc_report_folder_keep(const gsc_report_folder *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder->path, name, NULL);
+    g_autofree char *staged = g_build_filename(folder->staging, name, NULL);
+    return has_hash(path, json_object_get(folder->old, name)) && link(path, staged) == 0;
+}
+
 static bool exists(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0;
@@ -84,11 +99,11 @@ static bool move_in(const gsc_report_folder *folder, const char *name, bool repl
 }
 
 bool gsc_report_folder_commit(const gsc_report_folder *folder, GError **error) {
-    g_autofree char *old_path = g_build_filename(folder->path, LEDGER, NULL);
+
     g_autofree char *new_path = g_build_filename(folder->staging, LEDGER, NULL);
-    g_autoptr(json_t) old_ledger = gsc_json_read(old_path, FORMAT, NULL);
+
     g_autoptr(json_t) ledger = json_pack("{sis{}}", "format", FORMAT, "report_files");
-    json_t *old = json_object_get(old_ledger, "report_files");
+    json_t *old = folder->old;
     json_t *staged = json_object_get(ledger, "report_files");
     if (!list_staged(folder->staging, "", staged, error) ||
         !gsc_json_write(new_path, ledger, error))

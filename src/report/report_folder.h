@@ -4,6 +4,7 @@
 #pragma once
 
 #include "io/folder.h"
+#include "io/json.h"
 
 #define GSC_FIGURE_FOLDER "figures"
 
@@ -15,6 +16,7 @@ typedef struct {
     gsc_warner *warn;
     char *staging;
     gsc_lock lock;
+    json_t *old; /* the hash of each file of the last report, or NULL */
 } gsc_report_folder;
 
 /* Makes the folder and locks its report. `folder` arrives with only `path` and `warn` set. */
@@ -23,6 +25,12 @@ bool gsc_report_folder_open(gsc_report_folder *folder, GError **error);
 /* Stages a file. `name` may start with GSC_FIGURE_FOLDER. */
 bool gsc_report_folder_add(const gsc_report_folder *folder, const char *name, const GString *text,
                            GError **error);
+
+/* Whether a staged file is the same as the last report's. */
+bool gsc_report_folder_unchanged(const gsc_report_folder *folder, const char *name);
+
+/* Stages the last report's file, and returns whether it was still there to be had. */
+bool gsc_report_folder_keep(const gsc_report_folder *folder, const char *name);
 
 bool gsc_report_folder_commit(const gsc_report_folder *folder, GError **error);
 

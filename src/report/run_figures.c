@@ -4,7 +4,7 @@
 
 #include "report/figure.h"
 
-enum { PANEL_COLUMNS = 5, PANEL_LIMIT = 100 };
+enum { PANEL_COLUMNS = 5, PANEL_LIMIT = 100, TITLE_LIMIT = 18 };
 
 /* A class's row, or that of the means for NULL. */
 static void add_ap_row(gsc_table *table, const json_t *result, const char *class) {
@@ -29,10 +29,10 @@ static void plot_bars(gsc_figure *figure, json_t *aps, bool on_val, double mean)
                          gsc_json_get_number(aps, class));
         gsc_table_text(&figure->table, "class", class);
     }
-    figure->width = 5.8;
+    figure->width = 4.8;
     figure->height = 0.9 + 0.22 * names->len;
     gsc_figure_number_axis(figure, 'x', on_val ? "Val AP" : "AP", 0, 1);
-    gsc_figure_name_axis(figure, 'y', "", names);
+    gsc_figure_rows(figure, names);
     if (!isnan(mean))
         gsc_figure_say(figure,
                        "set arrow from %.6f, graph 0 to %.6f, graph 1 nohead front dt 2 lw 1.5 "
@@ -79,7 +79,10 @@ static void add_panel(gsc_figure *figure, const json_t *class, const json_t *aps
                          json_number_value(json_array_get(precision, i)));
         gsc_table_text(&figure->table, "class", name);
     }
-    g_autofree char *title = g_strdup_printf("%s (%.3f)", name, gsc_json_get_number(aps, name));
+    g_autofree char *start = g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), TITLE_LIMIT));
+    g_autofree char *title =
+        g_strdup_printf("%s%s (%.3f)", start, g_str_equal(start, name) ? "" : "\u2026",
+                        gsc_json_get_number(aps, name));
     gsc_figure_text(figure, "set title ", title, " offset 0,-0.6\n");
     gsc_figure_say(
         figure, "plot data skip 1 using ($1 == %zu ? $2 : NaN):3 with %s lw 2 lc rgb '#0072b2'\n",
@@ -102,7 +105,9 @@ void gsc_report_precision_recall(gsc_report *report, const json_t *result, const
     gsc_figure_panels(&figure, count, MIN(count, PANEL_COLUMNS), 1.9, 1.75);
     gsc_figure_number_axis(&figure, 'x', "Recall", 0, 1);
     gsc_figure_number_axis(&figure, 'y', "Precision", 0, 1.02);
-    gsc_figure_say(&figure, "set tics 0.5\nset xlabel offset 0,0.6\nset ylabel offset 1.5\n");
+    gsc_figure_say(&figure,
+                   "set xtics 0.5 offset 0,0.4\nset ytics 0.5 offset 0.6\n"
+                   "set xlabel offset 0,1\nset ylabel offset 2.6\nset margins 6.5,1.5,2.6,2\n");
     for (size_t k = 0; k < count; k++)
         add_panel(&figure, json_array_get(shown, k), json_object_get(result, "ap"), k + 1);
     g_string_assign(figure.heading, "Precision and recall");
@@ -131,10 +136,9 @@ void gsc_report_learning_curve(gsc_report *report, const json_t *result) {
     }
     gsc_figure_panels(&figure, G_N_ELEMENTS(panels), G_N_ELEMENTS(panels), 3.15, 2.5);
     gsc_figure_number_axis(&figure, 'x', "Round", 0.5, (double)count + 0.5);
-    gsc_figure_say(&figure, "set xtics %zu\nset offsets 0, 0, graph 0.05, graph 0.05\n",
-                   (count + 7) / 8);
+    gsc_figure_say(&figure, "set xtics %zu\nset offsets 0, 0, graph 0.05, 0\n", (count + 7) / 8);
     for (size_t p = 0; p < G_N_ELEMENTS(panels); p++) {
-        gsc_figure_number_axis(&figure, 'y', panels[p][1], NAN, NAN);
+        gsc_figure_number_axis(&figure, 'y', panels[p][1], p ? 0 : NAN, NAN);
         gsc_figure_say(&figure, "plot data skip 1 using 1:%zu with linespoints lw 2", p + 2);
         gsc_figure_series_style(&figure, p);
         gsc_figure_say(&figure, "\n");

@@ -120,7 +120,7 @@ static char *subtitle_of(const json_t *result) {
                                json_object_iter_next(images, at) ? ", " : " images. ");
     if (*until && !g_str_equal(until, "score"))
         g_string_append_printf(text, "Stopped after %s. ", until);
-    g_string_append_printf(text, "Made by gsc %s.", text_of(result, "version"));
+    g_string_append_printf(text, "Made by gsc\u00a0%s.", text_of(result, "version"));
     return g_string_free(text, false);
 }
 

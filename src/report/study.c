@@ -62,8 +62,8 @@ static void read_point(gsc_study_point *point, const char *folder) {
     size_t size = 0;
     if (g_file_test(result_path, G_FILE_TEST_EXISTS))
         point->result = gsc_json_read(result_path, GSC_RESULT_FORMAT, &cause);
-    else if (g_file_test(failure_path, G_FILE_TEST_EXISTS))
-        said = gsc_file_read(failure_path, FAILURE_SIZE_LIMIT, &size, &cause);
+    if (g_file_test(failure_path, G_FILE_TEST_EXISTS))
+        said = gsc_file_read(failure_path, FAILURE_SIZE_LIMIT, &size, NULL);
     if (said || cause)
         point->failure = g_strstrip(g_utf8_make_valid(said ? said : cause->message, -1));
 }

@@ -10,7 +10,7 @@ typedef struct gsc_setting gsc_setting;
 
 typedef struct {
     char *name;
-    json_t *result;       /* NULL if it failed or is unfinished */
+    json_t *result;       /* NULL if it has none */
     char *failure;        /* why it failed, or NULL */
     gsc_setting *setting; /* NULL without a result */
 } gsc_study_point;

@@ -5,6 +5,8 @@
 #include "report/sweep_tables.h"
 #include "report/text.h"
 
+enum { WIDE_TABLE = 10 };
+
 bool gsc_sweep_report_check(const json_t *sweep, const json_t *config, GError **error) {
     return gsc_figure_specs_check(sweep, config, error);
 }
@@ -51,7 +53,10 @@ static void add_classes(gsc_report *report, const gsc_study *study) {
     gsc_report_table_file(report, "ap.tex", &rounded, gsc_table_append_latex);
     gsc_report_section(report, "Table of AP");
     gsc_report_note(report, "11-point AP on %s.", gsc_study_has(study, "map") ? "test" : "val");
+    g_string_append(report->body,
+                    rounded.titles->len > WIDE_TABLE ? "<div class=\"wide\">" : "<div>");
     gsc_table_append_html(report->body, &rounded);
+    g_string_append(report->body, "</div>\n");
 }
 
 static void add_shared_config(gsc_report *report, const gsc_study *study) {

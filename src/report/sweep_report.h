@@ -7,7 +7,7 @@ enum { GSC_SWEEP_FORMAT = 1 };
 
 #define GSC_SWEEP_FILE "sweep.json"
 
-/* A point's folder that has this file and no result.json has failed, and the file says why. */
+/* A point's folder that has this file has failed, and the file says why. */
 #define GSC_FAILURE_FILE "error.txt"
 
 /* Checks the "figures" of the object in sweep.json, which may have none, against its "curves" and

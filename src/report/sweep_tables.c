@@ -9,7 +9,7 @@ enum { CSV_DECIMALS = 6 };
 
 static char *status_of(const gsc_study_point *point) {
     const char *until = json_string_value(json_object_get(point->result, "until"));
-    if (!point->result)
+    if (point->failure || !point->result)
         return g_strdup(point->failure ? "failed" : "unfinished");
     return !until || g_str_equal(until, "score") ? g_strdup("done")
                                                  : g_strconcat("until ", until, NULL);
