@@ -121,7 +121,7 @@ static void assert_svg_shows(const char *folder, const char *name, const char *t
 }
 
 static void users_text_stays_text(void **state) {
-    write_sweep(*state, NASTY, "[]");
+    write_sweep(*state, NASTY "!", "[]");
     write_json(*state, NASTY "/result.json", result_with(0.3, 0, 0, 0.1, 0.1, 1));
     g_autofree char *run = g_shell_quote(NASTY);
     program_succeeds(*state, "report s %s -o %s/all", run, run);

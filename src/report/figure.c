@@ -15,7 +15,7 @@ gsc_figure gsc_figure_new(gsc_report *report, json_t *fields) {
                          .heading = g_string_new(NULL),
                          .caption = g_string_new(NULL),
                          .width = 7,
-                         .height = 4.2};
+                         .height = 4.7};
     const gsc_report_options *options = report->options;
     gsc_figure_spec_read(&figure.spec, fields, NULL);
     if (!report->error && (!options->figure || g_str_equal(options->figure, figure.spec.name))) {

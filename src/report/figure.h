@@ -30,8 +30,7 @@ void gsc_figure_text(gsc_figure *figure, const char *before, const char *text, c
 void gsc_figure_number_axis(gsc_figure *figure, char axis, const char *label, double low,
                             double high);
 
-/* Sets up an axis with `names` at 1, 2 and so on, from the left or the top. Names on 'y' widen the
- * figure. */
+/* Sets up an axis with short `names` at 1, 2 and so on, from the left or the top. */
 void gsc_figure_name_axis(gsc_figure *figure, char axis, const char *label, const GPtrArray *names);
 
 /* Sets up the y axis as rows with these names at 1, 2 and so on, and widens the figure for them. */

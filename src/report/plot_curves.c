@@ -91,7 +91,7 @@ static void add_curve(plot *p, const gsc_study_curve *curve, bool alone) {
     }
 }
 
-static void write_commands(const plot *p) {
+static void write_commands(const plot *p, bool legend) {
     gsc_figure *figure = p->figure;
     if (p->levels)
         gsc_figure_level_axis(figure, 'x', p->x, p->levels);
@@ -101,7 +101,7 @@ static void write_commands(const plot *p) {
     if (!p->levels && !figure->spec.x.log && isnan(figure->spec.x.range[0]) &&
         isnan(figure->spec.x.range[1]))
         gsc_figure_say(figure, "set autoscale xfix\nset offsets graph 0.04, graph 0.04, 0, 0\n");
-    if (p->names->len > 1)
+    if (legend)
         gsc_figure_legend(figure, p->names);
     gsc_figure_say(figure, "set errorbars 0.6\nof(line, x) = $1 == line ? x : NaN\nplot");
     const char *bars = p->intervals ? "4:5" : "($3-$6):($3+$6)";
@@ -131,7 +131,7 @@ void gsc_plot_curves(gsc_figure *figure, const gsc_selection *selection) {
         p.levels = levels;
     for (size_t c = 0; c < selection->curves->len; c++)
         add_curve(&p, selection->curves->pdata[c], selection->curves->len == 1);
-    write_commands(&p);
+    write_commands(&p, names->len > 1 || selection->study->curves->len > 1);
 
     const char *x_label = gsc_axis_label(p.x);
     g_string_printf(figure->heading, "%s against %c%s", gsc_axis_label(p.y),

@@ -48,6 +48,7 @@ static const char head[] =
     ".wide th.n { writing-mode: vertical-rl; transform: rotate(180deg); text-align: left;"
     " border: 0 }\n"
     ".wide td { padding: 3px 4px; font-size: 11px }\n"
+    ".wide td:first-child { white-space: normal; min-width: 11em }\n"
     "dl { columns: 300px; column-gap: 36px; font: 13px/1.8 ui-monospace, monospace }\n"
     "dl div { display: flex; justify-content: space-between; gap: 16px; break-inside: avoid;"
     " border-bottom: 1px solid #e8ebf0 }\n"
