@@ -74,13 +74,16 @@ static bool same_folder(const char *a, const char *b) {
 static bool check_folders(char *const *sources, const char *output, GError **error) {
     if (sources[1] && !output)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "a report on several folders needs -o DIR");
-    for (char *const *source = sources; *source; source++)
+    bool own_folder = false;
+    for (char *const *source = sources; *source; source++) {
+        own_folder = output && !sources[1] && same_folder(*source, output);
         if (!has_results(*source))
             return gsc_refuse(error, GSC_FAILURE_DATA,
                               "%s is not the folder of a run or a sweep: it has no " GSC_RESULT_FILE
                               " or " GSC_SWEEP_FILE,
                               *source);
-    if (output && has_results(output) && (sources[1] || !same_folder(*sources, output)))
+    }
+    if (output && has_results(output) && !own_folder)
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "%s has results and a report of its own; choose another -o", output);
     return true;
