@@ -7,6 +7,12 @@ static const json_t *use_of(const gsc_setting *setting) {
     return json_object_get(json_array_get(setting->results, 0), "word_use");
 }
 
+/* A round step that gives a low panel at most four tics above 0. */
+static double tic_step(double most) {
+    const double least = fmax(most / 4, 1), unit = pow(10, floor(log10(least)));
+    return ceil(least / unit) * unit;
+}
+
 static void add_panel(gsc_figure *figure, const gsc_setting *setting, size_t panel) {
     const json_t *counts = json_object_get(use_of(setting), "counts");
     const char *image = json_string_value(json_object_get(use_of(setting), "image"));
@@ -28,6 +34,8 @@ static void add_panel(gsc_figure *figure, const gsc_setting *setting, size_t pan
     gsc_figure_text(figure, "set title ", title, " offset 0,-0.5\n");
     gsc_figure_number_axis(figure, 'x', "Word", -1, (double)words);
     gsc_figure_number_axis(figure, 'y', "Descriptors", 0, 1.05 * most);
+    if (!figure->spec.y.log && isnan(figure->spec.y.range[1]))
+        gsc_figure_say(figure, "set ytics %g\n", tic_step(most));
     gsc_figure_say(figure,
                    "set grid noxtics\n"
                    "plot data skip 1 using ($1 == %zu && $3 > 0 ? $2 : NaN):3 with impulses lw %g",
