@@ -35,7 +35,7 @@ typedef struct {
 } builder;
 
 gsc_hkmeans_options gsc_hkmeans_defaults(void) {
-    return (gsc_hkmeans_options){.branching = 10, .depth = 4, .iterations = 50, .threads = 1};
+    return (gsc_hkmeans_options){.branching = 10, .depth = 4, .iterations = 30, .threads = 1};
 }
 
 static gsc_status check_problem(gsc_view descriptors, gsc_hkmeans_options *options,

@@ -6,7 +6,7 @@
 typedef struct {
     size_t branching;  /* the most children of a node, 2 or more; default 10 */
     size_t depth;      /* the most levels below the root, 1 or more; default 4 */
-    size_t iterations; /* the most Lloyd steps at a node, 1 or more; default 50 */
+    size_t iterations; /* the most Lloyd steps at a node, 1 or more; default 30 */
     uint64_t seed;     /* default 0 */
     int threads;       /* 1 or more; default 1. The tree does not depend on it. */
     gsc_kernel kernel; /* default GSC_KERNEL_AUTO */
