@@ -99,6 +99,16 @@ static void score_reproduces_a_run(void **state) {
             json_equal(json_object_get(run, fields[i]), json_object_get(scored, fields[i])));
 }
 
+/* A run writes such a file for a class that it could not train. */
+static void score_leaves_out_a_class_with_an_empty_file(void **state) {
+    program_succeeds(*state, "run c.yaml coding.method=tree -o o");
+    folder_write(*state, "o/comp1_cls_test_diagonal.txt", "", -1);
+    program_succeeds(*state, "score data o -o s");
+    g_autoptr(json_t) scored = result_read(*state, "s");
+    assert_true(json_is_null(json_object_get(json_object_get(scored, "ap"), "diagonal")));
+    assert_int_equal(json_integer_value(json_object_get(scored, "classes_averaged")), 2);
+}
+
 static void mistakes_get_a_message_and_a_status(void **state) {
     static const struct {
         int status;
@@ -164,6 +174,7 @@ int main(void) {
         folder_test(code_solves_a_worked_example),
         project_test(the_model_alone_gives_the_runs_scores),
         project_test(score_reproduces_a_run),
+        project_test(score_leaves_out_a_class_with_an_empty_file),
         project_test(mistakes_get_a_message_and_a_status),
         folder_test(help_and_version_are_shown),
         project_test(format_1_is_still_read),

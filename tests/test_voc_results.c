@@ -72,15 +72,14 @@ static void other_peoples_files_keep_their_order_and_ties(void **state) {
 }
 
 static void faults_are_reported_together(void **state) {
-    const gsc_dataset dataset = with_classes((char *[]){"cat", "cow", "dog", NULL});
+    const gsc_dataset dataset = with_classes((char *[]){"cat", "dog", NULL});
     folder_write(*state, CAT_FILE, "a 1\nt 1\nc 0,5\nd nan\na 2\nd\n", -1);
-    folder_write(*state, "comp1_cls_test_cow.txt", "\n", -1);
     gsc_matrix ranks;
     GError *error = NULL;
     assert_false(gsc_voc_results_read(*state, &dataset, GSC_SPLIT_TEST, &ranks, &error));
-    assert_says(error, "7 problems", "cat.txt:2: 't' is not an id of the test split", "'0,5'",
+    assert_says(error, "6 problems", "cat.txt:2: 't' is not an id of the test split", "'0,5'",
                 "'nan'", "cat.txt:5: 'a' is listed twice", "cat.txt:6: expected",
-                "cow.txt: the file holds no scores", "dog.txt: No such file");
+                "dog.txt: No such file");
     assert_null(ranks.data);
 }
 

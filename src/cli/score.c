@@ -6,6 +6,7 @@
 #include "pipeline/evaluation.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/result.h"
+#include "pipeline/session.h"
 #include "report/results.h"
 
 static json_t *score_files(const char *dataset_path, const char *folder, gsc_split split,
@@ -14,6 +15,10 @@ static json_t *score_files(const char *dataset_path, const char *folder, gsc_spl
     g_auto(gsc_matrix) ranks = {0};
     if (!dataset || !gsc_voc_results_read(folder, dataset, split, &ranks, error))
         return NULL;
+    for (size_t k = 0; k < dataset->class_count; k++)
+        if (!gsc_has_a_score(gsc_matrix_view(ranks), k))
+            gsc_warn("the file of class '%s' holds no scores, so the mean leaves it out",
+                     dataset->classes[k]);
     g_autoptr(json_t) accuracy = gsc_evaluate(dataset, split, gsc_matrix_view(ranks), error);
     if (!accuracy)
         return NULL;

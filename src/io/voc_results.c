@@ -102,10 +102,7 @@ static void read_scores(const results_reader *reader, const char *path) {
     g_auto(gsc_lines) lines = {0};
     if (!gsc_lines_open(&lines, path, reader->problems))
         return;
-    char *line = gsc_lines_next(&lines);
-    if (!line)
-        gsc_problems_add(reader->problems, path, 0, "the file holds no scores");
-    for (; line; line = gsc_lines_next(&lines))
+    for (char *line = gsc_lines_next(&lines); line; line = gsc_lines_next(&lines))
         read_score(reader, line, path, lines.number);
 }
 

@@ -6,7 +6,7 @@
 #include "core/matrix.h"
 #include "pipeline/corpus.h"
 
-static bool has_a_score(gsc_view scores, size_t class) {
+bool gsc_has_a_score(gsc_view scores, size_t class) {
     for (size_t i = 0; i < scores.rows; i++)
         if (!isnan(gsc_view_row(scores, i)[class]))
             return true;
@@ -22,7 +22,7 @@ json_t *gsc_evaluate(const gsc_dataset *dataset, gsc_split split, gsc_view score
 
     json_t *eleven_point = json_object(), *area = json_object();
     for (size_t k = 0; k < dataset->class_count; k++) {
-        if (!has_a_score(scores, k))
+        if (!gsc_has_a_score(scores, k))
             ap[k] = (gsc_ap){NAN, NAN};
         json_object_set_new(eleven_point, dataset->classes[k], gsc_json_number(ap[k].eleven_point));
         json_object_set_new(area, dataset->classes[k], gsc_json_number(ap[k].area));

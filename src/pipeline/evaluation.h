@@ -7,3 +7,6 @@
 /* Returns "split", "map", "map_area", "classes_averaged", "ap" and "ap_area". A class's AP is null,
  * and left out of the means, if it has no positive or if all its scores are NaN. */
 json_t *gsc_evaluate(const gsc_dataset *dataset, gsc_split split, gsc_view scores, GError **error);
+
+/* Whether any of a class's scores is not NaN. */
+bool gsc_has_a_score(gsc_view scores, size_t class);
