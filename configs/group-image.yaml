@@ -1,5 +1,5 @@
 # Group sparse coding, where a group is an image.
 extends: base.yaml
-tree: {branching: 6, depth: 3}
-coding: {method: l1l2, lambda: 0.04}
-dictionary: {group: image, start: unit}
+tree: {branching: 16, depth: 2}
+coding: {method: l1l2, lambda: 0.06}
+dictionary: {group: image, start: unit, rounds: 15}

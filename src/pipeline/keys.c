@@ -151,7 +151,7 @@ const gsc_key gsc_keys[] = {
     {KEY(dictionary.norm, CHOICE, "ball"), .choice = word_norms, .stages = DICTIONARY,
      .applies = learns,
      .help = "Keeps each word's length at most 1, or leaves it free as Eq. 11 does."},
-    {KEY(dictionary.share, NUMBER, "1"), .above_min = true, .max = 1, .stages = DICTIONARY,
+    {KEY(dictionary.share, NUMBER, "0.1"), .above_min = true, .max = 1, .stages = DICTIONARY,
      .applies = learns, .help = "The share of the sample that learning uses."},
 
     {KEY(vector.normalise, CHOICE, "sqrt-l2"), .choice = vector_norms, .stages = CLASSIFY,

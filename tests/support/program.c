@@ -73,7 +73,8 @@ int project_setup(void **state) {
     g_autofree char *data = g_build_filename(*state, "data", NULL);
     gratings_write(data, PROJECT_IMAGES_A_CLASS);
     folder_write(*state, "c.yaml",
-                 "dataset: {path: data}\ntree: {branching: 3, depth: 2}\ndictionary: {rounds: 2}\n",
+                 "dataset: {path: data}\ntree: {branching: 3, depth: 2}\n"
+                 "dictionary: {rounds: 2, share: 1}\n",
                  -1);
     return status;
 }
