@@ -18,12 +18,31 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
 include(cmake/dependencies.cmake)
 include(cmake/sources.cmake)
 
-# libgsc: the numerics. It takes arrays and option structs, and never reads files or prints.
-gsc_sources(library_sources core kernels features coding learning classify)
-add_library(libgsc STATIC ${library_sources})
+# What lies behind the public headers. It is compiled once, for both of the libraries below.
+gsc_sources(public_sources core kernels coding learning)
+add_library(gsc_objects OBJECT ${public_sources})
+set_target_properties(gsc_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(gsc_objects PRIVATE -fno-semantic-interposition)
+target_compile_definitions(gsc_objects PRIVATE GSC_VERSION="${PROJECT_VERSION}")
+target_include_directories(gsc_objects PRIVATE include src)
+target_link_libraries(gsc_objects PRIVATE gsc_library_dependencies)
+
+# libgsc as it is installed. Raise SOVERSION with any change that breaks a compiled caller.
+set(exports ${PROJECT_SOURCE_DIR}/cmake/libgsc.map)
+add_library(gsc_shared SHARED $<TARGET_OBJECTS:gsc_objects>)
+add_library(gsc::gsc ALIAS gsc_shared)
+set_target_properties(gsc_shared PROPERTIES OUTPUT_NAME gsc EXPORT_NAME gsc LINK_DEPENDS ${exports}
+                      VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_include_directories(gsc_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_options(gsc_shared PRIVATE "LINKER:--version-script=${exports}")
+target_link_libraries(gsc_shared PRIVATE gsc_library_dependencies)
+
+# All the numerics, with their internals. They take arrays and option structs, and never read files
+# or print.
+gsc_sources(private_sources features classify)
+add_library(libgsc STATIC $<TARGET_OBJECTS:gsc_objects> ${private_sources})
 set_target_properties(libgsc PROPERTIES OUTPUT_NAME gsc)
 target_include_directories(libgsc PUBLIC include src)
-target_compile_definitions(libgsc PRIVATE GSC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(libgsc PUBLIC gsc_numerical_dependencies)
 
 # Files, configuration and stages: the program without its command line.

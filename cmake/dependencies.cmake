@@ -14,9 +14,12 @@ if(NOT VLFEAT_HAS_SIFT)
     message(FATAL_ERROR "${VLFEAT_LIBRARY} was built without SIFT: install VLFeat 0.9.21 in full")
 endif()
 
+add_library(gsc_library_dependencies INTERFACE)
+target_link_libraries(gsc_library_dependencies INTERFACE PkgConfig::OPENBLAS OpenMP::OpenMP_C m)
+
 add_library(gsc_numerical_dependencies INTERFACE)
 target_link_libraries(gsc_numerical_dependencies INTERFACE
-    PkgConfig::OPENBLAS OpenMP::OpenMP_C ${LIBLINEAR_LIBRARY} ${VLFEAT_LIBRARY} m)
+    gsc_library_dependencies ${LIBLINEAR_LIBRARY} ${VLFEAT_LIBRARY})
 
 add_library(gsc_program_dependencies INTERFACE)
 target_link_libraries(gsc_program_dependencies INTERFACE PkgConfig::PROGRAM)
