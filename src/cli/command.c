@@ -54,6 +54,15 @@ static bool start_session(gsc_invocation *call, const char *kernel, GError **err
            gsc_refuse(error, GSC_FAILURE_USAGE, "--kernel: %s", cause.message);
 }
 
+/* GLib leaves "--" in place if an argument after it starts with a dash. */
+static void drop_separator(GStrv arguments) {
+    while (*arguments && !g_str_equal(*arguments, "--"))
+        arguments++;
+    g_free(*arguments);
+    for (; *arguments; arguments++)
+        arguments[0] = arguments[1];
+}
+
 bool gsc_parse_flags(gsc_invocation *call, const GOptionEntry *flags, size_t least, size_t most,
                      GError **error) {
     const gsc_command *command = call->command;
@@ -90,6 +99,7 @@ bool gsc_parse_flags(gsc_invocation *call, const GOptionEntry *flags, size_t lea
     if (help || version)
         exit(EXIT_SUCCESS);
 
+    drop_separator(call->arguments);
     const size_t count = g_strv_length(call->arguments) - 1;
     if (count < least || count > most)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "too %s arguments; usage: gsc %s %s",

@@ -46,7 +46,7 @@ bool gsc_encoding_start(gsc_encoding *encoding, gsc_checkpoint *checkpoint, size
     gsc_error cause;
     if (!gsc_succeeded(gsc_matrix_new(&encoding->vectors, images, words, &cause), &cause, error))
         return false;
-    while (read_piece(encoding))
+    while (checkpoint && read_piece(encoding))
         encoding->saved = encoding->complete = encoding->resumed;
     return true;
 }
@@ -64,6 +64,8 @@ bool gsc_encoding_add(gsc_encoding *encoding, size_t image, const gsc_code *code
     gsc_pool(code, gsc_matrix_row(encoding->vectors, image));
     encoding->images[image] =
         (gsc_encoded_image){summary->rows, summary->used_words, summary->lambda, summary->gap};
+    if (!encoding->checkpoint)
+        return true;
     bool done;
 #pragma omp critical(gsc_encoding)
     done = finish(encoding, image, error);

@@ -21,7 +21,7 @@ typedef struct {
     double saved_at;
 } gsc_encoding;
 
-/* Starts from what the checkpoint holds. */
+/* Starts from what the checkpoint holds. Without one, nothing is saved. */
 bool gsc_encoding_start(gsc_encoding *encoding, gsc_checkpoint *checkpoint, size_t images,
                         size_t words, GError **error);
 

@@ -1,5 +1,11 @@
 #include "pipeline/model.h"
 
+#include <errno.h>
+#include <math.h>
+#include <unistd.h>
+
+#include "classify/svm.h"
+#include "core/matrix.h"
 #include "pipeline/describer.h"
 #include "pipeline/methods.h"
 
@@ -23,6 +29,18 @@ static bool has_shape(const gsc_model *model, const char *name, size_t rows, siz
                       rows, cols, matrix.rows, matrix.cols);
 }
 
+static bool read_classes(gsc_model *model, GError **error) {
+    const json_t *classes = json_object_get(model->bundle.facts, "classes");
+    model->classes = g_new0(char *, json_array_size(classes) + 1);
+    for (size_t k = 0; k < json_array_size(classes); k++) {
+        const char *name = json_string_value(json_object_get(json_array_get(classes, k), "name"));
+        if (!name)
+            return gsc_refuse(error, GSC_FAILURE_DATA, "class %zu has no name", k + 1);
+        model->classes[k] = g_strdup(name);
+    }
+    return true;
+}
+
 static bool is_consistent(const gsc_model *model, GError **error) {
     g_autoptr(gsc_coder) coder =
         gsc_vocabulary_coder(&model->bundle, &model->config, GSC_KERNEL_AUTO, error);
@@ -30,7 +48,7 @@ static bool is_consistent(const gsc_model *model, GError **error) {
     gsc_error cause;
     if (!coder || !gsc_succeeded(gsc_code_new(&code, coder, &cause), &cause, error))
         return false;
-    const size_t classes = json_array_size(json_object_get(model->bundle.facts, "classes"));
+    const size_t classes = g_strv_length(model->classes);
     return has_shape(model, "mean", 1, gsc_describer_size(&model->config), error) &&
            has_shape(model, "scale", 1, 1, error) &&
            has_shape(model, "weights", classes, gsc_code_summarise(code)->words + 1, error);
@@ -40,17 +58,40 @@ bool gsc_model_read(gsc_model *model, const char *folder, GError **error) {
     g_autofree char *inner = g_build_filename(folder, "model", NULL);
     if (g_file_test(inner, G_FILE_TEST_IS_DIR))
         folder = inner;
+    g_autofree char *manifest = g_build_filename(folder, GSC_MODEL_MANIFEST, NULL);
+    if (access(manifest, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR))
+        return gsc_refuse(error, GSC_FAILURE_DATA,
+                          "there is no model at %s; name a folder that holds %s, or its run's",
+                          folder, GSC_MODEL_MANIFEST);
     if (!gsc_bundle_read(&model->bundle, folder, GSC_MODEL_MANIFEST, error))
         return false;
     model->config = gsc_config_defaults();
     g_autoptr(GError) cause = NULL;
     json_t *settings = json_object_get(model->bundle.facts, "config");
     return (gsc_config_from_json(&model->config, settings, &cause) &&
-            gsc_config_check(&model->config, &cause) && is_consistent(model, &cause)) ||
-           gsc_refuse(error, GSC_FAILURE_DATA, "%s/%s: this gsc cannot use the model: %s", folder,
-                      GSC_MODEL_MANIFEST, cause->message);
+            gsc_config_check(&model->config, &cause) && read_classes(model, &cause) &&
+            is_consistent(model, &cause)) ||
+           gsc_refuse(error, GSC_FAILURE_DATA, "%s: this gsc cannot use the model: %s", manifest,
+                      cause->message);
+}
+
+bool gsc_classifier_score(const gsc_bundle *classifier, gsc_view vectors, gsc_matrix *scores,
+                          GError **error) {
+    const gsc_view weights = gsc_bundle_view(classifier, "weights");
+    gsc_error cause;
+    if (!gsc_succeeded(gsc_matrix_new(scores, vectors.rows, weights.rows, &cause), &cause, error))
+        return false;
+    gsc_svm_score(weights, vectors, scores->data);
+
+    const json_t *classes = json_object_get(classifier->facts, "classes");
+    for (size_t k = 0; k < weights.rows; k++)
+        if (!json_is_true(json_object_get(json_array_get(classes, k), "trained")))
+            for (size_t i = 0; i < scores->rows; i++)
+                gsc_matrix_row(*scores, i)[k] = NAN;
+    return true;
 }
 
 void gsc_model_clear(gsc_model *model) {
+    g_clear_pointer(&model->classes, g_strfreev);
     gsc_bundle_clear(&model->bundle);
 }

@@ -8,6 +8,7 @@
 typedef struct {
     gsc_config config;
     gsc_bundle bundle; /* a vocabulary, the SVMs' "weights", and the fact "classes" */
+    GStrv classes;     /* their names */
 } gsc_model;
 
 #define GSC_MODEL_MANIFEST "model.json"
@@ -18,6 +19,16 @@ bool gsc_model_write(const char *folder, const gsc_config *config, const gsc_bun
 
 /* Takes a model's folder or its run's. Refuses by name a file that is damaged or too new. */
 bool gsc_model_read(gsc_model *model, const char *folder, GError **error);
+
+/* The length of an image's vector. */
+static inline size_t gsc_model_words(const gsc_model *model) {
+    return gsc_bundle_view(&model->bundle, "weights").cols - 1;
+}
+
+/* Makes a row of class scores for each normalised vector, from a model's bundle or the classify
+ * stage's output. A class that is not trained scores NaN. */
+bool gsc_classifier_score(const gsc_bundle *classifier, gsc_view vectors, gsc_matrix *scores,
+                          GError **error);
 
 void gsc_model_clear(gsc_model *model);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_model, gsc_model_clear)

@@ -1,0 +1,57 @@
+/* gsc encode: a data set's vectors, for other tools. */
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "pipeline/export.h"
+
+static bool choose_splits(gsc_export *job, const char *name, GError **error) {
+    job->first = GSC_SPLIT_TRAIN;
+    job->last = GSC_SPLIT_TEST;
+    if (!name)
+        return true;
+    if (!gsc_split_parse(name, &job->first))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "--split must be train, val or test, not '%s'",
+                          name);
+    job->last = job->first;
+    return true;
+}
+
+static bool encode(gsc_invocation *call, GError **error) {
+    g_autofree char *split_name = NULL;
+    gboolean per_class = false;
+    const GOptionEntry flags[] = {
+        {"split", 0, 0, G_OPTION_ARG_FILENAME, &split_name, "Only train, val or test", "NAME"},
+        {"per-class", 0, 0, G_OPTION_ARG_NONE, &per_class,
+         "Add a two-class LIBSVM file for each class", NULL},
+        {0},
+    };
+    if (!gsc_parse_flags(call, flags, 2, 2, error))
+        return false;
+    if (!call->output)
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "name the folder to write with -o DIR");
+
+    g_auto(gsc_model) model = {0};
+    g_auto(gsc_corpus) corpus = {0};
+    gsc_export job = {&call->session, &model, &corpus, .per_class = per_class};
+    if (!choose_splits(&job, split_name, error) ||
+        !gsc_model_read(&model, call->arguments[1], error) ||
+        !gsc_corpus_read(&corpus, call->arguments[2], error) ||
+        !gsc_corpus_check(&corpus, &call->session, job.last, error) ||
+        !gsc_export_write(&job, call->output, error))
+        return false;
+    gsc_say(&call->session, "the vectors are in %s", call->output);
+    for (gsc_split split = job.first; split <= job.last; split++)
+        printf("%-6s%zu vectors of %zu values\n", gsc_split_name(split),
+               gsc_dataset_split(corpus.dataset, split).count, gsc_model_words(&model));
+    return true;
+}
+
+const gsc_command gsc_encode_command = {
+    .name = "encode",
+    .arguments = "MODEL DATASET -o DIR",
+    .summary = "Export a data set's vectors for LIBLINEAR, NumPy and other tools",
+    .details = "Writes each split's vectors, as the model's SVMs see them, in LIBSVM's text and\n"
+               "as .npy, with their ids, labels and scores, and the class names. MODEL is a\n"
+               "model's folder, or its run's. The data set may have other classes than the model.",
+    .run = encode,
+};

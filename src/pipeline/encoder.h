@@ -1,0 +1,18 @@
+/* From image files to their vectors: each is described, normalised, coded and pooled on its own. */
+#pragma once
+
+#include "pipeline/bundle.h"
+#include "pipeline/config.h"
+#include "pipeline/encoding.h"
+#include "pipeline/session.h"
+
+typedef struct {
+    const gsc_session *session;
+    const gsc_config *config;
+    const gsc_bundle *vocabulary; /* see methods.h */
+    gsc_checkpoint *checkpoint;   /* to resume from and to save to, or NULL */
+} gsc_encoder;
+
+/* Fills a zeroed encoding, with progress under `label`. The vectors are not yet normalised. */
+bool gsc_encode_images(const gsc_encoder *encoder, const char *label, const char *const *paths,
+                       size_t count, gsc_encoding *encoding, GError **error);
