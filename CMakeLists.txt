@@ -54,7 +54,12 @@ gsc_sources(cli_sources cli)
 add_executable(gsc ${cli_sources})
 target_link_libraries(gsc PRIVATE gsc_pipeline)
 
+include(cmake/install.cmake)
+include(cmake/package.cmake)
+
 if(GSC_TESTS)
+    add_executable(example examples/learn.c)
+    target_link_libraries(example PRIVATE gsc::gsc)
     enable_testing()
     add_subdirectory(tests)
 endif()
