@@ -1,9 +1,8 @@
 /* VOC folders in the forms that people bring. Each test changes one small, clean data set. */
-#include "io/dataset.h"
 #include "support/check.h"
+#include "support/datasets.h"
 #include "support/folder.h"
 #include "support/gratings.h"
-#include "support/refusal.h"
 
 #define MAIN "ImageSets/Main/"
 #define OBJECT(name, rest) "<object><name>" name "</name>" rest "</object>"
@@ -46,35 +45,6 @@ static void put_with(const char *folder, void (*put_labels)(const char *folder))
     put_labels(folder);
 }
 
-static char *describe(const gsc_dataset *dataset) {
-    g_autofree char *classes = g_strjoinv(",", dataset->classes);
-    GString *text = g_string_new(classes);
-    for (size_t i = 0; i < dataset->item_count; i++) {
-        const gsc_item *item = &dataset->items[i];
-        assert_ptr_equal(item->labels, dataset->labels + i * dataset->class_count);
-        g_string_append_printf(text, "; %s %s ", gsc_split_name(item->split), item->id);
-        for (size_t c = 0; c < dataset->class_count; c++)
-            g_string_append_c(text, "-0+"[item->labels[c] + 1]);
-    }
-    return g_string_free(text, false);
-}
-
-static void assert_reads(const char *path, const char *wanted) {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(gsc_dataset) dataset = gsc_dataset_read(path, &error);
-    g_autofree char *found = dataset ? describe(dataset) : g_strdup(error->message);
-    assert_string_equal(found, wanted);
-    for (size_t i = 0; dataset && i < dataset->item_count; i++)
-        assert_true(g_file_test(dataset->items[i].path, G_FILE_TEST_IS_REGULAR));
-}
-
-#define assert_refuses(path, ...)                                                                  \
-    do {                                                                                           \
-        GError *refusal = NULL;                                                                    \
-        assert_null(gsc_dataset_read(path, &refusal));                                             \
-        assert_says(refusal, __VA_ARGS__);                                                         \
-    } while (0)
-
 static void any_folder_on_the_way_to_the_data_will_do(void **state) {
     g_autofree char *parent = g_build_filename(*state, "mes données", NULL);
     g_autofree char *devkit = g_build_filename(parent, "VOCdevkit/", NULL);
@@ -87,8 +57,9 @@ static void any_folder_on_the_way_to_the_data_will_do(void **state) {
     assert_reads(parent, CLEAN);
     put(devkit, "VOC2012/" MAIN "train.txt", "");
     assert_refuses(devkit, "several", "VOC2007", "VOC2012");
+    folder_remove(devkit);
+    folder_remove_entry(parent, "other");
     assert_refuses(*state, *state, "not a data set", "ImageSets/Main");
-    folder_remove(root);
     assert_refuses(root, root, "No such file");
 }
 
@@ -286,7 +257,7 @@ static void labels_need_no_images_and_no_other_split(void **state) {
     assert_false(gsc_split_parse("trainval", &split));
     assert_true(gsc_split_parse("test", &split));
     g_autoptr(gsc_dataset) dataset = gsc_dataset_read_labels(*state, split, NULL);
-    g_autofree char *found = describe(dataset);
+    g_autofree char *found = dataset_text(dataset);
     assert_string_equal(found, "cat; test d +; test e 0");
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/hash.h"
+#include "io/problems.h"
 
 typedef enum { GSC_SPLIT_TRAIN, GSC_SPLIT_VAL, GSC_SPLIT_TEST } gsc_split;
 enum { GSC_SPLIT_COUNT = 3 };
@@ -12,9 +13,12 @@ const char *gsc_split_name(gsc_split split);
 /* False if no split has that name. */
 bool gsc_split_parse(const char *name, gsc_split *split);
 
+/* The same for what people call a split, such as "Training" or "valid". */
+bool gsc_split_recognise(const char *name, gsc_split *split);
+
 typedef struct {
     char *id;
-    char *path; /* of the image; NULL after gsc_dataset_read_labels */
+    char *path; /* of the image or its descriptors; NULL after gsc_dataset_read_labels */
     gsc_split split;
     int8_t *labels; /* its row of the data set's labels */
 } gsc_item;
@@ -26,13 +30,31 @@ typedef struct {
     size_t item_count;
     /* A row an item and a column a class: +1 present, -1 absent, 0 left out (difficult). */
     int8_t *labels;
+    bool drawn[GSC_SPLIT_COUNT]; /* the layout lacked this split, so it was drawn from train */
+    bool listed;                 /* it was read from a CSV */
+    GStrv warnings;              /* about files that were left out */
 } gsc_dataset;
 
-/* Reads all three splits, none of which may be empty, and finds each item's image without opening
- * it. The error lists every problem found, one a line. */
+typedef struct {
+    bool npy; /* an item's file holds descriptors, not an image */
+    /* For splits that are drawn: the share of each class, and the seed. */
+    double val_share, test_share;
+    uint64_t split_seed;
+} gsc_dataset_options;
+
+/* Reads all three splits, none of which may be empty, and finds each item's file without opening
+ * it. The error lists the problems found, one a line. */
+gsc_dataset *gsc_dataset_open(const char *path, const gsc_dataset_options *options, GError **error);
+
+/* The same for images, with the default shares and seed. */
 gsc_dataset *gsc_dataset_read(const char *path, GError **error);
 
-/* Reads the labels of one split, and needs neither the images nor the other splits. */
+/* As much as can be read in spite of the problems that it adds. An item may lack its path. */
+gsc_dataset *gsc_dataset_survey(const char *path, const gsc_dataset_options *options,
+                                gsc_problems *problems);
+
+/* Reads the labels of one split, and needs no more of the images and the other splits than it
+ * takes to know them. */
 gsc_dataset *gsc_dataset_read_labels(const char *path, gsc_split split, GError **error);
 
 void gsc_dataset_free(gsc_dataset *dataset);
@@ -44,6 +66,9 @@ typedef struct {
 } gsc_item_range;
 
 gsc_item_range gsc_dataset_split(const gsc_dataset *dataset, gsc_split split);
+
+/* Removes the items whose flag is set. The others keep their order. */
+void gsc_dataset_remove(gsc_dataset *dataset, const bool *unwanted);
 
 /* Runs gsc_image_check on every item, and writes one hash an item. The error lists every broken
  * image. */

@@ -1,6 +1,13 @@
 #include "io/draft.h"
 
 #include "io/file.h"
+#include "io/stratify.h"
+
+typedef struct {
+    const char *where;
+    char *first;
+    size_t count;
+} omission;
 
 static void free_item(void *pointer) {
     gsc_draft_item *item = pointer;
@@ -10,8 +17,11 @@ static void free_item(void *pointer) {
     g_free(item);
 }
 
-gsc_draft gsc_draft_new(void) {
-    return (gsc_draft){.classes = g_ptr_array_new_with_free_func(g_free),
+gsc_draft gsc_draft_new(const gsc_dataset_options *options, gsc_problems *problems) {
+    return (gsc_draft){.options = *options,
+                       .problems = problems,
+                       .omissions = g_array_new(false, false, sizeof(omission)),
+                       .classes = g_ptr_array_new_with_free_func(g_free),
                        .items = g_ptr_array_new_with_free_func(free_item),
                        .class_of_name =
                            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
@@ -19,11 +29,13 @@ gsc_draft gsc_draft_new(void) {
 }
 
 void gsc_draft_clear(gsc_draft *draft) {
-    gsc_problems_clear(&draft->problems);
     g_hash_table_unref(draft->class_of_name);
     g_hash_table_unref(draft->item_of_id);
     g_ptr_array_unref(draft->classes);
     g_ptr_array_unref(draft->items);
+    for (size_t i = 0; i < draft->omissions->len; i++)
+        g_free(g_array_index(draft->omissions, omission, i).first);
+    g_array_unref(draft->omissions);
 }
 
 size_t gsc_draft_class(gsc_draft *draft, const char *name) {
@@ -39,9 +51,13 @@ size_t gsc_draft_class(gsc_draft *draft, const char *name) {
 
 gsc_draft_item *gsc_draft_add(gsc_draft *draft, const char *id, gsc_split split, const char *file,
                               size_t line) {
+    if (!g_utf8_validate(id, -1, NULL) || strpbrk(id, "\r\n")) {
+        gsc_problems_add(draft->problems, file, line, "the name '%s' is not one line of UTF-8", id);
+        return NULL;
+    }
     gsc_draft_item *item = g_hash_table_lookup(draft->item_of_id, id);
     if (item && item->split != split) {
-        gsc_problems_add(&draft->problems, file, line, "'%s' is in both %s and %s", id,
+        gsc_problems_add(draft->problems, file, line, "'%s' is in both %s and %s", id,
                          gsc_split_name(item->split), gsc_split_name(split));
         return NULL;
     }
@@ -66,6 +82,26 @@ void gsc_draft_set_label(gsc_draft_item *item, size_t class_index, int label) {
     g_array_index(item->labels, int8_t, class_index) = (int8_t)label;
 }
 
+void gsc_draft_leave_out(gsc_draft *draft, const char *path, const char *where) {
+    for (size_t i = 0; i < draft->omissions->len; i++)
+        if (g_str_equal(g_array_index(draft->omissions, omission, i).where, where)) {
+            g_array_index(draft->omissions, omission, i).count++;
+            return;
+        }
+    const omission added = {where, g_utf8_make_valid(path, -1), 1};
+    g_array_append_val(draft->omissions, added);
+}
+
+static GStrv warnings_of(const gsc_draft *draft) {
+    GStrv warnings = g_new0(char *, draft->omissions->len + 1);
+    for (size_t i = 0; i < draft->omissions->len; i++) {
+        const omission o = g_array_index(draft->omissions, omission, i);
+        warnings[i] =
+            g_strdup_printf("files %s are left out: %zu, the first %s", o.where, o.count, o.first);
+    }
+    return warnings;
+}
+
 /* Such names are a slip of the hand, and would share a results file on macOS and Windows. */
 static void check_class_names(gsc_draft *draft, const char *path) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -75,7 +111,7 @@ static void check_class_names(gsc_draft *draft, const char *path) {
         char *key = g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
         const char *other = g_hash_table_lookup(seen, key);
         if (other)
-            gsc_problems_add(&draft->problems, path, 0,
+            gsc_problems_add(draft->problems, path, 0,
                              "the classes '%s' and '%s' differ only in case, or in the encoding of "
                              "an accent",
                              other, name);
@@ -83,16 +119,17 @@ static void check_class_names(gsc_draft *draft, const char *path) {
     }
 }
 
-static void check_not_empty(gsc_draft *draft, const char *path) {
+static void check_not_empty(gsc_draft *draft, const bool *drawn, const char *path) {
     bool has_items[GSC_SPLIT_COUNT] = {false};
     for (size_t i = 0; i < draft->items->len; i++)
         has_items[((const gsc_draft_item *)draft->items->pdata[i])->split] = true;
     for (int split = 0; split < GSC_SPLIT_COUNT; split++)
         if (draft->wants_split[split] && !has_items[split])
-            gsc_problems_add(&draft->problems, path, 0, "the %s split has no images",
-                             gsc_split_name(split));
+            gsc_problems_add(draft->problems, path, 0, "the %s split has no images%s",
+                             gsc_split_name(split),
+                             drawn[split] ? ", and no class has enough to give it one" : "");
     if (draft->classes->len == 0)
-        gsc_problems_add(&draft->problems, path, 0, "no image is labelled with any class");
+        gsc_problems_add(draft->problems, path, 0, "no image is labelled with any class");
 }
 
 static void copy_classes(const gsc_draft *draft, gsc_dataset *dataset) {
@@ -113,7 +150,7 @@ static void copy_items(gsc_draft *draft, gsc_dataset *dataset) {
     for (int split = 0; split < GSC_SPLIT_COUNT; split++)
         for (size_t i = 0; i < draft->items->len; i++) {
             const gsc_draft_item *item = draft->items->pdata[i];
-            if (item->split != (gsc_split)split)
+            if (item->split != (gsc_split)split || !draft->wants_split[split])
                 continue;
             int8_t *labels = dataset->labels + dataset->item_count * classes;
             for (size_t c = 0; c < classes; c++) {
@@ -121,19 +158,22 @@ static void copy_items(gsc_draft *draft, gsc_dataset *dataset) {
                 labels[c] = (int8_t)(label == GSC_NO_LABEL ? -1 : label);
             }
             dataset->items[dataset->item_count++] =
-                (gsc_item){g_strdup(item->id), g_strdup(item->path), item->split, labels};
+                (gsc_item){g_strdup(item->id), draft->wants_files ? g_strdup(item->path) : NULL,
+                           item->split, labels};
         }
 }
 
-gsc_dataset *gsc_draft_finish(gsc_draft *draft, const char *path, GError **error) {
-    /* After another problem, emptiness is only its echo. */
-    if (draft->problems.count == 0)
-        check_not_empty(draft, path);
-    check_class_names(draft, path);
-    if (!gsc_problems_none(&draft->problems, error))
-        return NULL;
+gsc_dataset *gsc_draft_finish(gsc_draft *draft, const char *path) {
     gsc_dataset *dataset = g_new0(gsc_dataset, 1);
+    if (draft->may_draw_splits)
+        gsc_stratify(draft, dataset->drawn);
+    /* After another problem, emptiness is only its echo. */
+    if (draft->problems->count == 0)
+        check_not_empty(draft, dataset->drawn, path);
+    check_class_names(draft, path);
     copy_classes(draft, dataset);
     copy_items(draft, dataset);
+    dataset->listed = draft->listed;
+    dataset->warnings = warnings_of(draft);
     return dataset;
 }

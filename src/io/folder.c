@@ -8,6 +8,11 @@
 
 #include "io/file.h"
 
+bool gsc_folder_holds(const char *parent, const char *name) {
+    g_autofree char *path = g_build_filename(parent, name, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
 bool gsc_folder_make(const char *path, GError **error) {
     return g_mkdir_with_parents(path, 0777) == 0 || gsc_file_refuse(error, "make the folder", path);
 }

@@ -3,6 +3,9 @@
 
 #include "io/failure.h"
 
+/* Whether parent/name is a folder, or a link to one. */
+bool gsc_folder_holds(const char *parent, const char *name);
+
 /* With its parents. It may exist already. */
 bool gsc_folder_make(const char *path, GError **error);
 

@@ -1,44 +1,56 @@
 #include "io/ids.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "io/file.h"
+#include "io/folder.h"
 
 /* Formats that cannot be read are here too, so that the error can say what such a file is. */
-static const char *const image_extensions[] = {".jpg",  ".jpeg", ".jpe",  ".jfif", ".png",
-                                               ".bmp",  ".webp", ".heic", ".heif", ".avif",
-                                               ".tiff", ".tif",  ".gif",  NULL};
-static const char *const annotation_extensions[] = {".xml", NULL};
+static const char *const image_extensions[] = {".jpg",  ".jpeg", ".jpe",  ".jfif", ".png",  ".bmp",
+                                               ".webp", ".heic", ".heif", ".avif", ".tiff", ".tif",
+                                               ".gif",  ".pgm",  ".ppm",  ".jp2",  ".jxl",  NULL};
 
 static const struct {
     const char *noun;
     const char *const *extensions;
 } kinds[] = {
     [GSC_ID_IMAGES] = {"image", image_extensions},
-    [GSC_ID_ANNOTATIONS] = {"XML file", annotation_extensions},
+    [GSC_ID_ARRAYS] = {".npy file", (const char *const[]){".npy", NULL}},
+    [GSC_ID_ANNOTATIONS] = {"XML file", (const char *const[]){".xml", NULL}},
+    [GSC_ID_TABLES] = {"CSV file", (const char *const[]){".csv", ".tsv", NULL}},
 };
+
+static const char *const folders_of_a_kind[] = {
+    "images", "jpegimages", "descriptors", "annotations", "labels", "xml", "xmls", NULL};
 
 struct gsc_id_files {
     char *folder;
     gsc_id_kind kind;
+    gsc_id_reach reach;
     GHashTable *paths; /* id -> GPtrArray */
 };
 
-static bool cut_extension(char *name, const char *const *extensions) {
-    char *dot = strrchr(name, '.');
-    for (size_t i = 0; dot && dot != name && extensions[i]; i++)
-        if (g_ascii_strcasecmp(dot, extensions[i]) == 0) {
-            *dot = '\0';
+bool gsc_id_kind_fits(gsc_id_kind kind, const char *name) {
+    const char *dot = strrchr(name, '.');
+    for (size_t i = 0; dot && dot != name && kinds[kind].extensions[i]; i++)
+        if (g_ascii_strcasecmp(dot, kinds[kind].extensions[i]) == 0)
             return true;
-        }
     return false;
+}
+
+static bool cut_extension(char *name, gsc_id_kind kind) {
+    const bool fits = gsc_id_kind_fits(kind, name);
+    if (fits)
+        *strrchr(name, '.') = '\0';
+    return fits;
 }
 
 char *gsc_id_of(const char *name) {
     const bool has_accents = !g_str_is_ascii(name) && g_utf8_validate(name, -1, NULL);
     char *id = has_accents ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : g_strdup(name);
     /* Converters leave names such as photo.jpg.png. */
-    while (cut_extension(id, image_extensions))
+    while (cut_extension(g_strstrip(id), GSC_ID_IMAGES) || cut_extension(id, GSC_ID_ARRAYS))
         continue;
     return id;
 }
@@ -53,32 +65,63 @@ static void add_file(gsc_id_files *files, const char *stem, const char *path) {
     g_ptr_array_add(paths, g_strdup(path));
 }
 
-/* The ids of the files in `folder` begin with `prefix`. */
-static bool add_folder(gsc_id_files *files, const char *folder, const char *prefix,
-                       GError **error) {
-    g_auto(GStrv) names = gsc_file_list(folder, error);
+/* A folder on the way down. */
+typedef struct visit {
+    const char *path, *prefix; /* the ids of its files begin with `prefix` */
+    const struct visit *parent;
+    struct stat status;
+} visit;
+
+/* Links are followed, unless they lead back up. */
+static bool may_enter(visit *v) {
+    if (stat(v->path, &v->status) != 0 || !S_ISDIR(v->status.st_mode))
+        return false;
+    for (const visit *up = v->parent; up; up = up->parent)
+        if (up->status.st_dev == v->status.st_dev && up->status.st_ino == v->status.st_ino)
+            return false;
+    return !gsc_folder_holds(v->path, ".gsc");
+}
+
+static bool add_folder(gsc_id_files *files, const visit *folder, gsc_problems *problems) {
+    GError *error = NULL;
+    g_auto(GStrv) names = gsc_file_list(folder->path, &error);
+    if (!names)
+        gsc_problems_take(problems, &error);
     for (size_t i = 0; names && names[i]; i++) {
-        g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        g_autofree char *stem = g_build_filename(prefix, names[i], NULL);
-        if (cut_extension(stem, kinds[files->kind].extensions))
+        g_autofree char *path = g_build_filename(folder->path, names[i], NULL);
+        g_autofree char *stem = g_build_filename(folder->prefix, names[i], NULL);
+        g_autofree char *lower = g_ascii_strdown(names[i], -1);
+        const bool merged =
+            files->reach == GSC_ID_MERGED && g_strv_contains(folders_of_a_kind, lower);
+        visit inner = {.path = path, .prefix = merged ? folder->prefix : stem, .parent = folder};
+        if (cut_extension(stem, files->kind))
             add_file(files, stem, path);
-        else if (g_file_test(path, G_FILE_TEST_IS_DIR) &&
-                 !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-            add_folder(files, path, stem, NULL);
+        else if (files->reach != GSC_ID_FLAT && may_enter(&inner))
+            add_folder(files, &inner, problems);
     }
     return names != NULL;
 }
 
-gsc_id_files *gsc_id_files_new(const char *folder, gsc_id_kind kind, gsc_problems *problems) {
+gsc_id_files *gsc_id_files_new(const char *folder, gsc_id_kind kind, gsc_id_reach reach,
+                               gsc_problems *problems) {
     g_autoptr(gsc_id_files) files = g_new(gsc_id_files, 1);
     *files = (gsc_id_files){
-        g_strdup(folder), kind,
+        g_strdup(folder), kind, reach,
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref)};
-    GError *error = NULL;
-    if (add_folder(files, folder, "", &error))
-        return g_steal_pointer(&files);
-    gsc_problems_take(problems, &error);
-    return NULL;
+    visit top = {.path = folder, .prefix = ""};
+    stat(folder, &top.status);
+    return add_folder(files, &top, problems) ? g_steal_pointer(&files) : NULL;
+}
+
+GStrv gsc_id_files_list(const gsc_id_files *files) {
+    g_autofree char **keys = (char **)g_hash_table_get_keys_as_array(files->paths, NULL);
+    gsc_sort_names(keys);
+    return g_strdupv(keys);
+}
+
+const char *gsc_id_files_first(const gsc_id_files *files, const char *id) {
+    const GPtrArray *paths = g_hash_table_lookup(files->paths, id);
+    return paths ? paths->pdata[0] : NULL;
 }
 
 const char *gsc_id_files_find(const gsc_id_files *files, const char *id, gsc_problems *problems) {

@@ -3,17 +3,33 @@
 
 #include "io/problems.h"
 
-/* The id of a name in a list: the name without an image's extension, and with its accents in one
- * form (NFC), since macOS spells file names in another. */
+/* The id of a name in a list: the name without padding or the extension of an image or an array,
+ * and with its accents in one form (NFC), since macOS spells file names in another. */
 char *gsc_id_of(const char *name);
 
-typedef enum { GSC_ID_IMAGES, GSC_ID_ANNOTATIONS } gsc_id_kind;
+typedef enum { GSC_ID_IMAGES, GSC_ID_ARRAYS, GSC_ID_ANNOTATIONS, GSC_ID_TABLES } gsc_id_kind;
 
-/* The images or the XML files in a folder and below it, by their id. */
+/* Whether the name ends in an extension of that kind, in any case. */
+bool gsc_id_kind_fits(gsc_id_kind kind, const char *name);
+
+typedef enum {
+    GSC_ID_FLAT,   /* the folder's own files */
+    GSC_ID_DEEP,   /* and those below it, whose ids begin with their subfolders */
+    GSC_ID_MERGED, /* the same, but without subfolders named for a kind, such as images */
+} gsc_id_reach;
+
+/* A folder's files of one kind, by their id. gsc's own output is not among them. */
 typedef struct gsc_id_files gsc_id_files;
 
-/* A folder that cannot be read adds a problem and gives NULL. */
-gsc_id_files *gsc_id_files_new(const char *folder, gsc_id_kind kind, gsc_problems *problems);
+/* A folder that cannot be read adds a problem, and gives NULL if it is the outermost. */
+gsc_id_files *gsc_id_files_new(const char *folder, gsc_id_kind kind, gsc_id_reach reach,
+                               gsc_problems *problems);
+
+/* Sorted by their bytes. The caller frees the list. */
+GStrv gsc_id_files_list(const gsc_id_files *files);
+
+/* The path of the id's first file, or NULL. */
+const char *gsc_id_files_first(const gsc_id_files *files, const char *id);
 
 /* The path of the id's file. None, or more than one, adds a problem and gives NULL. */
 const char *gsc_id_files_find(const gsc_id_files *files, const char *id, gsc_problems *problems);

@@ -46,12 +46,20 @@ static bool load(const char *path, image_file *file, GError **error) {
     return true;
 }
 
-bool gsc_image_check(const char *path, gsc_hash *hash, GError **error) {
+bool gsc_image_measure(const char *path, gsc_hash *hash, size_t *width, size_t *height,
+                       GError **error) {
     g_auto(image_file) file = {0};
     if (!load(path, &file, error))
         return false;
     *hash = gsc_hash_bytes(file.bytes, file.size);
+    *width = (size_t)abs(file.width);
+    *height = (size_t)abs(file.height);
     return true;
+}
+
+bool gsc_image_check(const char *path, gsc_hash *hash, GError **error) {
+    size_t width = 0, height = 0;
+    return gsc_image_measure(path, hash, &width, &height, error);
 }
 
 static bool allocate(gsc_image *image, size_t width, size_t height, GError **error) {

@@ -18,6 +18,10 @@ bool gsc_image_read_colour(const char *path, gsc_picture *picture, GError **erro
  * not cut short, and hashes its bytes. */
 bool gsc_image_check(const char *path, gsc_hash *hash, GError **error);
 
+/* The same, with the size as it is stored. */
+bool gsc_image_measure(const char *path, gsc_hash *hash, size_t *width, size_t *height,
+                       GError **error);
+
 /* Replaces the image by one of the same shape whose longer side has `longer_side` pixels. */
 bool gsc_image_scale(gsc_image *image, size_t longer_side, GError **error);
 

@@ -75,6 +75,8 @@ static const struct {
     {"HEIC or AVIF", "ftyp", 4, NULL},
     {"TIFF", "II*", 0, NULL},
     {"TIFF", "MM", 0, NULL},
+    {"PGM", "P5", 0, NULL},
+    {"PPM", "P6", 0, NULL},
     {"GIF", "GIF8", 0, NULL},
 };
 

@@ -6,7 +6,7 @@ enum { SHOWN_PER_FILE = 10, SHOWN_IN_ALL = 200 };
 static void show(gsc_problems *problems, const char *message) {
     if (!problems->shown)
         problems->shown = g_ptr_array_new_with_free_func(g_free);
-    if (problems->shown->len < SHOWN_IN_ALL)
+    if (problems->show_all || problems->shown->len < SHOWN_IN_ALL)
         g_ptr_array_add(problems->shown, g_utf8_make_valid(message, -1));
 }
 
@@ -18,7 +18,7 @@ void gsc_problems_add(gsc_problems *problems, const char *file, size_t line, con
         problems->last_file = g_strdup(file);
         problems->in_last_file = 0;
     }
-    if (++problems->in_last_file > SHOWN_PER_FILE)
+    if (++problems->in_last_file > SHOWN_PER_FILE && !problems->show_all)
         return;
     g_autoptr(GString) message = g_string_new(file);
     if (line)

@@ -6,7 +6,8 @@
 /* A zeroed struct holds no problem. */
 typedef struct {
     size_t count;
-    GPtrArray *shown; /* the first few of each file */
+    bool show_all;
+    GPtrArray *shown; /* or else only the first few of each file */
     char *last_file;
     size_t in_last_file;
 } gsc_problems;

@@ -3,10 +3,12 @@
 #include <math.h>
 
 #include "io/file.h"
-#include "io/ids.h"
+#include "io/folder.h"
 #include "io/lines.h"
 #include "io/voc_annotation.h"
 
+#define IMAGES "JPEGImages"
+#define ARRAYS "Descriptors"
 #define LISTS "ImageSets/Main"
 
 typedef struct {
@@ -16,24 +18,29 @@ typedef struct {
     bool has_id_list, has_class_lists;
 } split_reader;
 
-static bool holds_folder(const char *parent, const char *name) {
-    g_autofree char *path = g_build_filename(parent, name, NULL);
-    return g_file_test(path, G_FILE_TEST_IS_DIR);
+/* CVAT exports the folder with one list, default.txt, which says nothing of splits. */
+static bool has_lists(const char *root) {
+    g_autofree char *lists = g_build_filename(root, LISTS, NULL);
+    g_auto(GStrv) names = gsc_file_list(lists, NULL);
+    for (size_t i = 0; names && names[i]; i++)
+        if (g_regex_match_simple("(train|val|test)\\.txt$", names[i], G_REGEX_RAW, 0))
+            return true;
+    return gsc_folder_holds(root, LISTS) && !(names && gsc_folder_holds(root, "Annotations"));
 }
 
 /* The VOC folders that `path` may stand for. */
 static GStrv find_roots(const char *path) {
     g_autoptr(GStrvBuilder) roots = g_strv_builder_new();
-    if (holds_folder(path, LISTS)) {
+    if (has_lists(path)) {
         g_strv_builder_add(roots, path);
         return g_strv_builder_end(roots);
     }
     g_autofree char *parent =
-        g_build_filename(path, holds_folder(path, "VOCdevkit") ? "VOCdevkit" : NULL, NULL);
+        g_build_filename(path, gsc_folder_holds(path, "VOCdevkit") ? "VOCdevkit" : NULL, NULL);
     g_auto(GStrv) names = gsc_file_list(parent, NULL);
     for (size_t i = 0; names && names[i]; i++) {
         g_autofree char *child = g_build_filename(parent, names[i], NULL);
-        if (holds_folder(child, LISTS))
+        if (has_lists(child))
             g_strv_builder_add(roots, child);
     }
     return g_strv_builder_end(roots);
@@ -51,7 +58,7 @@ static void find_lists(split_reader *reader, const char *const *names) {
         if (g_utf8_validate(class_name, -1, NULL))
             gsc_draft_class(reader->draft, class_name);
         else
-            gsc_problems_add(&reader->draft->problems, reader->lists, 0,
+            gsc_problems_add(reader->draft->problems, reader->lists, 0,
                              "the name '%s' is not UTF-8", names[i]);
     }
 }
@@ -60,7 +67,7 @@ static void read_id_list(const split_reader *reader) {
     g_autofree char *path =
         g_strdup_printf("%s/%s.txt", reader->lists, gsc_split_name(reader->split));
     g_auto(gsc_lines) lines = {0};
-    if (!gsc_lines_open(&lines, path, &reader->draft->problems))
+    if (!gsc_lines_open(&lines, path, reader->draft->problems))
         return;
     for (const char *line; (line = gsc_lines_next(&lines));) {
         g_autofree char *id = gsc_id_of(line);
@@ -72,16 +79,17 @@ static void read_annotations(const split_reader *reader) {
     gsc_draft *draft = reader->draft;
     g_autofree char *folder = g_build_filename(reader->root, "Annotations", NULL);
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-        gsc_problems_add(&draft->problems, reader->root, 0,
+        gsc_problems_add(draft->problems, reader->root, 0,
                          "no labels: there is neither Annotations nor " LISTS "/<class>_%s.txt",
                          gsc_split_name(reader->split));
         return;
     }
-    g_autoptr(gsc_id_files) files = gsc_id_files_new(folder, GSC_ID_ANNOTATIONS, &draft->problems);
+    g_autoptr(gsc_id_files) files =
+        gsc_id_files_new(folder, GSC_ID_ANNOTATIONS, GSC_ID_DEEP, draft->problems);
     for (size_t i = 0; files && i < draft->items->len; i++) {
         gsc_draft_item *item = draft->items->pdata[i];
         const char *path = item->split == reader->split
-                               ? gsc_id_files_find(files, item->id, &draft->problems)
+                               ? gsc_id_files_find(files, item->id, draft->problems)
                                : NULL;
         if (path)
             gsc_voc_annotation_read(path, draft, item);
@@ -95,14 +103,14 @@ static void read_label(const split_reader *reader, size_t class_index, char *lin
     const char *field = gsc_lines_cut_last_field(line);
     double label = 0;
     if (!field || !gsc_lines_parse_number(field, &label) || (fabs(label) != 1 && label != 0)) {
-        gsc_problems_add(&draft->problems, path, number,
+        gsc_problems_add(draft->problems, path, number,
                          "expected an id, a space and 1, -1 or 0, but the line ends in '%s'",
                          field ? field : line);
         return;
     }
     g_autofree char *id = gsc_id_of(line);
     if (reader->has_id_list && !g_hash_table_contains(draft->item_of_id, id)) {
-        gsc_problems_add(&draft->problems, path, number, "'%s' is not in %s.txt", id,
+        gsc_problems_add(draft->problems, path, number, "'%s' is not in %s.txt", id,
                          gsc_split_name(reader->split));
         return;
     }
@@ -111,7 +119,7 @@ static void read_label(const split_reader *reader, size_t class_index, char *lin
         return;
     const int earlier = gsc_draft_label(item, class_index);
     if (earlier != GSC_NO_LABEL && earlier != (int)label)
-        gsc_problems_add(&draft->problems, path, number,
+        gsc_problems_add(draft->problems, path, number,
                          "'%s' is listed twice, with the labels %d and %d", id, earlier,
                          (int)label);
     gsc_draft_set_label(item, class_index, (int)label);
@@ -125,7 +133,7 @@ static char *class_list_path(const split_reader *reader, size_t class_index) {
 
 /* True if the list has no problem. */
 static bool read_class_list(const split_reader *reader, size_t class_index) {
-    gsc_problems *problems = &reader->draft->problems;
+    gsc_problems *problems = reader->draft->problems;
     const size_t earlier_problems = problems->count;
     g_autofree char *path = class_list_path(reader, class_index);
     g_auto(gsc_lines) lines = {0};
@@ -141,7 +149,7 @@ static void check_class_list_is_whole(const split_reader *reader, size_t class_i
     for (size_t i = 0; i < draft->items->len; i++) {
         const gsc_draft_item *item = draft->items->pdata[i];
         if (item->split == reader->split && gsc_draft_label(item, class_index) == GSC_NO_LABEL)
-            gsc_problems_add(&draft->problems, path, 0, "there is no line for '%s'", item->id);
+            gsc_problems_add(draft->problems, path, 0, "there is no line for '%s'", item->id);
     }
 }
 
@@ -162,17 +170,20 @@ static void read_ids_and_annotations(const split_reader *reader) {
     if (reader->has_id_list && !reader->has_class_lists)
         read_annotations(reader);
     if (!reader->has_id_list && !reader->has_class_lists)
-        gsc_problems_add(&reader->draft->problems, reader->lists, 0,
+        gsc_problems_add(reader->draft->problems, reader->lists, 0,
                          "no %s split: there is neither %s.txt nor <class>_%s.txt", name, name,
                          name);
 }
 
-static void find_images(const char *root, gsc_draft *draft) {
-    g_autofree char *folder = g_build_filename(root, "JPEGImages", NULL);
-    g_autoptr(gsc_id_files) files = gsc_id_files_new(folder, GSC_ID_IMAGES, &draft->problems);
+static void find_files(const char *root, gsc_draft *draft) {
+    const bool apart =
+        draft->options.npy && (gsc_folder_holds(root, ARRAYS) || !gsc_folder_holds(root, IMAGES));
+    g_autofree char *folder = g_build_filename(root, apart ? ARRAYS : IMAGES, NULL);
+    g_autoptr(gsc_id_files) files =
+        gsc_id_files_new(folder, gsc_draft_kind(draft), GSC_ID_DEEP, draft->problems);
     for (size_t i = 0; files && i < draft->items->len; i++) {
         gsc_draft_item *item = draft->items->pdata[i];
-        item->path = g_strdup(gsc_id_files_find(files, item->id, &draft->problems));
+        item->path = g_strdup(gsc_id_files_find(files, item->id, draft->problems));
     }
 }
 
@@ -181,7 +192,7 @@ static void read_root(const char *root, gsc_draft *draft) {
     GError *error = NULL;
     g_auto(GStrv) names = gsc_file_list(lists, &error);
     if (!names) {
-        gsc_problems_take(&draft->problems, &error);
+        gsc_problems_take(draft->problems, &error);
         return;
     }
     /* Class lists come last, when the file names and the XML have given all the classes. */
@@ -196,15 +207,15 @@ static void read_root(const char *root, gsc_draft *draft) {
     for (int split = 0; split < GSC_SPLIT_COUNT; split++)
         if (draft->wants_split[split] && readers[split].has_class_lists)
             read_class_lists(&readers[split]);
-    if (draft->wants_images)
-        find_images(root, draft);
+    if (draft->wants_files)
+        find_files(root, draft);
 }
 
 bool gsc_voc_read(const char *path, gsc_draft *draft) {
     g_auto(GStrv) roots = find_roots(path);
     if (roots[0] && roots[1]) {
         g_autofree char *choices = g_strjoinv(", ", roots);
-        gsc_problems_add(&draft->problems, path, 0, "several data sets are here; name one of %s",
+        gsc_problems_add(draft->problems, path, 0, "several data sets are here; name one of %s",
                          choices);
     } else if (roots[0]) {
         read_root(roots[0], draft);

@@ -1,6 +1,6 @@
 /* The layout of the PASCAL VOC challenge:
  *
- *     JPEGImages/<id>.jpg
+ *     JPEGImages/<id>.jpg                   or Descriptors/<id>.npy
  *     ImageSets/Main/<split>.txt            an id a line
  *     ImageSets/Main/<class>_<split>.txt    an id and 1, -1 or 0 a line
  *     Annotations/<id>.xml                  the objects in the image

@@ -64,26 +64,26 @@ static void read_object(xmlNode *object, const char *path, gsc_draft *draft, gsc
     g_autofree char *difficult = child_text(object, "difficult");
     g_autofree char *word = g_ascii_strdown(difficult, -1);
     if (!*name) {
-        gsc_problems_add(&draft->problems, path, line, "the object has no <name>");
+        gsc_problems_add(draft->problems, path, line, "the object has no <name>");
         return;
     }
     const size_t class_index = gsc_draft_class(draft, name);
     if (g_strv_contains(no, word))
         gsc_draft_set_label(item, class_index, 1);
     else if (!g_strv_contains(yes, word))
-        gsc_problems_add(&draft->problems, path, line,
+        gsc_problems_add(draft->problems, path, line,
                          "the object's <difficult> is '%s'; write 0 or 1", difficult);
     else if (gsc_draft_label(item, class_index) == GSC_NO_LABEL)
         gsc_draft_set_label(item, class_index, 0);
 }
 
 void gsc_voc_annotation_read(const char *path, gsc_draft *draft, gsc_draft_item *item) {
-    g_autoptr(xmlDoc) document = parse(path, &draft->problems);
+    g_autoptr(xmlDoc) document = parse(path, draft->problems);
     xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
     if (!root)
         return;
     if (!is_named(root, "annotation")) {
-        gsc_problems_add(&draft->problems, path, (size_t)xmlGetLineNo(root),
+        gsc_problems_add(draft->problems, path, (size_t)xmlGetLineNo(root),
                          "the root is <%s>, and VOC's is <annotation>", (const char *)root->name);
         return;
     }

@@ -112,21 +112,12 @@ static int compare_entries(const void *a, const void *b) {
     return isnan(x) || isnan(y) ? !isnan(y) - !isnan(x) : (x > y) - (x < y);
 }
 
-static void write_ranks(entry *entries, gsc_matrix ranks, size_t column) {
-    qsort(entries, ranks.rows, sizeof *entries, compare_entries);
-    for (size_t i = 0, rank = 0; i < ranks.rows; i++) {
-        rank += i > 0 && entries[i].score > entries[i - 1].score;
-        gsc_matrix_row(ranks, entries[i].row)[column] = isnan(entries[i].score) ? NAN : (float)rank;
-    }
-}
+/* Receives a class's scores, in the order of the items. */
+typedef void class_visitor(entry *entries, size_t count, size_t class, void *context);
 
-bool gsc_voc_results_read(const char *folder, const gsc_dataset *dataset, gsc_split split,
-                          gsc_matrix *ranks, GError **error) {
+static bool read_classes(const char *folder, const gsc_dataset *dataset, gsc_split split,
+                         class_visitor *visit, void *context, GError **error) {
     const gsc_item_range range = gsc_dataset_split(dataset, split);
-    gsc_error cause;
-    if (!gsc_succeeded(gsc_matrix_new(ranks, range.count, dataset->class_count, &cause), &cause,
-                       error))
-        return false;
     g_autofree entry *entries = g_new(entry, range.count);
     g_autoptr(GHashTable) entry_of_id = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < range.count; i++)
@@ -136,9 +127,57 @@ bool gsc_voc_results_read(const char *folder, const gsc_dataset *dataset, gsc_sp
     for (size_t c = 0; c < dataset->class_count; c++) {
         g_autofree char *path = find_file(folder, split, dataset->classes[c]);
         read_scores(&reader, path);
-        write_ranks(entries, *ranks, c);
+        visit(entries, range.count, c, context);
     }
-    if (problems.count)
-        gsc_matrix_free(ranks);
     return gsc_problems_none(&problems, error);
+}
+
+static void write_ranks(entry *entries, size_t count, size_t class, void *context) {
+    const gsc_matrix *ranks = context;
+    qsort(entries, count, sizeof *entries, compare_entries);
+    for (size_t i = 0, rank = 0; i < count; i++) {
+        rank += i > 0 && entries[i].score > entries[i - 1].score;
+        gsc_matrix_row(*ranks, entries[i].row)[class] = isnan(entries[i].score) ? NAN : (float)rank;
+    }
+}
+
+bool gsc_voc_results_read(const char *folder, const gsc_dataset *dataset, gsc_split split,
+                          gsc_matrix *ranks, GError **error) {
+    const size_t count = gsc_dataset_split(dataset, split).count;
+    gsc_error cause;
+    if (!gsc_succeeded(gsc_matrix_new(ranks, count, dataset->class_count, &cause), &cause, error))
+        return false;
+    if (read_classes(folder, dataset, split, write_ranks, ranks, error))
+        return true;
+    gsc_matrix_free(ranks);
+    return false;
+}
+
+typedef struct {
+    size_t *classes;
+    double *scores;
+} leaders;
+
+static void keep_leaders(entry *entries, size_t count, size_t class, void *context) {
+    const leaders *best = context;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(entries[i].score) &&
+            (isnan(best->scores[i]) || entries[i].score > best->scores[i])) {
+            best->scores[i] = entries[i].score;
+            best->classes[i] = class;
+        }
+}
+
+size_t *gsc_voc_results_best(const char *folder, const gsc_dataset *dataset, gsc_split split,
+                             GError **error) {
+    const size_t count = gsc_dataset_split(dataset, split).count;
+    g_autofree size_t *classes = g_new(size_t, count);
+    g_autofree double *scores = g_new(double, count);
+    for (size_t i = 0; i < count; i++) {
+        classes[i] = dataset->class_count;
+        scores[i] = NAN;
+    }
+    return read_classes(folder, dataset, split, keep_leaders, &(leaders){classes, scores}, error)
+               ? g_steal_pointer(&classes)
+               : NULL;
 }

@@ -17,3 +17,8 @@ bool gsc_voc_results_write(const char *folder, const gsc_dataset *dataset, gsc_s
  * for an item that the file lacks. The error lists every missing file, unknown id and bad line. */
 bool gsc_voc_results_read(const char *folder, const gsc_dataset *dataset, gsc_split split,
                           gsc_matrix *ranks, GError **error);
+
+/* Reads the same files for each item's class with the highest score: the first of equals, and the
+ * number of classes if the item has no score. The caller frees the array. */
+size_t *gsc_voc_results_best(const char *folder, const gsc_dataset *dataset, gsc_split split,
+                             GError **error);

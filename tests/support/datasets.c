@@ -1,0 +1,25 @@
+#include "support/datasets.h"
+
+#include "support/check.h"
+
+char *dataset_text(const gsc_dataset *dataset) {
+    g_autofree char *classes = g_strjoinv(",", dataset->classes);
+    GString *text = g_string_new(classes);
+    for (size_t i = 0; i < dataset->item_count; i++) {
+        const gsc_item *item = &dataset->items[i];
+        assert_ptr_equal(item->labels, dataset->labels + i * dataset->class_count);
+        g_string_append_printf(text, "; %s %s ", gsc_split_name(item->split), item->id);
+        for (size_t c = 0; c < dataset->class_count; c++)
+            g_string_append_c(text, "-0+"[item->labels[c] + 1]);
+    }
+    return g_string_free(text, false);
+}
+
+void assert_reads(const char *path, const char *wanted) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(gsc_dataset) dataset = gsc_dataset_read(path, &error);
+    g_autofree char *found = dataset ? dataset_text(dataset) : g_strdup(error->message);
+    assert_string_equal(found, wanted);
+    for (size_t i = 0; dataset && i < dataset->item_count; i++)
+        assert_true(g_file_test(dataset->items[i].path, G_FILE_TEST_IS_REGULAR));
+}

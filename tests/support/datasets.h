@@ -1,0 +1,19 @@
+/* Assertions on what a data set reads as. */
+#pragma once
+
+#include "io/dataset.h"
+#include "support/refusal.h"
+
+/* The classes, and then each item's split, id and labels: "cat,dog; train a +-; test b 0+". The
+ * caller frees it. */
+char *dataset_text(const gsc_dataset *dataset);
+
+/* Wants that text, and a file for each item. */
+void assert_reads(const char *path, const char *wanted);
+
+#define assert_refuses(path, ...)                                                                  \
+    do {                                                                                           \
+        GError *refusal = NULL;                                                                    \
+        assert_null(gsc_dataset_read(path, &refusal));                                             \
+        assert_says(refusal, __VA_ARGS__);                                                         \
+    } while (0)
