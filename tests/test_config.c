@@ -109,6 +109,8 @@ static void mistakes_are_named(void **state) {
         {"descriptor: {wavelengths: [4, 8]}", "have 2, 3 and 3"},
         {"descriptor: {type: sift, bin: 7}", "bin"},
         {"image: {resize: 20}", "no room for a descriptor"},
+        {"image: {max_side: 20}", "image.max_side 20 leaves no room"},
+        {"dataset: {val_share: 0.5, test_share: 0.5}", "nothing for training"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused(*state, cases[i][0], cases[i][1]);
@@ -152,14 +154,17 @@ static void only_keys_that_matter_are_read(void **state G_GNUC_UNUSED) {
         {"coding.method=tree", "coding.lambda"},     {"coding.method=tree", "dictionary.rounds"},
         {"coding.method=l1", "dictionary.group"},    {"coding.method=l1", "coding.scale_lambda"},
         {"dictionary.rounds=0", "dictionary.gamma"}, {"descriptor.type=sift", "descriptor.radii"},
+        {"descriptor.type=npy", "descriptor.step"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(idle); i++) {
         assert_true(is_read("", idle[i][1]));
         assert_false(is_read(idle[i][0], idle[i][1]));
     }
     for (const gsc_key *key = gsc_keys; key->name; key++)
-        assert_int_equal(is_read("", key->name) || is_read("descriptor.type=sift", key->name),
-                         !g_str_equal(key->name, "dataset.path"));
+        assert_int_equal(is_read("", key->name) || is_read("descriptor.type=sift", key->name) ||
+                             is_read("descriptor.type=npy", key->name),
+                         !g_str_has_prefix(key->name, "dataset.") &&
+                             !g_str_equal(key->name, "image.max_side"));
 }
 
 static void the_stock_configs_are_valid(void **state G_GNUC_UNUSED) {

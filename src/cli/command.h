@@ -13,9 +13,9 @@ typedef struct {
     bool (*run)(gsc_invocation *call, GError **error);
 } gsc_command;
 
-extern const gsc_command gsc_run_command, gsc_sweep_command, gsc_code_command, gsc_extract_command,
-    gsc_score_command, gsc_report_command, gsc_cache_command, gsc_predict_command,
-    gsc_encode_command;
+extern const gsc_command gsc_check_command, gsc_run_command, gsc_sweep_command, gsc_code_command,
+    gsc_extract_command, gsc_score_command, gsc_report_command, gsc_cache_command,
+    gsc_predict_command, gsc_encode_command;
 
 struct gsc_invocation {
     const gsc_command *command;

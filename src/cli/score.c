@@ -3,25 +3,39 @@
 
 #include "cli/command.h"
 #include "io/voc_results.h"
+#include "pipeline/confusion.h"
 #include "pipeline/evaluation.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/result.h"
 #include "pipeline/session.h"
+#include "pipeline/split_file.h"
 #include "report/results.h"
 
 static json_t *score_files(const char *dataset_path, const char *folder, gsc_split split,
                            GError **error) {
     g_autoptr(gsc_dataset) dataset = gsc_dataset_read_labels(dataset_path, split, error);
+    if (!dataset)
+        return NULL;
+    if (dataset->drawn[split])
+        gsc_warn("no %s split was given, so it is drawn under the default keys; to score a run "
+                 "with others, name its " GSC_SPLIT_FILE " as the data set",
+                 gsc_split_name(split));
     g_auto(gsc_matrix) ranks = {0};
-    if (!dataset || !gsc_voc_results_read(folder, dataset, split, &ranks, error))
+    if (!gsc_voc_results_read(folder, dataset, split, &ranks, error))
         return NULL;
     for (size_t k = 0; k < dataset->class_count; k++)
         if (!gsc_has_a_score(gsc_matrix_view(ranks), k))
             gsc_warn("the file of class '%s' holds no scores, so the mean leaves it out",
                      dataset->classes[k]);
-    g_autoptr(json_t) accuracy = gsc_evaluate(dataset, split, gsc_matrix_view(ranks), error);
+    g_autoptr(json_t) accuracy = gsc_evaluate_ranks(dataset, split, gsc_matrix_view(ranks), error);
     if (!accuracy)
         return NULL;
+    if (gsc_is_single_label(dataset, split)) {
+        g_autofree size_t *best = gsc_voc_results_best(folder, dataset, split, error);
+        if (!best)
+            return NULL;
+        gsc_add_confusion(accuracy, dataset, split, best);
+    }
     json_t *result = gsc_result_new();
     json_object_update(result, accuracy);
     json_object_set_new(result, "images",
@@ -61,6 +75,7 @@ const gsc_command gsc_score_command = {
     .arguments = "DATASET RESULTS_DIR [-o DIR]",
     .summary = "Score VOC results files against a data set's labels",
     .details = "Reads comp1_cls_<split>_<class>.txt for each class, and prints its 11-point and\n"
-               "area average precision. With -o it also writes result.json and ap.csv.",
+               "area average precision; for single labels, also the accuracy and the confusion\n"
+               "matrix. With -o it writes them as result.json and CSV files.",
     .run = score,
 };

@@ -28,6 +28,9 @@ bool gsc_config_override(gsc_config *config, const char *assignment, GError **er
 }
 
 bool gsc_config_check(const gsc_config *config, GError **error) {
+    if (config->dataset.val_share + config->dataset.test_share >= 1)
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "dataset.val_share and dataset.test_share leave nothing for training");
     const double leaves = pow(config->tree.branching, config->tree.depth);
     const int limit = gsc_method_of(config)->solves ? LEARNED_WORD_LIMIT : LEAF_LIMIT;
     if (leaves > limit)

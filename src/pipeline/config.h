@@ -16,7 +16,7 @@ typedef enum {
 /* Indexed by gsc_stage, and then NULL. */
 extern const char *const gsc_stage_names[];
 
-enum { GSC_TEXT_LIMIT = 4096, GSC_LIST_LIMIT = 32 };
+enum { GSC_TEXT_LIMIT = 4096, GSC_LIST_LIMIT = 32, GSC_DESCRIPTOR_SIZE_LIMIT = 65536 };
 
 typedef struct {
     double values[GSC_LIST_LIMIT];
@@ -29,13 +29,16 @@ enum { GSC_GROUP_IMAGE, GSC_GROUP_CLASS };
 typedef struct {
     struct {
         char path[GSC_TEXT_LIMIT];
+        double val_share, test_share;
+        size_t split_seed;
+        bool skip_unreadable;
     } dataset;
     struct {
-        size_t resize;
+        size_t resize, max_side;
     } image;
     struct {
         int type;
-        size_t step, margin, bin;
+        size_t step, margin, bin, size;
         gsc_list wavelengths, blurs, radii;
     } descriptor;
     struct {
@@ -70,6 +73,9 @@ typedef struct {
 
 gsc_config gsc_config_defaults(void);
 
+/* False for descriptor.type npy. */
+bool gsc_config_reads_images(const gsc_config *config);
+
 /* Applies a YAML file, after those that it extends. Errors name the file and the line. */
 bool gsc_config_read(gsc_config *config, const char *path, GError **error);
 
@@ -88,7 +94,8 @@ json_t *gsc_config_to_json(const gsc_config *config);
 /* The same for only those keys that `stage` reads under these settings. */
 json_t *gsc_config_read_by(const gsc_config *config, gsc_stage stage);
 
-/* The same for the keys that any stage reads: configs that agree on them do the same work. */
+/* The same for the keys that any stage reads or that shape its data: configs that agree on them do
+ * the same work. */
 json_t *gsc_config_in_effect(const gsc_config *config);
 
 /* Applies what gsc_config_to_json made. */

@@ -1,43 +1,135 @@
 #include "pipeline/corpus.h"
 
-bool gsc_corpus_read(gsc_corpus *corpus, const char *path, GError **error) {
-    g_autofree char *folder = g_str_has_prefix(path, "~/")
-                                  ? g_build_filename(g_get_home_dir(), path + 2, NULL)
-                                  : g_strdup(path);
-    if (!g_file_test(folder, G_FILE_TEST_EXISTS))
-        return gsc_refuse(error, GSC_FAILURE_DATA,
-                          "there is no data set at %s; put one there, or set dataset.path", folder);
-    gsc_dataset *dataset = gsc_dataset_read(folder, error);
-    if (!dataset)
-        return false;
-    *corpus = (gsc_corpus){.dataset = dataset,
-                           .paths = g_new(const char *, dataset->item_count),
-                           .hashes = g_new0(gsc_hash, dataset->item_count)};
+#include "core/memory.h"
+#include "pipeline/inspection.h"
+
+gsc_dataset_options gsc_dataset_options_of(const gsc_config *config) {
+    return (gsc_dataset_options){!gsc_config_reads_images(config), config->dataset.val_share,
+                                 config->dataset.test_share, config->dataset.split_seed};
+}
+
+const char **gsc_paths_of(const gsc_dataset *dataset) {
+    const char **paths = g_new(const char *, dataset->item_count);
     for (size_t i = 0; i < dataset->item_count; i++)
-        corpus->paths[i] = dataset->items[i].path;
-    return true;
+        paths[i] = dataset->items[i].path;
+    return paths;
+}
+
+bool gsc_corpus_read(gsc_corpus *corpus, const char *path, GError **error) {
+    *corpus = (gsc_corpus){.path = g_str_has_prefix(path, "~/")
+                                       ? g_build_filename(g_get_home_dir(), path + 2, NULL)
+                                       : g_strdup(path),
+                           .config = gsc_config_defaults()};
+    return g_file_test(corpus->path, G_FILE_TEST_EXISTS) ||
+           gsc_refuse(error, GSC_FAILURE_DATA,
+                      "there is no data set at %s; put one there, or set dataset.path",
+                      corpus->path);
+}
+
+static bool read_alike(const gsc_config *a, const gsc_config *b) {
+    return gsc_config_reads_images(a) == gsc_config_reads_images(b) &&
+           a->dataset.val_share == b->dataset.val_share &&
+           a->dataset.test_share == b->dataset.test_share &&
+           a->dataset.split_seed == b->dataset.split_seed &&
+           a->dataset.skip_unreadable == b->dataset.skip_unreadable;
+}
+
+gsc_corpus *gsc_corpus_under(gsc_corpus *corpus, const gsc_config *config) {
+    for (; !read_alike(&corpus->config, config); corpus = corpus->variant)
+        if (!corpus->variant) {
+            corpus->variant = g_new(gsc_corpus, 1);
+            *corpus->variant = (gsc_corpus){.path = g_strdup(corpus->path), .config = *config};
+        }
+    return corpus;
 }
 
 void gsc_corpus_clear(gsc_corpus *corpus) {
-    g_clear_pointer(&corpus->dataset, gsc_dataset_free);
+    if (corpus->variant)
+        gsc_corpus_clear(corpus->variant);
+    g_free(corpus->variant);
+    gsc_dataset_free(corpus->dataset);
+    json_decref(corpus->skipped);
+    g_free(corpus->path);
     g_free(corpus->paths);
     g_free(corpus->hashes);
     *corpus = (gsc_corpus){0};
 }
 
+static bool read_labels(gsc_corpus *corpus, const gsc_session *session, GError **error) {
+    const gsc_dataset_options options = gsc_dataset_options_of(&corpus->config);
+    const gsc_dataset *dataset = corpus->dataset = gsc_dataset_open(corpus->path, &options, error);
+    if (!dataset)
+        return false;
+    corpus->paths = gsc_paths_of(dataset);
+    corpus->hashes = g_new0(gsc_hash, dataset->item_count);
+    corpus->skipped = json_array();
+    for (char **warning = dataset->warnings; *warning; warning++)
+        gsc_warn("%s", *warning);
+    for (gsc_split split = GSC_SPLIT_VAL; split <= GSC_SPLIT_TEST; split++)
+        if (dataset->drawn[split])
+            gsc_say(session, "no %s split was given, so %zu images are drawn for it",
+                    gsc_split_name(split), gsc_dataset_split(dataset, split).count);
+    return true;
+}
+
+static void note_skipped(gsc_corpus *corpus, const gsc_item *item, const GError *fault) {
+    g_autofree char *reason = g_utf8_make_valid(fault->message, -1);
+    gsc_warn("skipping %s", reason);
+    json_array_append_new(corpus->skipped,
+                          json_pack("{ssssss}", "id", item->id, "split",
+                                    gsc_split_name(item->split), "reason", reason));
+}
+
+/* Keeps what is known of the next items, and removes those that have a fault. */
+static void admit(gsc_corpus *corpus, const gsc_inspection *inspection) {
+    g_autofree bool *unwanted = g_new0(bool, corpus->dataset->item_count);
+    for (size_t i = 0, index = corpus->checked; i < inspection->count; i++, index++) {
+        const gsc_inspected *file = &inspection->files[i];
+        const gsc_item *item = &corpus->dataset->items[index];
+        size_t *side = &corpus->longest_side[item->split];
+        unwanted[index] = file->fault;
+        if (file->fault) {
+            note_skipped(corpus, item, file->fault);
+            continue;
+        }
+        corpus->hashes[corpus->checked++] = file->hash;
+        *side = gsc_max(*side, gsc_max(file->width, file->height));
+    }
+    gsc_dataset_remove(corpus->dataset, unwanted);
+    g_free(corpus->paths);
+    corpus->paths = gsc_paths_of(corpus->dataset);
+}
+
+static bool check_files(gsc_corpus *corpus, const gsc_session *session, size_t count,
+                        GError **error) {
+    const bool skips = corpus->config.dataset.skip_unreadable;
+    gsc_say(session, "checking %zu images of %zu classes", count, corpus->dataset->class_count);
+    g_auto(gsc_inspection) inspection =
+        gsc_inspect(session, &corpus->config, corpus->paths + corpus->checked, count, skips);
+    g_auto(gsc_problems) problems = {0};
+    if (!skips)
+        gsc_inspection_take_faults(&inspection, &problems);
+    if (problems.count)
+        gsc_say(session, "dataset.skip_unreadable=true would leave out the unreadable files");
+    if (!gsc_config_reads_images(&corpus->config))
+        gsc_inspection_match_widths(&inspection, &corpus->descriptor_size, &problems);
+    if (!problems.count)
+        admit(corpus, &inspection);
+    return gsc_problems_none(&problems, error);
+}
+
 bool gsc_corpus_check(gsc_corpus *corpus, const gsc_session *session, gsc_split last,
                       GError **error) {
+    if (!corpus->dataset && !read_labels(corpus, session, error))
+        return false;
     const gsc_item_range range = gsc_dataset_split(corpus->dataset, last);
     const size_t end = range.first + range.count;
-    if (end <= corpus->checked)
-        return true;
-    gsc_dataset rest = *corpus->dataset;
-    rest.items += corpus->checked;
-    rest.item_count = end - corpus->checked;
-    gsc_say(session, "checking %zu images of %zu classes", rest.item_count, rest.class_count);
-    if (!gsc_dataset_check_images(&rest, session->threads, corpus->hashes + corpus->checked, error))
+    if (end > corpus->checked && !check_files(corpus, session, end - corpus->checked, error))
         return false;
-    corpus->checked = end;
+    for (gsc_split split = GSC_SPLIT_TRAIN; split <= last; split++)
+        if (!gsc_dataset_split(corpus->dataset, split).count)
+            return gsc_refuse(error, GSC_FAILURE_DATA, "%s: no file of the %s split can be read",
+                              corpus->path, gsc_split_name(split));
     return true;
 }
 

@@ -3,22 +3,35 @@
 #pragma once
 
 #include "io/dataset.h"
+#include "pipeline/config.h"
 #include "pipeline/session.h"
 
-typedef struct {
-    gsc_dataset *dataset;
-    const char **paths; /* an item */
-    gsc_hash *hashes;   /* of the first `checked` items' images */
-    size_t checked;
-} gsc_corpus;
+typedef struct gsc_corpus gsc_corpus;
 
-/* Opens no image. A leading "~/" is the home folder. */
+struct gsc_corpus {
+    char *path;
+    gsc_config config;    /* only the keys that choose the files and the splits count */
+    gsc_dataset *dataset; /* NULL until the first check */
+    const char **paths;   /* an item */
+    gsc_hash *hashes;     /* of the first `checked` items' files */
+    size_t checked;
+    size_t longest_side[GSC_SPLIT_COUNT]; /* among a checked split's images */
+    size_t descriptor_size;               /* of the arrays, for descriptor.type npy */
+    json_t *skipped;                      /* each unreadable file's "id", "split" and "reason" */
+    gsc_corpus *variant;                  /* the same data set under other such keys */
+};
+
+/* Finds the data set, to be read under the default keys. A leading "~/" is the home folder. */
 bool gsc_corpus_read(gsc_corpus *corpus, const char *path, GError **error);
+
+/* The same data set under a config's keys. `corpus` owns it. */
+gsc_corpus *gsc_corpus_under(gsc_corpus *corpus, const gsc_config *config);
 
 void gsc_corpus_clear(gsc_corpus *corpus);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_corpus, gsc_corpus_clear)
 
-/* Checks and hashes the images of the splits up to `last`, unless that has been done. */
+/* Reads the labels, and checks and hashes the files of the splits up to `last`, unless that has
+ * been done. With dataset.skip_unreadable it removes items. */
 bool gsc_corpus_check(gsc_corpus *corpus, const gsc_session *session, gsc_split last,
                       GError **error);
 
@@ -30,6 +43,11 @@ gsc_hash gsc_corpus_hash_ids(const gsc_corpus *corpus, gsc_split split);
 
 /* Of the class names and a split's labels. */
 gsc_hash gsc_corpus_hash_labels(const gsc_corpus *corpus, gsc_split split);
+
+gsc_dataset_options gsc_dataset_options_of(const gsc_config *config);
+
+/* Each item's path. The caller frees the array. */
+const char **gsc_paths_of(const gsc_dataset *dataset);
 
 /* A row an image and a column a class. The caller frees it. */
 int8_t *gsc_split_labels(const gsc_dataset *dataset, gsc_split split);

@@ -1,11 +1,13 @@
 #include "pipeline/describer.h"
 
+#include <math.h>
 #include <omp.h>
 #include <stdatomic.h>
 
 #include "core/blas.h"
 #include "core/memory.h"
 #include "io/image.h"
+#include "io/npy.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_extractor, gsc_extractor_free)
 
@@ -26,6 +28,8 @@ static gsc_descriptor_options options_of(const gsc_config *config, gsc_kernel ke
 }
 
 bool gsc_describer_check(const gsc_config *config, GError **error) {
+    if (!gsc_config_reads_images(config))
+        return true;
     const size_t scales = config->descriptor.wavelengths.count;
     const size_t blurs = config->descriptor.blurs.count, radii = config->descriptor.radii.count;
     const gsc_descriptor_options options = options_of(config, GSC_KERNEL_AUTO);
@@ -38,27 +42,59 @@ bool gsc_describer_check(const gsc_config *config, GError **error) {
     gsc_error cause;
     if (gsc_descriptor_check(&options, &cause) != GSC_OK)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "descriptor: %s", cause.message);
-    const size_t side = config->image.resize;
+    const size_t side = config->image.resize ? config->image.resize : config->image.max_side;
     if (side && !gsc_descriptor_count(&options, side, side))
         return gsc_refuse(error, GSC_FAILURE_USAGE,
-                          "image.resize %zu leaves no room for a descriptor with "
+                          "image.%s %zu leaves no room for a descriptor with "
                           "descriptor.margin %zu",
-                          side, options.margin);
+                          config->image.resize ? "resize" : "max_side", side, options.margin);
     return true;
 }
 
 size_t gsc_describer_size(const gsc_config *config) {
     const gsc_descriptor_options options = options_of(config, GSC_KERNEL_AUTO);
-    return gsc_descriptor_size(&options);
+    return gsc_config_reads_images(config) ? gsc_descriptor_size(&options)
+                                           : config->descriptor.size;
+}
+
+size_t gsc_describer_side(const gsc_config *config, size_t longer_side) {
+    if (config->image.resize)
+        return config->image.resize;
+    return config->image.max_side ? gsc_min(longer_side, config->image.max_side) : longer_side;
+}
+
+size_t gsc_describer_count(const gsc_config *config, size_t width, size_t height) {
+    if (!gsc_config_reads_images(config))
+        return height;
+    const gsc_descriptor_options options = options_of(config, GSC_KERNEL_AUTO);
+    const size_t longer = gsc_max(width, height), side = gsc_describer_side(config, longer);
+    const double shorter = round((double)side / longer * gsc_min(width, height));
+    return gsc_descriptor_count(&options, side, gsc_max((size_t)shorter, 1));
 }
 
 typedef struct {
     gsc_descriptor_options options;
-    size_t resize;
+    const gsc_config *config;
     const char *const *paths;
     gsc_descriptor_visitor *visitor;
     void *context;
 } stream;
+
+static bool load(const stream *s, size_t index, GError **error) {
+    const size_t size = s->config->descriptor.size;
+    g_auto(gsc_matrix) values = {0};
+    if (!gsc_npy_read(s->paths[index], &values, error))
+        return false;
+    const bool done =
+        (!size || values.cols == size ||
+         gsc_refuse(error, GSC_FAILURE_DATA,
+                    "the shape is %zu x %zu, but a descriptor is a row of %zu values", values.rows,
+                    values.cols, size)) &&
+        s->visitor(index, (gsc_descriptors){values, NULL}, omp_get_thread_num(), s->context, error);
+    if (!done)
+        g_prefix_error(error, "%s: ", s->paths[index]);
+    return done;
+}
 
 /* Makes the thread's extractor if this is its first image. */
 static bool describe(const stream *s, size_t index, gsc_extractor **extractor, GError **error) {
@@ -67,8 +103,9 @@ static bool describe(const stream *s, size_t index, gsc_extractor **extractor, G
     gsc_error cause;
     if (!gsc_image_read(s->paths[index], &image, error))
         return false;
+    const size_t side = gsc_describer_side(s->config, gsc_max(image.width, image.height));
     const bool done =
-        (!s->resize || gsc_image_scale(&image, s->resize, error)) &&
+        gsc_image_scale(&image, side, error) &&
         (*extractor ||
          gsc_succeeded(gsc_extractor_new(extractor, &s->options, &cause), &cause, error)) &&
         gsc_succeeded(gsc_extractor_run(*extractor, &image, &descriptors, &cause), &cause, error) &&
@@ -81,8 +118,7 @@ static bool describe(const stream *s, size_t index, gsc_extractor **extractor, G
 bool gsc_describe_images(const gsc_session *session, const gsc_config *config, const char *label,
                          const char *const *paths, size_t count, gsc_descriptor_visitor *visitor,
                          void *context, GError **error) {
-    const stream s = {options_of(config, session->kernel), config->image.resize, paths, visitor,
-                      context};
+    const stream s = {options_of(config, session->kernel), config, paths, visitor, context};
     gsc_progress progress = gsc_progress_start(session, label, count);
     atomic_bool failed = false;
     gsc_blas_serial();
@@ -94,7 +130,8 @@ bool gsc_describe_images(const gsc_session *session, const gsc_config *config, c
             g_autoptr(GError) cause = NULL;
             if (atomic_load(&failed))
                 continue;
-            if (describe(&s, i, &extractor, &cause))
+            if (gsc_config_reads_images(config) ? describe(&s, i, &extractor, &cause)
+                                                : load(&s, i, &cause))
                 gsc_progress_tick(&progress);
             else if (!atomic_exchange(&failed, true))
                 g_propagate_error(error, g_steal_pointer(&cause));

@@ -1,4 +1,5 @@
-/* From image files to descriptors, as a config says: decode, resize, extract. */
+/* From image files to descriptors, as a config says: decode, resize, extract. With descriptor.type
+ * npy, the files hold the descriptors already. */
 #pragma once
 
 #include "features/extractor.h"
@@ -11,8 +12,15 @@ bool gsc_describer_check(const gsc_config *config, GError **error);
 /* The number of values in a descriptor. */
 size_t gsc_describer_size(const gsc_config *config);
 
-/* Receives the descriptors of paths[image], and may change them. Calls run at the same time, but
- * never two with one `thread`, which is below the session's number of threads. */
+/* The longer side of an image once it is scaled, from that of its file. */
+size_t gsc_describer_side(const gsc_config *config, size_t longer_side);
+
+/* The number of descriptors of an image, or of an array, of this size. */
+size_t gsc_describer_count(const gsc_config *config, size_t width, size_t height);
+
+/* Receives the descriptors of paths[image], and may change them. Those of an array have no
+ * positions. Calls run at the same time, but never two with one `thread`, which is below the
+ * session's number of threads. */
 typedef bool gsc_descriptor_visitor(size_t image, gsc_descriptors descriptors, int thread,
                                     void *context, GError **error);
 

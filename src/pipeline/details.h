@@ -5,10 +5,10 @@
 
 #include "pipeline/run.h"
 
-/* Adds "classes" and "thumbnails", from the test split's scores. */
+/* Adds "classes" and, if there are images, "thumbnails", from the test split's scores. */
 bool gsc_detail_classes(const gsc_run *run, gsc_view scores, json_t *details, GError **error);
 
-/* Adds "words". `words` has one a row. */
+/* Adds "words", if there are images to show them by. `words` has one a row. */
 bool gsc_detail_words(const gsc_run *run, gsc_view words, json_t *details, GError **error);
 
 /* The field "word_use" of result.json. */

@@ -84,5 +84,6 @@ bool gsc_detail_classes(const gsc_run *run, gsc_view scores, json_t *details, GE
         json_array_append_new(classes, class_of(dataset->classes[k], ranking, count, items, shown));
     }
     json_object_set_new(details, "classes", classes);
-    return add_thumbnails(details, items, shown, scores.rows, run->session->threads, error);
+    return !gsc_config_reads_images(&run->config) ||
+           add_thumbnails(details, items, shown, scores.rows, run->session->threads, error);
 }

@@ -99,9 +99,10 @@ static json_t *accept_offers(const search *s, size_t word) {
     return patches;
 }
 
-/* The square about a descriptor, moved to lie within the picture. `resize` is image.resize. */
-static gsc_window window_at(gsc_picture picture, gsc_position centre, size_t resize) {
-    const double scale = resize ? (double)MAX(picture.width, picture.height) / (double)resize : 1;
+/* The square about a descriptor, moved to lie within the picture. */
+static gsc_window window_at(gsc_picture picture, gsc_position centre, const gsc_config *config) {
+    const size_t longer = MAX(picture.width, picture.height);
+    const double scale = (double)longer / (double)gsc_describer_side(config, longer);
     const double side = fmin(ceil(PATCH_SIDE * scale), MIN(picture.width, picture.height));
     const double left = round((centre.x + 0.5) * scale - side / 2);
     const double top = round((centre.y + 0.5) * scale - side / 2);
@@ -109,7 +110,7 @@ static gsc_window window_at(gsc_picture picture, gsc_position centre, size_t res
                         (size_t)CLAMP(top, 0, picture.height - side), (size_t)side, (size_t)side};
 }
 
-static bool cut_patches(const search *s, size_t image, size_t resize, GError **error) {
+static bool cut_patches(const search *s, size_t image, const gsc_config *config, GError **error) {
     g_auto(gsc_picture) picture = {0};
     if (!gsc_image_read_colour(s->paths[image], &picture, error))
         return false;
@@ -118,7 +119,7 @@ static bool cut_patches(const search *s, size_t image, size_t resize, GError **e
         if (!o->patch)
             continue;
         g_autofree char *text = gsc_picture_to_base64(
-            picture, window_at(picture, o->position, resize), PATCH_SIDE, error);
+            picture, window_at(picture, o->position, config), PATCH_SIDE, error);
         if (!text)
             return false;
         json_string_set(o->patch, text);
@@ -127,6 +128,8 @@ static bool cut_patches(const search *s, size_t image, size_t resize, GError **e
 }
 
 bool gsc_detail_words(const gsc_run *run, gsc_view words, json_t *details, GError **error) {
+    if (!gsc_config_reads_images(&run->config))
+        return true;
     const gsc_view vectors = gsc_bundle_view(gsc_run_output(run, GSC_STEP_ENCODE_TRAIN), "vectors");
     g_autofree word_count *counts = rank_words(vectors);
     g_autofree float *rows = g_new(float, WORD_LIMIT *words.cols);
@@ -152,7 +155,7 @@ bool gsc_detail_words(const gsc_run *run, gsc_view words, json_t *details, GErro
                             gsc_json_rounded((double)counts[j].images / (double)vectors.rows),
                             "patches", accept_offers(&s, j)));
     for (size_t i = 0; i < s.images; i++)
-        if (!cut_patches(&s, i, run->config.image.resize, error))
+        if (!cut_patches(&s, i, &run->config, error))
             return false;
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "classify/ap.h"
 #include "core/matrix.h"
+#include "pipeline/confusion.h"
 #include "pipeline/corpus.h"
 
 bool gsc_has_a_score(gsc_view scores, size_t class) {
@@ -13,7 +14,8 @@ bool gsc_has_a_score(gsc_view scores, size_t class) {
     return false;
 }
 
-json_t *gsc_evaluate(const gsc_dataset *dataset, gsc_split split, gsc_view scores, GError **error) {
+json_t *gsc_evaluate_ranks(const gsc_dataset *dataset, gsc_split split, gsc_view scores,
+                           GError **error) {
     g_autofree int8_t *labels = gsc_split_labels(dataset, split);
     g_autofree gsc_ap *ap = g_new(gsc_ap, dataset->class_count);
     gsc_error cause;
@@ -33,4 +35,12 @@ json_t *gsc_evaluate(const gsc_dataset *dataset, gsc_split split, gsc_view score
                      gsc_json_number(mean.eleven_point), "map_area", gsc_json_number(mean.area),
                      "classes_averaged", gsc_json_size(averaged), "ap", eleven_point, "ap_area",
                      area);
+}
+
+json_t *gsc_evaluate(const gsc_dataset *dataset, gsc_split split, gsc_view scores, GError **error) {
+    json_t *fields = gsc_evaluate_ranks(dataset, split, scores, error);
+    g_autofree size_t *predicted = gsc_best_classes(scores);
+    if (fields)
+        gsc_add_confusion(fields, dataset, split, predicted);
+    return fields;
 }

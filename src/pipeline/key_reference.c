@@ -30,7 +30,7 @@ char *gsc_keys_as_help(void) {
 
 /* Every stage reads the data set, so a key without stages counts as the first one's. */
 static const char *first_stage(const gsc_key *key) {
-    return gsc_stage_names[MAX(g_bit_nth_lsf(key->stages, -1), 0)];
+    return gsc_stage_names[MAX(g_bit_nth_lsf(key->stages & ~GSC_KEY_SHAPES_DATA, -1), 0)];
 }
 
 char *gsc_keys_as_markdown(void) {

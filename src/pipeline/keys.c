@@ -14,12 +14,16 @@ enum {
     ENCODE = 1U << GSC_STAGE_ENCODE,
     CLASSIFY = 1U << GSC_STAGE_CLASSIFY,
     SCORE = 1U << GSC_STAGE_SCORE,
+    DATA = GSC_KEY_SHAPES_DATA,
 };
 
 /* Choices, each in the order of the enum that it stands for. */
 
+/* Those that are computed, and then npy. */
 static const char *descriptor_types(size_t index) {
-    return gsc_descriptor_names[index];
+    const size_t computed = g_strv_length((char **)gsc_descriptor_names);
+    return index < computed ? gsc_descriptor_names[index]
+                            : (const char *[]){"npy", NULL}[index - computed];
 }
 
 static const char *methods(size_t index) {
@@ -47,6 +51,18 @@ static const char *vector_norms(size_t index) {
 }
 
 /* When a key is read. */
+
+bool gsc_config_reads_images(const gsc_config *config) {
+    return gsc_descriptor_names[config->descriptor.type] != NULL;
+}
+
+static bool is_npy(const gsc_config *config) {
+    return !gsc_config_reads_images(config);
+}
+
+static bool keeps_size(const gsc_config *config) {
+    return gsc_config_reads_images(config) && !config->image.resize;
+}
 
 static bool is_gabor(const gsc_config *config) {
     return config->descriptor.type == GSC_DESCRIPTOR_GABOR;
@@ -79,17 +95,34 @@ static bool learns_from_groups(const gsc_config *config) {
 
 const gsc_key gsc_keys[] = {
     {KEY(dataset.path, PATH, "data/VOCdevkit/VOC2007"),
-     .help = "The data set's folder. A relative path starts from the working directory."},
+     .help = "The data set's folder, or its CSV file. A relative path starts from the working "
+             "directory."},
+    {KEY(dataset.val_share, NUMBER, "0.2"), .above_min = true, .max = 0.9, .stages = DATA,
+     .help = "If the data set has no val split: the share of each class in train that becomes it."},
+    {KEY(dataset.test_share, NUMBER, "0.2"), .above_min = true, .max = 0.9, .stages = DATA,
+     .help =
+         "If the data set has no test split: the share of each class in train that becomes it."},
+    {KEY(dataset.split_seed, INTEGER, "0"), .max = UINT32_MAX, .stages = DATA,
+     .help = "Seeds the splits that are drawn. The key seed has no effect on them."},
+    {KEY(dataset.skip_unreadable, FLAG, "false"), .stages = DATA,
+     .help = "Leaves out and counts the files that cannot be read, instead of stopping. Every "
+             "image is then decoded before the work."},
 
     {KEY(image.resize, INTEGER, "0"), .max = 16384, .stages = SAMPLE | ENCODE,
+     .applies = gsc_config_reads_images,
      .help = "Scales each image, up or down, until its longer side has this many pixels. 0 keeps "
              "its size."},
+    {KEY(image.max_side, INTEGER, "500"), .max = 16384, .stages = DATA, .applies = keeps_size,
+     .help = "Without image.resize: scales a larger image down until its longer side has this many "
+             "pixels. 0 sets no limit."},
 
     {KEY(descriptor.type, CHOICE, "gabor"), .choice = descriptor_types, .stages = SAMPLE | ENCODE,
-     .help = "The descriptor computed at each point of the grid."},
+     .help = "The descriptor computed at each point of the grid. With npy, the data set holds an N "
+             "x n array of descriptors in place of each image."},
     {KEY(descriptor.step, INTEGER, "7"), .min = 1, .max = 1024, .stages = SAMPLE | ENCODE,
-     .help = "Pixels between grid points."},
+     .applies = gsc_config_reads_images, .help = "Pixels between grid points."},
     {KEY(descriptor.margin, INTEGER, "13"), .max = 1024, .stages = SAMPLE | ENCODE,
+     .applies = gsc_config_reads_images,
      .help = "Pixels left free of grid points along each edge."},
     {KEY(descriptor.wavelengths, LIST, "[4, 8, 16]"), .min = 2, .max = 256,
      .stages = SAMPLE | ENCODE, .applies = is_gabor,
@@ -100,6 +133,9 @@ const gsc_key gsc_keys[] = {
      .applies = is_gabor, .help = "Gabor: the radius of each scale's ring of 8 offsets."},
     {KEY(descriptor.bin, INTEGER, "8"), .min = 2, .max = 256, .stages = SAMPLE | ENCODE,
      .applies = is_sift, .help = "SIFT: pixels across each of the 4 x 4 cells; an even number."},
+    {KEY(descriptor.size, INTEGER, "0"), .max = GSC_DESCRIPTOR_SIZE_LIMIT,
+     .stages = SAMPLE | ENCODE, .applies = is_npy,
+     .help = "npy: the values in a descriptor, n. 0 takes it from the files."},
 
     {KEY(sample.share, NUMBER, "0.125"), .above_min = true, .max = 1, .stages = SAMPLE,
      .help = "The share of each training image's descriptors that is kept as the sample."},

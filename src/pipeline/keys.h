@@ -14,6 +14,9 @@ typedef enum {
     GSC_KEY_LIST,    /* gsc_list */
 } gsc_key_type;
 
+/* In place of stages: the key acts on the data, which recipes know by its content. */
+enum { GSC_KEY_SHAPES_DATA = 1U << (GSC_STAGE_SCORE + 1) };
+
 typedef struct {
     const char *name;
     size_t offset;        /* in gsc_config */

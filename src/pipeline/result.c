@@ -30,6 +30,7 @@ static void add_accuracy(json_t *result, const gsc_run *run) {
         json_object_update(result, test);
     copy(result, "val_map", val, "map");
     copy(result, "val_ap", val, "ap");
+    copy(result, "val_accuracy", val, "accuracy");
     copy(result, "c", classifier, "c");
     copy(result, "val_map_by_c", classifier, "val_map_by_c");
 }
@@ -52,6 +53,8 @@ static void add_coding(json_t *result, const gsc_run *run) {
 
 static void add_stages(json_t *result, const gsc_run *run) {
     json_t *stages = json_array(), *warnings = json_array();
+    for (char **warning = run->corpus->dataset->warnings; *warning; warning++)
+        json_array_append_new(warnings, json_string(*warning));
     for (gsc_step_id id = 0; id <= GSC_STEP_SCORE; id++) {
         const gsc_step_state *state = &run->steps[id];
         if (!state->planned)
@@ -70,12 +73,24 @@ static void add_stages(json_t *result, const gsc_run *run) {
     json_object_set_new(result, "warnings", warnings);
 }
 
-static json_t *image_counts(const gsc_dataset *dataset) {
+static void add_images(json_t *result, const gsc_run *run) {
+    const gsc_dataset *dataset = run->corpus->dataset;
+    g_autoptr(json_t) drawn = json_array();
     json_t *counts = json_object();
-    for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
+    for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++) {
         json_object_set_new(counts, gsc_split_name(split),
                             gsc_json_size(gsc_dataset_split(dataset, split).count));
-    return counts;
+        if (dataset->drawn[split])
+            json_array_append_new(drawn, json_string(gsc_split_name(split)));
+    }
+    json_object_set_new(result, "images", counts);
+    if (json_array_size(drawn))
+        json_object_set(result, "drawn_splits", drawn);
+    if (run->config.dataset.skip_unreadable) {
+        json_object_set_new(result, "skipped_images",
+                            gsc_json_size(json_array_size(run->corpus->skipped)));
+        json_object_set(result, "skipped", run->corpus->skipped);
+    }
 }
 
 static size_t peak_memory(void) {
@@ -92,7 +107,7 @@ json_t *gsc_result_of(const gsc_run *run) {
     add_stages(result, run);
     copy(result, "bootstrap", facts_of(run, GSC_STEP_SCORE), "bootstrap");
     copy(result, "word_use", facts_of(run, GSC_STEP_SCORE), "word_use");
-    json_object_set_new(result, "images", image_counts(run->corpus->dataset));
+    add_images(result, run);
     json_object_set_new(result, "seed", gsc_json_size(run->config.seed));
     json_object_set_new(result, "kernel", json_string(gsc_kernel_names[run->session->kernel]));
     json_object_set_new(result, "threads", json_integer(run->session->threads));

@@ -30,20 +30,33 @@ static bool is_planned(const gsc_run *run, const gsc_step *step) {
            (step->split != GSC_SPLIT_TEST || run->until == GSC_STAGE_SCORE);
 }
 
-bool gsc_run_plan(gsc_run *run, const gsc_session *session, gsc_corpus *corpus,
-                  const gsc_config *config, gsc_stage until, GError **error) {
-    *run = (gsc_run){.session = session, .corpus = corpus, .config = *config, .until = until};
+/* Settles the keys whose values the data set decides. */
+static bool fit_to_data(gsc_run *run, GError **error) {
     if (!gsc_report_image(run))
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "report.image: no image has the id '%s'; ids look like '%s'",
-                          config->report.image, corpus->dataset->items[0].id);
+                          run->config.report.image, run->corpus->dataset->items[0].id);
+    if (gsc_config_reads_images(&run->config))
+        return true;
+    const size_t asked = run->config.descriptor.size, found = run->corpus->descriptor_size;
+    run->config.descriptor.size = found;
+    return !asked || asked == found ||
+           gsc_refuse(error, GSC_FAILURE_USAGE,
+                      "descriptor.size is %zu, but the data set's descriptors have %zu values",
+                      asked, found);
+}
+
+bool gsc_run_plan(gsc_run *run, const gsc_session *session, gsc_corpus *corpus,
+                  const gsc_config *config, gsc_stage until, GError **error) {
+    corpus = gsc_corpus_under(corpus, config);
+    *run = (gsc_run){.session = session, .corpus = corpus, .config = *config, .until = until};
     gsc_split last = GSC_SPLIT_TRAIN;
     for (gsc_step_id id = 0; id <= GSC_STEP_SCORE; id++) {
         run->steps[id].planned = is_planned(run, &gsc_steps[id]);
         if (run->steps[id].planned)
             last = MAX(last, gsc_steps[id].split);
     }
-    if (!gsc_corpus_check(corpus, session, last, error))
+    if (!gsc_corpus_check(corpus, session, last, error) || !fit_to_data(run, error))
         return false;
     for (gsc_step_id id = 0; id <= GSC_STEP_SCORE; id++) {
         g_autoptr(json_t) recipe = run->steps[id].planned ? recipe_of(run, id) : NULL;

@@ -3,19 +3,33 @@
 #include "io/file.h"
 #include "io/folder.h"
 #include "io/voc_results.h"
+#include "pipeline/confusion.h"
 #include "pipeline/model.h"
 #include "pipeline/output_folder.h"
+#include "pipeline/split_file.h"
 #include "pipeline/steps.h"
+#include "report/confusion_matrix.h"
 #include "report/results.h"
 #include "report/run_report.h"
 
 #define CONFIG_FILE "config.yaml"
 #define MODEL_FOLDER "model"
 
+/* A run on a CSV writes one too, since that CSV may be the split.csv that it replaces. */
+static bool has_split_file(const gsc_run *run) {
+    const gsc_corpus *corpus = run->corpus;
+    return corpus->dataset->drawn[GSC_SPLIT_VAL] || corpus->dataset->drawn[GSC_SPLIT_TEST] ||
+           json_array_size(corpus->skipped) || corpus->dataset->listed;
+}
+
 bool gsc_run_folder_prepare(const gsc_run *run, const char *path, GError **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, GSC_RESULT_FILE, GSC_AP_FILE, GSC_DETAILS_FILE, CONFIG_FILE,
                             MODEL_FOLDER "/" GSC_MODEL_MANIFEST, NULL);
+    if (has_split_file(run))
+        g_strv_builder_add(builder, GSC_SPLIT_FILE);
+    if (gsc_is_single_label(run->corpus->dataset, GSC_SPLIT_TEST))
+        g_strv_builder_add(builder, GSC_CONFUSION_FILE);
     for (char **class = run->corpus->dataset->classes; *class; class ++) {
         g_autofree char *name = gsc_voc_results_name(GSC_SPLIT_TEST, *class);
         g_strv_builder_add(builder, name);
@@ -60,6 +74,7 @@ static bool write_contents(const char *folder, const void *context, GError **err
     const contents *c = context;
     const gsc_run *run = c->run;
     return write_config(run, folder, error) &&
+           (!has_split_file(run) || gsc_split_file_write(folder, run->corpus->dataset, error)) &&
            (!run->steps[GSC_STEP_CLASSIFY].planned || write_model(run, folder, error)) &&
            (!run->steps[GSC_STEP_SCORE].planned ||
             (write_scores(run, folder, error) && write_details(run, folder, error))) &&

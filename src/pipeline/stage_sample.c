@@ -86,9 +86,12 @@ bool gsc_stage_sample(const gsc_run *run, const gsc_step *step, gsc_bundle *outp
         return false;
     sample.rows = pack(&s, train.count);
     if (!sample.rows)
-        return gsc_refuse(error, GSC_FAILURE_DATA,
-                          "every training image is too small for a descriptor; set image.resize "
-                          "or lower descriptor.margin");
+        return gsc_refuse(
+            error, GSC_FAILURE_DATA, "%s",
+            gsc_config_reads_images(config)
+                ? "every training image is too small for a descriptor; set image.resize "
+                  "or lower descriptor.margin"
+                : "every training array is empty");
     if (!normalise(sample, output, error))
         return false;
 

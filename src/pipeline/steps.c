@@ -1,5 +1,7 @@
 #include "pipeline/steps.h"
 
+#include "pipeline/confusion.h"
+#include "pipeline/describer.h"
 #include "pipeline/details.h"
 #include "pipeline/methods.h"
 
@@ -15,9 +17,15 @@ static bool has_dictionary(const gsc_config *config) {
     return gsc_method_of(config)->solves;
 }
 
+/* image.max_side counts only where it scales something. */
 static void images(const gsc_run *run, gsc_split split, json_t *sources) {
     const gsc_hash hash = gsc_corpus_hash_images(run->corpus, split);
     json_object_set_new(sources, "images", json_string(hash.hex));
+    const gsc_config *config = &run->config;
+    const size_t longest = run->corpus->longest_side[split];
+    if (gsc_config_reads_images(config) && !config->image.resize &&
+        gsc_describer_side(config, longest) < longest)
+        json_object_set_new(sources, "scaled to", gsc_json_size(config->image.max_side));
 }
 
 static void labels(const gsc_run *run, gsc_split split, json_t *sources) {
@@ -31,9 +39,16 @@ static void group_labels(const gsc_run *run, gsc_split split, json_t *sources) {
         labels(run, split, sources);
 }
 
+/* The labels of a split that is evaluated, which yields more if they are single. */
+static void truth(const gsc_run *run, gsc_split split, json_t *sources) {
+    labels(run, split, sources);
+    if (gsc_is_single_label(run->corpus->dataset, split))
+        json_object_set_new(sources, "single label", json_true());
+}
+
 static void labels_with_train(const gsc_run *run, gsc_split split, json_t *sources) {
     labels(run, GSC_SPLIT_TRAIN, sources);
-    labels(run, split, sources);
+    truth(run, split, sources);
 }
 
 /* Scoring quotes ids, and report.image may name an image of any split. */
@@ -41,7 +56,7 @@ static void labels_and_ids(const gsc_run *run, gsc_split split, json_t *sources)
     const gsc_hash ids = gsc_corpus_hash_ids(run->corpus, split);
     const gsc_hash *image =
         &run->corpus->hashes[gsc_report_image(run) - run->corpus->dataset->items];
-    labels(run, split, sources);
+    truth(run, split, sources);
     json_object_set_new(sources, "ids", json_string(ids.hex));
     json_object_set_new(sources, "report image", json_string(image->hex));
 }

@@ -13,6 +13,8 @@ static const struct {
     {"map", "Test mAP"},
     {"map_area", "Test mAP by area"},
     {"val_map", "Val mAP"},
+    {"accuracy", "Test accuracy"},
+    {"val_accuracy", "Val accuracy"},
     {"dictionary_size", "Dictionary size"},
     {"mean_nonzeros", "Non-zeros an image"},
     {"val_mean_nonzeros", "Non-zeros a val image"},
@@ -215,7 +217,7 @@ static bool check_figure(const json_t *sweep, size_t index, const json_t *config
         return gsc_refuse(error, GSC_FAILURE_USAGE, "it needs a name and a type");
     if (count_named(figures, index, json_object_get(given, "name")))
         return gsc_refuse(error, GSC_FAILURE_USAGE, "an earlier figure is named '%s'", spec.name);
-    if (spec.value && g_str_has_prefix(spec.value, "map"))
+    if (spec.value && (g_str_has_prefix(spec.value, "map") || g_str_equal(spec.value, "accuracy")))
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "a heat map is for choosing settings, so its value cannot be a test "
                           "score; use val_map");

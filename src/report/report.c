@@ -40,6 +40,7 @@ static const char head[] =
     ".wrong img { border: 4px solid #d62718 }\n"
     ".wrong::after { content: '\\d7'; position: absolute; top: 0; left: 0; width: 22px;"
     " font: bold 18px/22px sans-serif; text-align: center; color: #fff; background: #d62718 }\n"
+    "small.wrong { position: relative; padding-left: 26px }\n"
     ".words { display: flex; flex-wrap: wrap; gap: 12px 22px }\n"
     ".words div { display: grid; grid-template-columns: repeat(3, 40px); gap: 1px;"
     " align-content: start }\n"

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "io/file.h"
+#include "report/confusion_matrix.h"
 #include "report/text.h"
 
 typedef struct {
@@ -53,12 +54,20 @@ static char *as_csv(const json_t *result) {
     return g_string_free(csv, false);
 }
 
+/* Empty text makes no file. */
+static bool write_csv(const char *folder, const char *name, const char *text, GError **error) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return !*text || gsc_file_write(path, &(gsc_file_part){text, strlen(text)}, 1, error);
+}
+
 bool gsc_results_write(const char *folder, const json_t *result, GError **error) {
-    g_autofree char *json_path = g_build_filename(folder, GSC_RESULT_FILE, NULL);
-    g_autofree char *csv_path = g_build_filename(folder, GSC_AP_FILE, NULL);
-    g_autofree char *csv = classes_of(result) ? as_csv(result) : NULL;
-    return (!csv || gsc_file_write(csv_path, &(gsc_file_part){csv, strlen(csv)}, 1, error)) &&
-           gsc_json_write(json_path, result, error);
+    g_autofree char *path = g_build_filename(folder, GSC_RESULT_FILE, NULL);
+    g_autofree char *aps = classes_of(result) ? as_csv(result) : g_strdup("");
+    g_autoptr(GString) confusion = g_string_new(NULL);
+    gsc_confusion_append_csv(confusion, result);
+    return write_csv(folder, GSC_AP_FILE, aps, error) &&
+           write_csv(folder, GSC_CONFUSION_FILE, confusion->str, error) &&
+           gsc_json_write(path, result, error);
 }
 
 /* A class's row, or that of the means for NULL. */
@@ -100,10 +109,14 @@ static void append_summary(GString *text, const json_t *result) {
     } lines[] = {
         {"map", "mAP", 4},
         {"val_map", "val mAP", 4},
+        {"accuracy", "accuracy", 4},
+        {"mean_class_accuracy", "mean class accuracy", 4},
+        {"val_accuracy", "val accuracy", 4},
         {"dictionary_size", "dictionary size", 0},
         {"mean_nonzeros", "non-zeros a test image", 1},
         {"val_mean_nonzeros", "non-zeros a val image", 1},
         {"c", "C", -1},
+        {"skipped_images", "images skipped", 0},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         const double value = gsc_json_get_number(result, lines[i].field);
@@ -118,6 +131,7 @@ char *gsc_results_as_text(const json_t *result) {
     json_t *classes = classes_of(result);
     if (classes)
         append_table(text, result, classes);
+    gsc_confusion_append_text(text, result);
     append_summary(text, result);
     return g_string_free(text, false);
 }

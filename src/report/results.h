@@ -10,8 +10,8 @@ enum { GSC_RESULT_FORMAT = 1, GSC_DETAILS_FORMAT = 1 };
 #define GSC_DETAILS_FILE "details.json"
 #define GSC_AP_FILE "ap.csv"
 
-/* Writes result.json and, if the result has any AP, ap.csv. */
+/* Writes result.json and, if the result has their numbers, ap.csv and confusion.csv. */
 bool gsc_results_write(const char *folder, const json_t *result, GError **error);
 
-/* The table of AP by class, and a summary. The caller frees it. */
+/* The table of AP by class, any confusion matrix, and a summary. The caller frees it. */
 char *gsc_results_as_text(const json_t *result);

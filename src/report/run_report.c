@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "report/bootstrap.h"
+#include "report/confusion_matrix.h"
 #include "report/results.h"
 #include "report/run_figures.h"
 #include "report/study.h"
@@ -20,11 +21,16 @@ static void add_headlines(gsc_report *report, json_t *result) {
     gsc_report_card(report, g_str_equal(text_of(result, "split"), "test") ? "Test mAP" : "mAP", 4,
                     gsc_json_get_number(result, "map"), remark);
     gsc_report_card(report, "Val mAP", 4, gsc_json_get_number(result, "val_map"), NULL);
+    g_autofree char *by_class = g_strdup_printf("%.4f averaged by class",
+                                                gsc_json_get_number(result, "mean_class_accuracy"));
+    gsc_report_card(report, "Accuracy", 4, gsc_json_get_number(result, "accuracy"), by_class);
     gsc_report_card(report, "Dictionary size", 0, gsc_json_get_number(result, "dictionary_size"),
                     "words");
     gsc_report_card(report, "Non-zeros an image", 1, gsc_json_get_number(result, "mean_nonzeros"),
                     "the mean on test");
     gsc_report_card(report, "C", GSC_SHORTEST, gsc_json_get_number(result, "c"), "chosen on val");
+    gsc_report_card(report, "Images skipped", 0, gsc_json_get_number(result, "skipped_images"),
+                    "as unreadable");
     const json_t *warnings = json_object_get(result, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++) {
         g_autofree char *warning = gsc_value_text(json_array_get(warnings, i));
@@ -39,11 +45,14 @@ static void add_ranking(GString *html, const json_t *class, const json_t *thumbn
         const json_t *image = json_array_get(top, i);
         const char *id = text_of(image, "id");
         const char *verdict = json_is_true(json_object_get(image, "correct")) ? "right" : "wrong";
-        gsc_append_html(html,
-                        "<span class=\"%s\"><img alt=\"%s, %s\" title=\"%s, score %.3f\" "
-                        "src=\"data:image/jpeg;base64,%s\"></span>\n",
-                        verdict, id, verdict, id, gsc_json_get_number(image, "score"),
-                        text_of(thumbnails, id));
+        if (!thumbnails)
+            gsc_append_html(html, "<small class=\"%s\">%s</small>\n", verdict, id);
+        else
+            gsc_append_html(html,
+                            "<span class=\"%s\"><img alt=\"%s, %s\" title=\"%s, score %.3f\" "
+                            "src=\"data:image/jpeg;base64,%s\"></span>\n",
+                            verdict, id, verdict, id, gsc_json_get_number(image, "score"),
+                            text_of(thumbnails, id));
     }
     g_string_append(html, "</div>\n");
 }
@@ -83,6 +92,19 @@ static void add_words(gsc_report *report, const json_t *words) {
     g_string_append(report->body, "</div>\n");
 }
 
+static void add_skipped(gsc_report *report, const json_t *skipped) {
+    if (!json_array_size(skipped))
+        return;
+    g_auto(gsc_table) table = gsc_table_new();
+    for (size_t i = 0; i < json_array_size(skipped); i++) {
+        gsc_table_row(&table);
+        gsc_table_text(&table, "split", text_of(json_array_get(skipped, i), "split"));
+        gsc_table_text(&table, "reason", text_of(json_array_get(skipped, i), "reason"));
+    }
+    gsc_report_section(report, "Skipped images");
+    gsc_table_append_html(report->body, &table);
+}
+
 static void add_stages(gsc_report *report, const json_t *result) {
     const json_t *stages = json_object_get(result, "stages");
     if (!json_array_size(stages))
@@ -118,6 +140,10 @@ static char *subtitle_of(const json_t *result) {
         g_string_append_printf(text, "%.0f %s%s", json_number_value(json_object_iter_value(at)),
                                json_object_iter_key(at),
                                json_object_iter_next(images, at) ? ", " : " images. ");
+    const json_t *drawn = json_object_get(result, "drawn_splits");
+    for (size_t i = 0; json_is_string(json_array_get(drawn, i)); i++)
+        g_string_append_printf(text, "The %s split was drawn from train. ",
+                               json_string_value(json_array_get(drawn, i)));
     if (*until && !g_str_equal(until, "score"))
         g_string_append_printf(text, "Stopped after %s. ", until);
     g_string_append_printf(text, "Made by gsc\u00a0%s.", text_of(result, "version"));
@@ -141,10 +167,12 @@ bool gsc_run_report_write(const char *source, const gsc_report_options *options,
 
     add_headlines(&report, result);
     gsc_report_ap(&report, result);
+    gsc_report_confusion(&report, result);
     gsc_report_precision_recall(&report, result, json_object_get(details, "classes"));
     add_rankings(&report, details);
     gsc_report_learning_curve(&report, result);
     add_words(&report, json_object_get(details, "words"));
+    add_skipped(&report, json_object_get(result, "skipped"));
     add_stages(&report, result);
     gsc_report_config(&report, "Config", json_object_get(result, "config"), NULL);
     g_autofree char *title = gsc_folder_title(source), *subtitle = subtitle_of(result);

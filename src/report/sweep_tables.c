@@ -57,6 +57,12 @@ static void add_point(gsc_table *table, const gsc_study *study, const gsc_study_
     gsc_table_number(table, "map_high", CSV_DECIMALS, interval.high);
     add_replicates(table, point->setting);
     gsc_table_number(table, "best", 0, study->best && point->setting == study->best);
+    for (const char *const *field =
+             (const char *[]){"val_accuracy", "accuracy", "skipped_images", NULL};
+         *field; field++)
+        if (gsc_study_has(study, *field))
+            gsc_table_number(table, *field, GSC_SHORTEST,
+                             gsc_json_get_number(point->result, *field));
 }
 
 gsc_table gsc_points_table(const gsc_study *study) {
@@ -80,7 +86,8 @@ static void add_summary(gsc_table *table, const gsc_study *study, const gsc_stud
     } numbers[] = {{"dictionary_size", "words", "words sd", 0},
                    {"mean_nonzeros", "non-zeros", NULL, 1},
                    {"val_map", "val mAP", "sd", 4},
-                   {"map", "test mAP", "sd", 4}};
+                   {"map", "test mAP", "sd", 4},
+                   {"accuracy", "accuracy", "sd", 4}};
     const gsc_setting *setting = point->setting;
     const size_t seeds = setting ? json_array_size(setting->results) : 0;
     const bool best = setting && setting == study->best;

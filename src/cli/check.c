@@ -1,0 +1,58 @@
+/* gsc check: what a data set holds, and all that is wrong with it. */
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "pipeline/census.h"
+#include "pipeline/corpus.h"
+
+static void check_files(const gsc_session *session, const gsc_config *config,
+                        const gsc_dataset *dataset, gsc_problems *problems) {
+    g_autofree const char **paths = gsc_paths_of(dataset);
+    g_auto(gsc_inspection) inspection =
+        gsc_inspect(session, config, paths, dataset->item_count, true);
+    size_t size = config->descriptor.size;
+    gsc_inspection_take_faults(&inspection, problems);
+    if (!gsc_config_reads_images(config))
+        gsc_inspection_match_widths(&inspection, &size, problems);
+    g_auto(GStrv) warnings = gsc_census_warnings(dataset, config, &inspection);
+    for (char **warning = warnings; *warning; warning++)
+        gsc_warn("%s", *warning);
+}
+
+static bool check(gsc_invocation *call, GError **error) {
+    gsc_config config = gsc_config_defaults();
+    if (!gsc_parse_flags(call, NULL, 1, SIZE_MAX, error))
+        return false;
+    if (call->output)
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "gsc check writes no files, so it takes no -o");
+    for (char **override = call->arguments + 2; *override; override++)
+        if (!gsc_config_override(&config, *override, error))
+            return false;
+    if (!gsc_config_check(&config, error))
+        return false;
+
+    const gsc_dataset_options options = gsc_dataset_options_of(&config);
+    g_auto(gsc_problems) problems = {.show_all = true};
+    g_autoptr(gsc_dataset) dataset = gsc_dataset_survey(call->arguments[1], &options, &problems);
+    if (dataset->item_count) {
+        g_autofree char *census = gsc_census_text(dataset);
+        fputs(census, stdout);
+        fflush(stdout);
+        check_files(&call->session, &config, dataset, &problems);
+    }
+    if (!problems.count)
+        puts("No problems.");
+    return gsc_problems_none(&problems, error);
+}
+
+const gsc_command gsc_check_command = {
+    .name = "check",
+    .arguments = "DATASET [KEY=VALUE...]",
+    .summary = "Count a data set's images by class and split, and list every problem",
+    .details = "Reads all labels and decodes every image. DATASET is a folder for each class, a\n"
+               "CSV of path,labels,split, images with XML files, or a VOC folder. The dataset,\n"
+               "image and descriptor keys apply as in a run. It exits with 1 if there is a\n"
+               "problem; a warning is none.",
+    .takes_keys = true,
+    .run = check,
+};

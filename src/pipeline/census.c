@@ -1,0 +1,97 @@
+#include "pipeline/census.h"
+
+#include <math.h>
+
+#include "pipeline/confusion.h"
+#include "pipeline/describer.h"
+#include "report/table.h"
+
+static size_t count_label(const gsc_dataset *dataset, gsc_split split, size_t class, int label) {
+    size_t count = 0;
+    for (size_t i = 0; i < dataset->item_count; i++)
+        count += dataset->items[i].split == split && dataset->items[i].labels[class] == label;
+    return count;
+}
+
+static void add_class(gsc_table *table, const gsc_dataset *dataset, size_t class) {
+    size_t all = 0, difficult = 0;
+    gsc_table_row(table);
+    gsc_table_text(table, "class", dataset->classes[class]);
+    for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++) {
+        const size_t count = count_label(dataset, split, class, 1);
+        gsc_table_number(table, gsc_split_name(split), 0, count);
+        all += count;
+        difficult += count_label(dataset, split, class, 0);
+    }
+    gsc_table_number(table, "all", 0, all);
+    gsc_table_number(table, "difficult", 0, difficult ? (double)difficult : NAN);
+}
+
+char *gsc_census_text(const gsc_dataset *dataset) {
+    GString *text = g_string_new(NULL);
+    g_auto(gsc_table) table = gsc_table_new();
+    for (size_t k = 0; k < dataset->class_count; k++)
+        add_class(&table, dataset, k);
+    bool single_label = true;
+    gsc_table_row(&table);
+    gsc_table_text(&table, "class", "images");
+    for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++) {
+        const size_t count = gsc_dataset_split(dataset, split).count;
+        gsc_table_number(&table, gsc_split_name(split), 0, count);
+        single_label &= !count || gsc_is_single_label(dataset, split);
+    }
+    gsc_table_number(&table, "all", 0, dataset->item_count);
+    gsc_table_append_text(text, &table);
+    g_string_append_printf(text, "\n%zu classes, %s.\n", dataset->class_count,
+                           single_label ? "single-label" : "multi-label");
+    for (gsc_split split = GSC_SPLIT_VAL; split <= GSC_SPLIT_TEST; split++)
+        if (dataset->drawn[split])
+            g_string_append_printf(text, "No %s split was given, so it is drawn from train.\n",
+                                   gsc_split_name(split));
+    return g_string_free(text, false);
+}
+
+static void warn(GStrvBuilder *warnings, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static void warn(GStrvBuilder *warnings, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_strv_builder_add(warnings, text);
+}
+
+static void check_class(GStrvBuilder *warnings, const gsc_dataset *dataset, size_t class) {
+    const char *name = dataset->classes[class];
+    for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
+        if (!count_label(dataset, split, class, 1))
+            warn(warnings, "the class '%s' has no %s image, so it has no %s", name,
+                 gsc_split_name(split), split == GSC_SPLIT_VAL ? "say in the choice of C" : "AP");
+    if (count_label(dataset, GSC_SPLIT_TRAIN, class, 1) &&
+        !count_label(dataset, GSC_SPLIT_TRAIN, class, -1))
+        warn(warnings, "the class '%s' is in every train image, so it has no AP", name);
+}
+
+GStrv gsc_census_warnings(const gsc_dataset *dataset, const gsc_config *config,
+                          const gsc_inspection *inspection) {
+    g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
+    g_strv_builder_addv(warnings, (const char **)dataset->warnings);
+    for (size_t k = 0; k < dataset->class_count; k++)
+        check_class(warnings, dataset, k);
+    g_autoptr(GHashTable) item_of_hash = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < dataset->item_count; i++) {
+        gsc_inspected *file = &inspection->files[i];
+        gsc_item *item = &dataset->items[i];
+        if (!file->width)
+            continue;
+        if (!gsc_describer_count(config, file->width, file->height))
+            warn(warnings, "%s is too small for a descriptor, so its vector is zero", item->path);
+        const gsc_item *twin = g_hash_table_lookup(item_of_hash, file->hash.hex);
+        if (!twin)
+            g_hash_table_insert(item_of_hash, file->hash.hex, item);
+        else if (twin->split != item->split)
+            warn(warnings, "%s in %s is a copy of %s in %s", item->path,
+                 gsc_split_name(item->split), twin->path, gsc_split_name(twin->split));
+    }
+    return g_strv_builder_end(warnings);
+}

@@ -1,0 +1,72 @@
+#include "pipeline/inspection.h"
+
+#include "io/image.h"
+#include "io/npy.h"
+
+static void inspect_array(const char *path, gsc_inspected *file) {
+    g_auto(gsc_matrix) values = {0};
+    if (!gsc_npy_read(path, &values, &file->fault) ||
+        !gsc_hash_file(path, &file->hash, &file->fault))
+        return;
+    file->width = values.cols;
+    file->height = values.rows;
+    if (!values.cols || values.cols > GSC_DESCRIPTOR_SIZE_LIMIT)
+        gsc_refuse(&file->fault, GSC_FAILURE_DATA,
+                   "%s: a descriptor has %zu values, and needs from 1 to %d", path, values.cols,
+                   GSC_DESCRIPTOR_SIZE_LIMIT);
+}
+
+static void inspect_image(const char *path, bool decode, gsc_inspected *file) {
+    g_auto(gsc_image) image = {0};
+    if (gsc_image_measure(path, &file->hash, &file->width, &file->height, &file->fault) && decode)
+        gsc_image_read(path, &image, &file->fault);
+}
+
+gsc_inspection gsc_inspect(const gsc_session *session, const gsc_config *config,
+                           const char *const *paths, size_t count, bool decode) {
+    gsc_inspected *files = g_new0(gsc_inspected, count);
+    gsc_progress progress = gsc_progress_start(session, "check", count);
+#pragma omp parallel for num_threads(session->threads) schedule(dynamic)
+    for (size_t i = 0; i < count; i++) {
+        if (paths[i] && gsc_config_reads_images(config))
+            inspect_image(paths[i], decode, &files[i]);
+        else if (paths[i])
+            inspect_array(paths[i], &files[i]);
+        gsc_progress_tick(&progress);
+    }
+    return (gsc_inspection){paths, files, count};
+}
+
+void gsc_inspection_take_faults(gsc_inspection *inspection, gsc_problems *problems) {
+    for (size_t i = 0; i < inspection->count; i++)
+        if (inspection->files[i].fault) {
+            gsc_problems_take(problems, &inspection->files[i].fault);
+            inspection->files[i] = (gsc_inspected){0};
+        }
+}
+
+void gsc_inspection_match_widths(const gsc_inspection *inspection, size_t *size,
+                                 gsc_problems *problems) {
+    const char *standard = NULL;
+    for (size_t i = 0; i < inspection->count; i++) {
+        const gsc_inspected *file = &inspection->files[i];
+        if (file->fault || !file->width)
+            continue;
+        if (!*size) {
+            *size = file->width;
+            standard = inspection->paths[i];
+        }
+        if (file->width != *size)
+            gsc_problems_add(problems, inspection->paths[i], 0,
+                             "the shape is %zu x %zu, but a descriptor is a row of %zu values%s%s",
+                             file->height, file->width, *size, standard ? ", as in " : "",
+                             standard ? standard : "");
+    }
+}
+
+void gsc_inspection_clear(gsc_inspection *inspection) {
+    for (size_t i = 0; i < inspection->count; i++)
+        g_clear_error(&inspection->files[i].fault);
+    g_free(inspection->files);
+    *inspection = (gsc_inspection){0};
+}

@@ -1,0 +1,37 @@
+#include "pipeline/split_file.h"
+
+#include "io/csv_columns.h"
+#include "io/file.h"
+#include "report/text.h"
+
+static char *classes_with(const gsc_dataset *dataset, const gsc_item *item, int label) {
+    GString *cell = g_string_new(NULL);
+    for (size_t k = 0; k < dataset->class_count; k++)
+        if (item->labels[k] == label)
+            gsc_labels_append(cell, dataset->classes[k]);
+    return g_string_free(cell, false);
+}
+
+static void append_row(GString *csv, const char *const *cells) {
+    for (gsc_column column = 0; column <= GSC_COLUMN_ID; column++) {
+        gsc_append_csv_text(csv, cells ? cells[column] : gsc_column_name(column));
+        g_string_append_c(csv, column < GSC_COLUMN_ID ? ',' : '\n');
+    }
+}
+
+bool gsc_split_file_write(const char *folder, const gsc_dataset *dataset, GError **error) {
+    g_autoptr(GString) csv = g_string_new(NULL);
+    g_autofree char *here = g_get_current_dir();
+    append_row(csv, NULL);
+    for (const gsc_item *item = dataset->items; item < dataset->items + dataset->item_count;
+         item++) {
+        g_autofree char *file =
+            g_build_filename(g_path_is_absolute(item->path) ? "" : here, item->path, NULL);
+        g_autofree char *labels = classes_with(dataset, item, 1);
+        g_autofree char *left_out = classes_with(dataset, item, 0);
+        append_row(csv,
+                   (const char *[]){file, labels, gsc_split_name(item->split), left_out, item->id});
+    }
+    g_autofree char *path = g_build_filename(folder, GSC_SPLIT_FILE, NULL);
+    return gsc_file_write(path, &(gsc_file_part){csv->str, csv->len}, 1, error);
+}

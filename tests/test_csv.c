@@ -1,0 +1,112 @@
+/* Lists of path,labels,split as spreadsheets save them, and split.csv. */
+#include "pipeline/split_file.h"
+#include "support/check.h"
+#include "support/datasets.h"
+#include "support/folder.h"
+#include "support/program.h"
+
+#define HEADER "path,labels,split\n"
+#define ROWS "x/b.jpg,thé vert,train\na.jpg,cat;thé vert,train\nc.jpg,,val\nd.jpg,cat,test\n"
+#define CLEAN "cat,thé vert; train x/b -+; train a ++; val c --; test d +-"
+
+static int images_setup(void **state) {
+    const int status = folder_setup(state);
+    for (char **name = (char *[]){"a.jpg", "x/b.jpg", "c.jpg", "d.jpg", NULL}; *name; name++)
+        folder_write(*state, *name, "", -1);
+    return status;
+}
+#define images_test(test) cmocka_unit_test_setup_teardown(test, images_setup, folder_teardown)
+
+static void forms_of_a_list_read_the_same(void **state) {
+    static const char *const forms[] = {
+        HEADER ROWS,
+        ROWS,
+        "\uFEFF" HEADER ROWS "\n,,\n",
+        "Pets, 2024\n\n" HEADER ROWS "./a.jpg,thé vert|cat,train",
+        "sep=;\r\nPath;Labels;Split\r\nx\\b.jpg;thé vert;Train\r\na.jpg;\"cat;thé vert\";TRAIN\r\n"
+        ";;\r\nc.jpg;;valid\r\nd.jpg;cat;test\r\n",
+        "x/b.jpg;thé vert;train\ra.jpg;cat, thé vert;train\rc.jpg;;val\rd.jpg;cat;test",
+        "set\tid\tFile name\tlabel\t\ntrain\t1\tx/b\tthe\xCC\x81 vert\ntrain\t1\ta.JPG\tcat|thé "
+        "vert\n"
+        "val\t2\tc\ntest\t2\td\tcat\t\t\n",
+        "\"path\",\"labels\",\"split\",\"note\"\n\"x/b.jpg\",\"thé vert\",\"train\",\"a "
+        "\"\"b\"\",\nc\"\n"
+        " a.jpg , \"cat, thé vert\" , train\nc.jpg,\"\",val\nd.jpg,cat\u00A0,test\n",
+        ",path,labels,split\n0,x/b.jpg,['thé vert'],train\n1,a.jpg,\"['cat', 'thé vert']\",train\n"
+        "2,c.jpg,[],val\n3,d.jpg,['cat'],test\n",
+    };
+    g_autofree char *list = g_build_filename(*state, "pets.csv", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        folder_write(*state, "pets.csv", forms[i], -1);
+        assert_reads(list, CLEAN);
+        assert_reads(*state, CLEAN);
+    }
+    for (char **code = (char *[]){"UTF-16LE", "UTF-16BE", NULL}; *code; code++) {
+        size_t size = 0;
+        g_autofree char *bytes = g_convert(forms[2], -1, *code, "UTF-8", NULL, &size, NULL);
+        folder_write(*state, "pets.csv", bytes, (gssize)size);
+        assert_reads(list, CLEAN);
+    }
+}
+
+static void splits_are_optional(void **state) {
+    folder_write(*state, "pets.csv", "path,labels\na.jpg,cat\nc.jpg,cat\nd.jpg,cat\nx/b.jpg,dog",
+                 -1);
+    g_autoptr(gsc_dataset) dataset = gsc_dataset_read(*state, NULL);
+    assert_int_equal(gsc_dataset_split(dataset, GSC_SPLIT_TRAIN).count, 2);
+    assert_int_equal(gsc_dataset_split(dataset, GSC_SPLIT_VAL).count, 1);
+    assert_int_equal(gsc_dataset_split(dataset, GSC_SPLIT_TEST).count, 1);
+}
+
+static void bad_lists_are_named_with_their_line_and_cause(void **state) {
+    static const char *const cases[][2] = {
+        {"", "pets.csv:1: expected the header"},
+        {"photo,animal\na.jpg", "pets.csv:1: expected the header"},
+        {HEADER ROWS "e.jpg,caf\xE9 noir,test\n", "pets.csv:6: this is not UTF-8"},
+        {HEADER ROWS "e.jpg,cat,test\n", "pets.csv:6: there is no image"},
+        {HEADER ROWS ",cat,test\n", "pets.csv:6: the row has no path"},
+        {HEADER ROWS "d.jpg,\"cat,test\n", "pets.csv:6: a quote is never closed"},
+        {HEADER ROWS "d.jpg,\"cat\"s,test\n", "pets.csv:6: text follows a closing quote"},
+        {HEADER ROWS "d.jpg,cat,dog,test\n", "pets.csv:6: the row has 4 fields, not 3"},
+        {HEADER ROWS "\r\n\"\n\"\nd.jpg,cat,dev\n", "pets.csv:9: the split is 'dev'"},
+        {HEADER ROWS "x/../d.jpg,cat,train\n", "pets.csv:6: 'd' is in both test and train"},
+        {HEADER ROWS "d.jpg,dog,test\n", "pets.csv:6: 'd' is listed twice, with different"},
+        {HEADER ROWS "d.png,cat,test\n", "pets.csv:6: more than one image has the id 'd'"},
+        {HEADER "a.jpg,cat,test\nc.jpg,cat\n", "pets.csv:3: the row has no split"},
+        {HEADER "a.jpg,cat,train\nc.jpg,Cat,val\n", "'cat' and 'Cat' differ only in case"},
+        {"a.jpg,cat\nc.jpg,dog\nd.jpg,cat dog\n", "'cat dog' may be one class or several"},
+    };
+    g_autofree char *list = g_build_filename(*state, "pets.csv", NULL);
+    folder_write(*state, "d.png", "", -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        folder_write(*state, "pets.csv", cases[i][0], -1);
+        assert_refuses(list, cases[i][1]);
+    }
+    folder_write(*state, "more.csv", HEADER ROWS, -1);
+    assert_refuses(*state, "several lists", "more.csv", "pets.csv");
+}
+
+static void split_csv_keeps_any_text_and_reads_back(void **state) {
+    char *classes[] = {"=1+1", "[a\\]", "a", "a b", "b", "tench, \"Tinca\"; <|>", NULL};
+    int8_t labels[][6] = {{1, -1, -1, 1, -1, -1}, {-1, 1, 0, -1, 0, -1}, {-1, -1, -1, -1, -1, 1}};
+    g_autofree char *image = g_build_filename(*state, "a.jpg", NULL);
+    gsc_item items[] = {{"=cmd|'x'", image, GSC_SPLIT_TRAIN, labels[0]},
+                        {"../b, \"c\"", image, GSC_SPLIT_VAL, labels[1]},
+                        {"007", image, GSC_SPLIT_TEST, labels[2]}};
+    const gsc_dataset dataset = {classes, 6, items, 3, .labels = labels[0]};
+    g_autofree char *folder = g_build_filename(*state, "x", NULL), *wanted = dataset_text(&dataset);
+    assert_true(gsc_split_file_write(folder, &dataset, NULL));
+    assert_reads(folder, wanted);
+    g_autofree char *text = file_text(folder, GSC_SPLIT_FILE);
+    assert_contains(text, ",\"'=1+1;a b\",train,,\"'=cmd|'x'\"\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        images_test(forms_of_a_list_read_the_same),
+        images_test(splits_are_optional),
+        images_test(bad_lists_are_named_with_their_line_and_cause),
+        images_test(split_csv_keeps_any_text_and_reads_back),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

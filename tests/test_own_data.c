@@ -1,0 +1,248 @@
+/* gsc check and gsc run on folders of one's own. */
+#include <math.h>
+
+#include "io/folder.h"
+#include "io/json.h"
+#include "io/npy.h"
+#include "support/check.h"
+#include "support/gratings.h"
+#include "support/pictures.h"
+#include "support/program.h"
+
+#define RUN "run c.yaml coding.method=tree dataset.path=own "
+#define SCORES "/comp1_cls_test_diagonal.txt"
+
+/* Copies the gratings to own/<class>/00.png to 11.png. */
+static int own_setup(void **state) {
+    static const char *const classes[] = {"diagonal", "horizontal", "vertical"};
+    static const char *const splits[] = {"train", "val", "test"};
+    const int status = project_setup(state), a_split = GRATINGS_CLASSES * PROJECT_IMAGES_A_CLASS;
+    for (int i = 0; i < 3 * a_split; i++) {
+        g_autofree char *from = g_strdup_printf("%s/data/JPEGImages/%s_%03d.png", (char *)*state,
+                                                splits[i / a_split], i % a_split);
+        g_autofree char *to = g_strdup_printf("own/%s/%02d.png", classes[i % 3], i / 3);
+        g_autofree char *bytes = NULL;
+        size_t size = 0;
+        assert_true(g_file_get_contents(from, &bytes, &size, NULL));
+        folder_write(*state, to, bytes, (gssize)size);
+    }
+    return status;
+}
+#define own_test(test) cmocka_unit_test_setup_teardown(test, own_setup, folder_teardown)
+
+static double field_of(const char *folder, const char *run, const char *field) {
+    g_autoptr(json_t) result = result_read(folder, run);
+    return gsc_json_get_number(result, field);
+}
+
+static bool same_text(const char *folder, const char *a, const char *b) {
+    g_autofree char *first = file_text(folder, a), *second = file_text(folder, b);
+    return g_str_equal(first, second);
+}
+
+static void assert_holds(const char *folder, const char *name, const char *part) {
+    g_autofree char *text = file_text(folder, name);
+    assert_contains(text, part);
+}
+
+/* With `damaged`, its frame is whole but its pixels are not zlib's. */
+static void write_blank(const char *folder, const char *name, int width, int height, bool damaged) {
+    enum { PIXELS_AT = 41 };
+    g_autofree uint8_t *pixels = g_malloc0((size_t)width * height);
+    g_autoptr(GByteArray) png = picture_encode(PICTURE_PNG, pixels, width, height, 1);
+    if (damaged)
+        png->data[PIXELS_AT] = 0;
+    folder_write(folder, name, png->data, png->len);
+}
+
+static void class_folders_give_a_classifier_and_a_list(void **state) {
+    g_autofree char *text = program_output(*state, 0, RUN "-o o");
+    assert_contains(text, "1  diagonal    2  0  0\n2  horizontal  0  2  0\n");
+    assert_contains(text, "\naccuracy                1.0000\n");
+    assert_near(field_of(*state, "o", "val_accuracy"), 1, 0);
+    assert_holds(*state, "o/confusion.csv", "class,diagonal,horizontal,vertical\ndiagonal,2,0,0\n");
+    assert_holds(*state, "o/report.html", "Confusion matrix");
+    assert_holds(*state, "o/report.html", "The test split was drawn");
+
+    program_succeeds(*state, RUN "dataset.path=o/split.csv dataset.split_seed=9 --cache new -o p");
+    assert_true(same_text(*state, "o" SCORES, "p" SCORES));
+    program_succeeds(*state, RUN "dataset.path=p/split.csv -o p");
+    assert_true(same_text(*state, "o/split.csv", "p/split.csv"));
+    program_succeeds(*state, "score own o -o s");
+    assert_true(same_text(*state, "o/confusion.csv", "s/confusion.csv"));
+}
+
+static void the_split_has_a_seed_of_its_own(void **state) {
+    program_succeeds(*state, RUN "--until sample -o o");
+    program_succeeds(*state, RUN "--until sample -o p seed=1");
+    assert_true(same_text(*state, "o/split.csv", "p/split.csv"));
+    program_succeeds(*state, RUN "--until sample -o p dataset.split_seed=1");
+    assert_false(same_text(*state, "o/split.csv", "p/split.csv"));
+
+    g_autofree char *plan = program_output(
+        *state, 0, "sweep c.yaml dataset.path=own dataset.split_seed=0,1,2 --until tree --dry-run");
+    assert_contains(plan, "_split_seed-2_");
+    assert_contains(plan, "points to run: 3");
+    assert_null(strstr(plan, "shared with"));
+}
+
+static void check_counts_and_lists_every_problem(void **state) {
+    g_autofree char *census = program_output(*state, 0, "check own dataset.test_share=0.5");
+    assert_contains(census, "class       train  val  test  all\n"
+                            "diagonal        4    2     6   12\n");
+    assert_contains(census, "images         12    6    18   36\n");
+    assert_contains(census, "3 classes, single-label");
+    assert_contains(census, "No problems");
+
+    write_blank(*state, "own/diagonal/00.png", 40, 40, true);
+    write_blank(*state, "own/diagonal/tiny.png", 4, 4, false);
+    folder_write(*state, "own/vertical/phone.webp", "RIFF....WEBP", -1);
+    for (int i = 0; i < 12; i++) {
+        g_autofree char *twin = g_strdup_printf("own/horizontal/%02d.jpg", i);
+        g_autofree char *copy = g_strdup_printf("own/blank/%d.png", i);
+        folder_write(*state, twin, "", -1);
+        write_blank(*state, copy, 40, 40, false);
+    }
+    write_blank(*state, "own/rare/0.png", 41, 41, false);
+    g_autofree char *problems = program_output(*state, 1, "check own");
+    for (char **part =
+             (char *[]){"14 problems", "00.png: cannot decode", "phone.webp: this is a WebP",
+                        "the id 'horizontal/11'", "tiny.png is too small", "in test is a copy of",
+                        "the class 'rare' has no test image", NULL};
+         *part; part++)
+        assert_contains(problems, *part);
+    program_fails(*state, 1, "check nowhere", "No such file");
+}
+
+static void unreadable_images_can_be_skipped(void **state) {
+    write_blank(*state, "data/JPEGImages/train_001.png", 40, 40, true);
+    folder_write(*state, "data/JPEGImages/test_000.png", "", -1);
+    program_fails(*state, 1, "run c.yaml", "test_000.png: the file is empty");
+    g_autofree char *text =
+        program_output(*state, 0, RUN "dataset.path=data dataset.skip_unreadable=true -o o");
+    assert_contains(text, "images skipped          2\n");
+    assert_holds(*state, "o/report.html", "Images skipped<b>2</b>");
+    assert_holds(*state, "o/report.html", "train_001.png: cannot decode");
+    assert_holds(*state, "o/report.html", "11 train, 12 val, 11 test");
+    assert_holds(*state, "o/confusion.csv", "diagonal,3,0,0\nhorizontal,0,4,0\n");
+    program_succeeds(*state, RUN "dataset.path=o/split.csv --cache new -o p");
+    assert_true(same_text(*state, "o" SCORES, "p" SCORES));
+}
+
+static char *plan_with(const char *folder, const char *keys) {
+    return program_output(folder, 0, RUN "--dry-run %s", keys);
+}
+
+/* At the default step and margin, 500 x 50 pixels hold 68 x 4 descriptors. */
+static void large_images_are_scaled_down(void **state) {
+    static const char *const cases[][2] = {{"", "272 descriptors"},
+                                           {"image.max_side=0", "1540 descriptors"},
+                                           {"image.max_side=2000", "1540 descriptors"},
+                                           {"image.resize=600", "410 descriptors"}};
+    g_autofree char *before = plan_with(*state, ""), *idle = plan_with(*state, "image.max_side=72");
+    assert_string_equal(before, idle);
+    write_blank(*state, "own/diagonal/00.png", 1000, 100, false);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = program_output(
+            *state, 0, "extract c.yaml own/diagonal/00.png -o x.npy %s", cases[i][0]);
+        assert_true(g_str_has_prefix(text, cases[i][1]));
+    }
+    g_autofree char *scaled = plan_with(*state, ""), *whole = plan_with(*state, "image.max_side=0");
+    assert_string_not_equal(scaled, whole);
+    program_succeeds(*state, RUN "-o o report.image=diagonal/00");
+    assert_holds(*state, "o/result.json", "\"descriptors\": 272");
+}
+
+static void write_array(const char *folder, const char *name, size_t rows, size_t cols,
+                        float value) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree float *values = g_new(float, rows *cols + 1);
+    for (size_t i = 0; i < rows * cols; i++)
+        values[i] = value;
+    assert_true(gsc_npy_write(path, gsc_matrix_view((gsc_matrix){values, rows, cols}), NULL));
+}
+
+static void saved_descriptors_give_the_scores_of_their_images(void **state) {
+    program_succeeds(*state, "run c.yaml -o o");
+    folder_write(*state, "data/Descriptors/.keep", "", -1);
+    for (char **split = (char *[]){"train", "val", "test", NULL}; *split; split++)
+        for (int i = 0; i < GRATINGS_CLASSES * PROJECT_IMAGES_A_CLASS; i++)
+            program_succeeds(
+                *state,
+                "extract c.yaml data/JPEGImages/%s_%03d.png -o data/Descriptors/%s_%03d.npy",
+                *split, i, *split, i);
+    folder_remove_entry(*state, "data/JPEGImages");
+    program_succeeds(*state, "run c.yaml descriptor.type=npy -o p");
+    assert_true(same_text(*state, "o" SCORES, "p" SCORES));
+    assert_holds(*state, "p/report.html", "<small class=\"right\">test_000</small>");
+    program_succeeds(*state, "code data/Descriptors/test_000.npy --model p");
+    program_fails(*state, 2, "run c.yaml descriptor.type=npy descriptor.size=128", "have 108");
+
+    write_array(*state, "data/Descriptors/val_001.npy", 108, 42, 0);
+    write_array(*state, "data/Descriptors/val_002.npy", 2, 108, NAN);
+    for (char **command = (char *[]){"run c.yaml", "check data", NULL}; *command; command++) {
+        g_autofree char *problems = program_output(*state, 1, "%s descriptor.type=npy", *command);
+        assert_contains(problems, "val_001.npy: the shape is 108 x 42");
+        assert_contains(problems, "val_002.npy: the value at [0, 0] is NaN");
+    }
+}
+
+/* All of a class's descriptors are alike, so the tree finds three. One array is empty. */
+static void class_folders_may_hold_arrays(void **state) {
+    for (int i = 0; i < 16; i++) {
+        g_autofree char *class = g_strdup_printf("%s/own/%c", (char *)*state, 'a' + i % 3);
+        g_autofree char *name = g_strdup_printf("%d.npy", i);
+        assert_true(gsc_folder_make(class, NULL));
+        write_array(class, name, i ? 4 : 0, 5, (float)(i % 3));
+    }
+    folder_write(*state, "c.yaml", "descriptor: {type: npy}", -1);
+    program_fails(*state, 1, "check own", "set descriptor.type=npy");
+    program_succeeds(*state, RUN "-o o");
+    assert_near(field_of(*state, "o", "dictionary_size"), 3, 0);
+    assert_holds(*state, "o/result.json", "the tree has 3 leaves, not 1000");
+    assert_holds(*state, "o/result.json", "zero vector: 1");
+}
+
+/* By hand: a is right, b and c are taken for dog (c by 1e-12), d is right on a tie with a later
+ * class, and e has no score. Ranks within a class would give other winners. */
+static void accuracy_follows_the_highest_score(void **state) {
+    folder_write(*state, "l.csv",
+                 "a.jpg,=cat,test\nb.jpg,=cat,test\nc.jpg,=cat,test\n"
+                 "d.jpg,dog,test\ne.jpg,dog,test\nf.jpg,<owl>,train\ng.jpg,emu,val\n",
+                 -1);
+    folder_write(*state, "r/comp1_cls_test_=cat.txt", "a 1\nb 5\nc 3\nd -9\n", -1);
+    folder_write(*state, "r/comp1_cls_test_dog.txt", "a 0\nb 6\nc 3.000000000001\nd -2\n", -1);
+    folder_write(*state, "r/comp1_cls_test_emu.txt", "d -2\n", -1);
+    folder_write(*state, "r/comp1_cls_test_<owl>.txt", "", -1);
+    program_succeeds(*state, "score l.csv r -o s");
+    assert_near(field_of(*state, "s", "accuracy"), 2.0 / 5, 1e-12);
+    assert_near(field_of(*state, "s", "mean_class_accuracy"), (1.0 / 3 + 1.0 / 2) / 2, 1e-12);
+    assert_holds(*state, "s/confusion.csv",
+                 "class,<owl>,\"'=cat\",dog,emu\n<owl>,0,0,0,0\n\"'=cat\",0,1,2,0\ndog,0,0,1,0\n");
+    program_succeeds(*state, "report s");
+    g_autofree char *page = file_text(*state, "s/report.html");
+    assert_contains(page, "<th class=\"n\">&lt;owl&gt;</th>");
+    assert_null(strstr(page, "<owl>"));
+
+    folder_write(*state, "l.csv",
+                 "a.jpg,=cat;dog,test\nb.jpg,dog,test\nc.jpg,dog,test\n"
+                 "d.jpg,dog,test\nf.jpg,dog,train\ng.jpg,dog,val\n",
+                 -1);
+    g_autofree char *text = program_output(*state, 0, "score l.csv r -o s");
+    assert_null(strstr(text, "accuracy"));
+    assert_true(isnan(field_of(*state, "s", "accuracy")));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        own_test(class_folders_give_a_classifier_and_a_list),
+        own_test(the_split_has_a_seed_of_its_own),
+        own_test(check_counts_and_lists_every_problem),
+        project_test(unreadable_images_can_be_skipped),
+        own_test(large_images_are_scaled_down),
+        project_test(saved_descriptors_give_the_scores_of_their_images),
+        folder_test(class_folders_may_hold_arrays),
+        folder_test(accuracy_follows_the_highest_score),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
