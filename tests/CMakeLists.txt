@@ -21,3 +21,5 @@ foreach(script IN LISTS scripts)
     get_filename_component(name ${script} NAME_WE)
     add_test(NAME ${name} COMMAND ${script} $<TARGET_FILE:gsc>)
 endforeach()
+
+add_subdirectory(fuzz)

@@ -1,0 +1,58 @@
+/* The input is a model.json. Checksums would stop nearly every mutation, so the harness also makes
+ * a model that has the right ones. For that, each of "arrays" is [rows, columns, values...], and
+ * its values repeat to fill it. */
+#include "core/matrix.h"
+#include "harness.h"
+#include "pipeline/methods.h"
+#include "pipeline/model.h"
+
+enum { SIDE_LIMIT = 300 };
+
+static void put_array(gsc_bundle *bundle, const char *name, const json_t *spec) {
+    const size_t rows = (size_t)json_integer_value(json_array_get(spec, 0));
+    const size_t cols = (size_t)json_integer_value(json_array_get(spec, 1));
+    if (strlen(name) > 20 || name[strspn(name, G_CSET_a_2_z "_")] || json_array_size(spec) < 3 ||
+        rows > SIDE_LIMIT || cols > SIDE_LIMIT)
+        return;
+    gsc_matrix matrix = {0};
+    g_assert_true(gsc_matrix_new(&matrix, rows, cols, NULL) == GSC_OK);
+    for (size_t i = 0; i < rows * cols; i++)
+        matrix.data[i] =
+            (float)json_number_value(json_array_get(spec, 2 + i % (json_array_size(spec) - 2)));
+    gsc_bundle_put(bundle, name, &matrix);
+}
+
+static bool seal(const char *bytes, size_t size, const char *folder) {
+    g_auto(gsc_bundle) bundle = {.facts = json_loadb(bytes, size, 0, NULL)};
+    const char *name = NULL;
+    json_t *spec = NULL;
+    json_object_foreach(json_object_get(bundle.facts, "arrays"), name, spec) {
+        put_array(&bundle, name, spec);
+    }
+    return json_is_object(bundle.facts) &&
+           gsc_bundle_write(&bundle, folder, GSC_MODEL_MANIFEST, NULL);
+}
+
+/* A model that loads must be safe to use. Its mean serves as a descriptor. */
+static void use(const gsc_model *model) {
+    g_autoptr(gsc_coder) coder =
+        gsc_vocabulary_coder(&model->bundle, &model->config, GSC_KERNEL_PORTABLE, NULL);
+    g_autoptr(gsc_code) code = NULL;
+    g_assert_true(coder && gsc_code_new(&code, coder, NULL) == GSC_OK);
+    gsc_code_solve(code, gsc_bundle_view(&model->bundle, "mean"), NULL);
+}
+
+static bool loads(const char *folder) {
+    g_auto(gsc_model) model = {0};
+    GError *error = NULL;
+    if (!verdict(gsc_model_read(&model, folder, &error), &error))
+        return false;
+    use(&model);
+    return true;
+}
+
+bool fuzz(const char *bytes, size_t size) {
+    g_autofree char *folder = scratch_path("");
+    scratch_write(GSC_MODEL_MANIFEST, bytes, size);
+    return loads(folder) || (seal(bytes, size, folder) && loads(folder));
+}

@@ -1,0 +1,22 @@
+/* The input is a .npy file. */
+#include "core/matrix.h"
+#include "harness.h"
+#include "io/npy.h"
+
+bool fuzz(const char *bytes, size_t size) {
+    g_auto(gsc_matrix) matrix = {0};
+    GError *error = NULL;
+    if (!verdict(gsc_npy_parse(bytes, size, "input", &matrix, &error), &error)) {
+        g_assert_null(matrix.data);
+        return false;
+    }
+    g_autofree char *path = scratch_path("copy.npy");
+    g_auto(gsc_matrix) copy = {0};
+    g_assert_true(gsc_npy_write(path, gsc_matrix_view(matrix), NULL));
+    g_assert_true(gsc_npy_read(path, &copy, NULL));
+    g_assert_true(copy.rows == matrix.rows && copy.cols == matrix.cols);
+    g_assert_cmpuint(matrix.rows * matrix.cols * sizeof(float), <, size);
+    for (size_t i = 0; i < matrix.rows * matrix.cols; i++)
+        g_assert_true(copy.data[i] == matrix.data[i]);
+    return true;
+}
