@@ -10,6 +10,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* Reads a file that holds an object whose "format" is from 1 to `newest`. */
 json_t *gsc_json_read(const char *path, int newest, GError **error);
 
+/* Refuses only a file of a later format: one that is missing or damaged passes. */
+bool gsc_json_check_not_newer(const char *path, int newest, GError **error);
+
 /* Indented, but with each array of numbers on one line. */
 bool gsc_json_write(const char *path, const json_t *value, GError **error);
 

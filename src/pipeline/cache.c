@@ -53,6 +53,16 @@ static bool store(const gsc_cache_entry *entry, gsc_bundle *output, GError **err
     return false;
 }
 
+/* Left by a writer that was killed just after it had published the entry. */
+static void remove_spent_checkpoint(const gsc_cache_entry *entry) {
+    g_autofree char *checkpoint = gsc_cache_path(entry, GSC_CACHE_CHECKPOINT);
+    g_autofree char *lock_path = gsc_cache_path(entry, GSC_CACHE_LOCK);
+    g_auto(gsc_lock) lock = {0};
+    if (g_file_test(checkpoint, G_FILE_TEST_EXISTS) && gsc_lock_try(&lock, lock_path, NULL) &&
+        lock.open)
+        gsc_folder_remove(checkpoint, NULL);
+}
+
 static void announce_wait(const void *context) {
     const gsc_cache_entry *entry = context;
     gsc_say(entry->session, "%s: waiting for another process that is making it", entry->stage);
@@ -60,8 +70,10 @@ static void announce_wait(const void *context) {
 
 bool gsc_cache_obtain(const gsc_cache_entry *entry, gsc_cache_maker *make, void *context,
                       gsc_bundle *output, GError **error) {
-    if (load(entry, output, NULL))
+    if (load(entry, output, NULL)) {
+        remove_spent_checkpoint(entry);
         return true;
+    }
 
     g_autofree char *lock_path = gsc_cache_path(entry, GSC_CACHE_LOCK);
     g_autofree char *parent = g_path_get_dirname(lock_path);

@@ -1,8 +1,11 @@
 #include "pipeline/sweep.h"
 
+#include <unistd.h>
+
 #include "pipeline/result.h"
 #include "pipeline/run_folder.h"
 #include "pipeline/sweep_file.h"
+#include "report/results.h"
 
 static void free_corpus(void *corpus) {
     gsc_corpus_clear(corpus);
@@ -69,7 +72,11 @@ static bool plan_curve(gsc_sweep *sweep, const gsc_curve *curve, json_t *names, 
         gsc_run run;
         if (!corpus || !gsc_run_plan(&run, sweep->session, corpus, config, sweep->until, error))
             return false;
-        json_array_append_new(names, json_string(point_for(sweep, &run)->name));
+        const gsc_point *point = point_for(sweep, &run);
+        g_autofree char *result = g_build_filename(point->folder, GSC_RESULT_FILE, NULL);
+        if (!gsc_json_check_not_newer(result, GSC_RESULT_FORMAT, error))
+            return false;
+        json_array_append_new(names, json_string(point->name));
     }
     return true;
 }
@@ -118,13 +125,29 @@ static bool execute(gsc_run *run, GHashTable *failures, GError **error) {
     return false;
 }
 
+/* A point's report follows its result. This empty folder is there while they are written, so that
+ * a sweep that is stopped between them goes back to the point. */
+static char *writing_mark(const gsc_point *point) {
+    return g_strdup_printf("%s/.gsc/writing-%s", point->folder, gsc_stage_names[point->run.until]);
+}
+
+static bool is_finished(const gsc_point *point) {
+    g_autofree char *mark = writing_mark(point);
+    return gsc_point_state_of(point) == GSC_POINT_FINISHED &&
+           !g_file_test(mark, G_FILE_TEST_EXISTS);
+}
+
 static bool run_point(const gsc_point *point, GHashTable *failures, GError **error) {
     g_auto(gsc_run) run = point->run;
     if (!gsc_point_make_way(point, error) || !gsc_run_folder_prepare(&run, point->folder, error) ||
         !execute(&run, failures, error))
         return false;
     g_autoptr(json_t) result = gsc_result_of(&run);
-    return gsc_run_folder_write(&run, result, point->folder, error);
+    g_autofree char *mark = writing_mark(point);
+    if (!gsc_folder_make(mark, error) || !gsc_run_folder_write(&run, result, point->folder, error))
+        return false;
+    rmdir(mark); /* unless another sweep has */
+    return true;
 }
 
 size_t gsc_sweep_execute(const gsc_sweep *sweep, gsc_shard shard) {
@@ -132,7 +155,7 @@ size_t gsc_sweep_execute(const gsc_sweep *sweep, gsc_shard shard) {
     size_t failed = 0;
     for (size_t i = shard.first; i < sweep->points->len; i += shard.step) {
         const gsc_point *point = gsc_sweep_point(sweep, i);
-        const bool finished = gsc_point_state_of(point) == GSC_POINT_FINISHED;
+        const bool finished = is_finished(point);
         gsc_say(sweep->session, "point %zu of %u: %s%s", i + 1, sweep->points->len, point->name,
                 finished ? " is finished" : "");
         g_autoptr(GError) failure = NULL;

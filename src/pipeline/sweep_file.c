@@ -1,5 +1,6 @@
 #include "pipeline/sweep_file.h"
 
+#include "io/file.h"
 #include "report/results.h"
 #include "report/sweep_report.h"
 
@@ -117,11 +118,20 @@ bool gsc_sweep_file_lock(const gsc_sweep *sweep, gsc_lock *lock, GError **error)
            gsc_lock_take(lock, path, NULL, NULL, error);
 }
 
+/* By way of a staging folder, so that the next sweep removes whatever a kill leaves. */
+static bool write_file(const gsc_sweep *sweep, const json_t *file, GError **error) {
+    g_autofree char *staging = g_build_filename(sweep->folder, ".gsc", "sweep", NULL);
+    g_autofree char *staged = g_build_filename(staging, GSC_SWEEP_FILE, NULL);
+    g_autofree char *path = g_build_filename(sweep->folder, GSC_SWEEP_FILE, NULL);
+    return gsc_folder_make(staging, error) && gsc_json_write(staged, file, error) &&
+           (rename(staged, path) == 0 || gsc_file_refuse(error, "write", path)) &&
+           gsc_folder_remove(staging, error);
+}
+
 bool gsc_sweep_file_update(const gsc_sweep *sweep, GError **error) {
     for (size_t i = 0; i < sweep->points->len; i++)
         if (!gsc_folder_make(gsc_sweep_point(sweep, i)->folder, error))
             return false;
-    g_autofree char *path = g_build_filename(sweep->folder, GSC_SWEEP_FILE, NULL);
     g_autoptr(json_t) file = merged_file(sweep, error);
-    return file && gsc_json_write(path, file, error);
+    return file && write_file(sweep, file, error);
 }
