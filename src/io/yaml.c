@@ -5,6 +5,9 @@
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_parser_t, yaml_parser_delete)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
 
+/* libyaml searches all anchors for each alias and each new anchor. */
+enum { ANCHOR_LIMIT = 1000, EXPANDED_SIZE_LIMIT = 1 << 20 };
+
 typedef struct {
     const char *path, *bytes;
     size_t size;
@@ -42,12 +45,18 @@ static bool hides_a_space(const yaml_event_t *event) {
     return strstr((const char *)event->data.scalar.value, "\u00A0");
 }
 
+static bool has_anchor(const yaml_event_t *event) {
+    return (event->type == YAML_SCALAR_EVENT && event->data.scalar.anchor) ||
+           (event->type == YAML_SEQUENCE_START_EVENT && event->data.sequence_start.anchor) ||
+           (event->type == YAML_MAPPING_START_EVENT && event->data.mapping_start.anchor);
+}
+
 /* Comes before loading, whose time grows with the square of the depth. */
 static bool check_shape(source file, GError **error) {
     g_auto(yaml_parser_t) parser = {0};
     if (!start(&parser, file, error))
         return false;
-    for (size_t depth = 0, documents = 0;;) {
+    for (size_t depth = 0, documents = 0, anchors = 0;;) {
         g_auto(yaml_event_t) event = {0};
         if (!yaml_parser_parse(&parser, &event))
             return refuse(&parser, file, error);
@@ -60,6 +69,9 @@ static bool check_shape(source file, GError **error) {
         if (depth > GSC_YAML_DEPTH_LIMIT)
             return gsc_refuse(error, GSC_FAILURE_USAGE, "%s:%zu: nested deeper than %d levels",
                               file.path, line, GSC_YAML_DEPTH_LIMIT);
+        if (has_anchor(&event) && ++anchors > ANCHOR_LIMIT)
+            return gsc_refuse(error, GSC_FAILURE_USAGE, "%s:%zu: more than %d anchors", file.path,
+                              line, ANCHOR_LIMIT);
         if (hides_a_space(&event))
             return gsc_refuse(error, GSC_FAILURE_USAGE,
                               "%s:%zu: a no-break space; type a plain one, or quote the text",
@@ -71,6 +83,38 @@ static bool check_shape(source file, GError **error) {
     }
 }
 
+/* Walks the nodes as a reader would, through aliases, and adds their bytes to `size`. Returns the
+ * node at which that or the depth passes its limit, or NULL. */
+static const yaml_node_t *find_excess(yaml_document_t *document, int index, size_t depth,
+                                      size_t *size) {
+    const yaml_node_t *node = yaml_document_get_node(document, index), *excess = NULL;
+    *size += 1 + (node->type == YAML_SCALAR_NODE ? node->data.scalar.length : 0);
+    if (*size > EXPANDED_SIZE_LIMIT || depth > GSC_YAML_DEPTH_LIMIT)
+        return node;
+    if (node->type == YAML_SEQUENCE_NODE)
+        for (const yaml_node_item_t *item = node->data.sequence.items.start;
+             !excess && item < node->data.sequence.items.top; item++)
+            excess = find_excess(document, *item, depth + 1, size);
+    if (node->type == YAML_MAPPING_NODE)
+        for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
+             !excess && pair < node->data.mapping.pairs.top; pair++) {
+            excess = find_excess(document, pair->key, depth + 1, size);
+            excess = excess ? excess : find_excess(document, pair->value, depth + 1, size);
+        }
+    return excess;
+}
+
+static bool check_aliases(yaml_document_t *document, source file, GError **error) {
+    size_t size = 0;
+    const yaml_node_t *excess =
+        yaml_document_get_root_node(document) ? find_excess(document, 1, 0, &size) : NULL;
+    return !excess || gsc_refuse(error, GSC_FAILURE_USAGE,
+                                 "%s:%zu: aliases make the file too large; the limit is %d bytes "
+                                 "and %d levels",
+                                 file.path, excess->start_mark.line + 1, EXPANDED_SIZE_LIMIT,
+                                 GSC_YAML_DEPTH_LIMIT);
+}
+
 bool gsc_yaml_read(const char *path, yaml_document_t *document, GError **error) {
     g_autoptr(GError) cause = NULL;
     size_t size = 0;
@@ -80,7 +124,8 @@ bool gsc_yaml_read(const char *path, yaml_document_t *document, GError **error) 
     const source file = {path, bytes, size};
     g_auto(yaml_parser_t) parser = {0};
     return check_shape(file, error) && start(&parser, file, error) &&
-           (yaml_parser_load(&parser, document) || refuse(&parser, file, error));
+           (yaml_parser_load(&parser, document) || refuse(&parser, file, error)) &&
+           check_aliases(document, file, error);
 }
 
 const char *gsc_yaml_text(const yaml_node_t *node) {
