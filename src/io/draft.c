@@ -146,7 +146,7 @@ static void copy_items(gsc_draft *draft, gsc_dataset *dataset) {
     for (size_t c = 0; c < classes; c++)
         index_in_draft[c] = gsc_draft_class(draft, dataset->classes[c]);
     dataset->items = g_new(gsc_item, draft->items->len);
-    dataset->labels = g_malloc_n(draft->items->len, classes);
+    dataset->labels = g_malloc_n(draft->items->len, MAX(classes, 1)); /* never NULL for an item */
     for (int split = 0; split < GSC_SPLIT_COUNT; split++)
         for (size_t i = 0; i < draft->items->len; i++) {
             const gsc_draft_item *item = draft->items->pdata[i];

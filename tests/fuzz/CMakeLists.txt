@@ -5,7 +5,7 @@ option(GSC_FUZZ "Link the harnesses with libFuzzer" OFF)
 add_library(fuzz_support STATIC harness.c)
 if(GSC_FUZZ)
     # The parsers, and the numerics that check a config or a model.
-    gsc_sources(sources core kernels features coding io)
+    gsc_sources(sources core kernels features coding classify io)
     gsc_sources(pipeline pipeline)
     list(FILTER pipeline INCLUDE REGEX
          "/(axis|bundle|config|describer|experiment|key|methods|model|session)[a-z_]*\\.c$")

@@ -1,19 +1,15 @@
-/* The input is the text files of a data set, and results to score. Each file starts with a line
+/* The input is the text files of a data set, as VOC's lists or as a CSV, and results to score. Each
+ * file starts with a line
  * "#NAME", where NAME is one of `files`. The images a to f are there already. */
 #include "harness.h"
 #include "io/voc_results.h"
 
-static const char *const files[] = {"ImageSets/Main/train.txt",
-                                    "ImageSets/Main/val.txt",
-                                    "ImageSets/Main/test.txt",
-                                    "ImageSets/Main/cat_train.txt",
-                                    "ImageSets/Main/cat_val.txt",
-                                    "ImageSets/Main/cat_test.txt",
-                                    "Annotations/a.xml",
-                                    "Annotations/b.xml",
-                                    "Annotations/c.xml",
-                                    "comp1_cls_test_cat.txt",
-                                    NULL};
+static const char *const files[] = {"ImageSets/Main/train.txt",   "ImageSets/Main/val.txt",
+                                    "ImageSets/Main/test.txt",    "ImageSets/Main/cat_train.txt",
+                                    "ImageSets/Main/cat_val.txt", "ImageSets/Main/cat_test.txt",
+                                    "Annotations/a.xml",          "Annotations/b.xml",
+                                    "Annotations/c.xml",          "list.csv",
+                                    "comp1_cls_test_cat.txt",     NULL};
 
 static const char *line_after(const char *at, const char *end) {
     const char *newline = memchr(at, '\n', (size_t)(end - at));
@@ -63,9 +59,11 @@ static void score(const char *path, const char *results) {
 bool fuzz(const char *bytes, size_t size) {
     lay_out(bytes, bytes + size);
     g_autofree char *folder = scratch_path("");
-    score(folder, folder);
+    g_autofree char *csv = scratch_path("list.csv");
+    const char *path = g_file_test(csv, G_FILE_TEST_EXISTS) ? csv : folder;
+    score(path, folder);
     GError *error = NULL;
-    g_autoptr(gsc_dataset) dataset = gsc_dataset_read(folder, &error);
+    g_autoptr(gsc_dataset) dataset = gsc_dataset_read(path, &error);
     if (dataset)
         check_dataset(dataset);
     return verdict(dataset, &error);

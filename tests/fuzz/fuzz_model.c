@@ -33,13 +33,20 @@ static bool seal(const char *bytes, size_t size, const char *folder) {
            gsc_bundle_write(&bundle, folder, GSC_MODEL_MANIFEST, NULL);
 }
 
-/* A model that loads must be safe to use. Its mean serves as a descriptor. */
+/* A model that loads must be safe to use. Its mean serves as a descriptor, and its first weights as
+ * a vector. */
 static void use(const gsc_model *model) {
     g_autoptr(gsc_coder) coder =
         gsc_vocabulary_coder(&model->bundle, &model->config, GSC_KERNEL_PORTABLE, NULL);
     g_autoptr(gsc_code) code = NULL;
     g_assert_true(coder && gsc_code_new(&code, coder, NULL) == GSC_OK);
     gsc_code_solve(code, gsc_bundle_view(&model->bundle, "mean"), NULL);
+
+    g_auto(gsc_matrix) scores = {0};
+    const gsc_view weights = gsc_bundle_view(&model->bundle, "weights");
+    const gsc_view vector = {weights.data, MIN(weights.rows, 1), gsc_model_words(model)};
+    g_assert_true(gsc_classifier_score(&model->bundle, vector, &scores, NULL));
+    g_assert_cmpuint(scores.cols, ==, g_strv_length(model->classes));
 }
 
 static bool loads(const char *folder) {
