@@ -2,6 +2,7 @@
  * cluster of their own. */
 #include "support/check.h"
 #include "support/gratings.h"
+#include "support/process.h"
 #include "support/program.h"
 #include "support/sweeps.h"
 
@@ -18,6 +19,13 @@ static void dry_run_shows_the_jobs(void **state) {
     assert_contains(text, " --array=1-4%2 --dependency=afterany:JOB_ABOVE /");
     assert_contains(text, "\"$gsc\" report \"$sweep\"\n");
     assert_false(entry_exists(*state, "out") || entry_exists(*state, "cache"));
+}
+
+static void a_users_script_is_not_replaced(void **state) {
+    folder_write(*state, "slurm/report.sh", "#!/bin/sh\nset -eu\nmine\n", -1);
+    process_says(*state, NULL, 2, "sweep c.yaml --slurm -o .", "report.sh was not written by gsc");
+    g_autofree char *script = file_text(*state, "slurm/report.sh");
+    assert_contains(script, "mine");
 }
 
 static void need_cluster(void) {
@@ -43,6 +51,12 @@ static void await_jobs(void) {
     fail_msg("the jobs did not end");
 }
 
+static void cancel_jobs(void) {
+    g_free(ask_slurm("scancel --name=gsc-report"));
+    g_free(ask_slurm("scancel --name=gsc-points"));
+    await_jobs();
+}
+
 static void the_cluster_gives_the_local_csv(void **state) {
     need_cluster();
     g_autofree char *data = g_build_filename(*state, AWKWARD, NULL);
@@ -52,6 +66,7 @@ static void the_cluster_gives_the_local_csv(void **state) {
     g_autofree char *jobs = program_output(
         *state, 0, "sweep %s -o %s.out --cache %s.cache --slurm --sbatch=--comment=passed", grid,
         escaped, escaped);
+    g_autofree char *config = file_text(*state, "c.yaml");
     folder_write(*state, "c.yaml", "edited: while the jobs wait", -1);
     assert_true(g_regex_match_simple("^shared: .*: 2\npoints: .*: 4\nreport: .*\n$", jobs, 0, 0));
     g_autofree char *comments = ask_slurm("squeue --noheader --states=all --format=%j:%k");
@@ -59,7 +74,7 @@ static void the_cluster_gives_the_local_csv(void **state) {
     await_jobs();
 
     assert_int_equal(sweep_computations(*state, AWKWARD ".out", "tree"), 0);
-    folder_write(*state, "c.yaml", "tree: {branching: 3, depth: 2}\ndictionary: {rounds: 2}", -1);
+    folder_write(*state, "c.yaml", config, -1);
     program_succeeds(*state, "sweep %s -o local", grid);
     assert_same_file(*state, AWKWARD ".out", "local", "sweep.csv");
     assert_false(entry_exists(*state, "hit") || entry_exists(*state, AWKWARD ".out/slurm/hit"));
@@ -86,6 +101,26 @@ static void a_failure_blocks_no_report_and_is_resubmitted_alone(void **state) {
     assert_int_equal(sweep_computations(*state, "s", "score"), 2);
 }
 
+static void queued_points_are_not_submitted_twice(void **state) {
+    need_cluster();
+    const char *command = "sweep c.yaml -o s --slurm --sbatch=--hold";
+    program_succeeds(*state, "%s seed=0,1", command);
+    g_autofree char *queue = ask_slurm("squeue --noheader --format=%i");
+    g_autofree char *again = program_output(*state, 0, "%s seed=0,1", command);
+    g_autofree char *same_queue = ask_slurm("squeue --noheader --format=%i");
+    assert_string_equal(again, "points already in the queue: 2\n");
+    assert_string_equal(same_queue, queue);
+
+    g_autofree char *more = program_output(*state, 0, "%s seed=0,1,2", command);
+    assert_true(g_regex_match_simple("queue: 2\npoints: .*: 1\nreport: .*\n$", more, 0, 0));
+    g_autofree char *plan = program_output(*state, 0, "%s seed=0,1,2 --dry-run", command);
+    assert_contains(plan, "points already in the queue: 3\n");
+    cancel_jobs();
+    g_autofree char *anew = program_output(*state, 0, "%s seed=0,1,2", command);
+    assert_true(g_regex_match_simple("^points: .*: 3\nreport: .*\n$", anew, 0, 0));
+    cancel_jobs();
+}
+
 static void a_refused_job_is_an_error(void **state) {
     need_cluster();
     program_fails(*state, 1, "sweep c.yaml --slurm --sbatch=--partition=none", "did not queue");
@@ -94,8 +129,10 @@ static void a_refused_job_is_an_error(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         project_test(dry_run_shows_the_jobs),
+        project_test(a_users_script_is_not_replaced),
         project_test(the_cluster_gives_the_local_csv),
         project_test(a_failure_blocks_no_report_and_is_resubmitted_alone),
+        project_test(queued_points_are_not_submitted_twice),
         project_test(a_refused_job_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -79,12 +79,18 @@ static GStrv command_of(const gsc_slurm *slurm, const char *folder, const gsc_jo
     return (GStrv)g_ptr_array_free(words, false);
 }
 
+static void append_queued(GString *text, const gsc_jobs *jobs) {
+    if (jobs->queued)
+        g_string_append_printf(text, "points already in the queue: %zu\n", jobs->queued);
+}
+
 char *gsc_slurm_outlook(const gsc_slurm *slurm, const gsc_sweep *sweep, GError **error) {
     g_auto(gsc_jobs) jobs = {0};
     g_autofree char *folder = slurm_folder(sweep, error);
     if (!folder || !gsc_jobs_plan(&jobs, sweep, slurm->kernel, error))
         return NULL;
     GString *text = g_string_new(NULL);
+    append_queued(text, &jobs);
     for (size_t i = 0; i < jobs.count; i++) {
         g_auto(GStrv) command = command_of(slurm, folder, &jobs.list[i], i ? "JOB_ABOVE" : NULL);
         g_string_append(text, "\n$");
@@ -97,6 +103,17 @@ char *gsc_slurm_outlook(const gsc_slurm *slurm, const gsc_sweep *sweep, GError *
         g_string_append_printf(text, "\n%s", jobs.list[i].script);
     }
     return g_string_free(text, false);
+}
+
+/* People keep scripts of their own in folders named slurm. */
+static bool check_replaceable(const char *folder, const gsc_job *job, GError **error) {
+    g_autofree char *path = g_strdup_printf("%s/%s.sh", folder, job->name);
+    size_t size = 0;
+    g_autofree char *script = gsc_file_read(path, G_MAXINT, &size, NULL);
+    return !g_file_test(path, G_FILE_TEST_EXISTS) ||
+           (script && g_str_has_prefix(script, GSC_JOB_START "gsc='")) ||
+           gsc_refuse(error, GSC_FAILURE_USAGE,
+                      "%s was not written by gsc; move it, or choose another -o", path);
 }
 
 static bool save(const char *folder, const char *name, const char *extension, const char *text,
@@ -129,6 +146,10 @@ bool gsc_slurm_submit(const gsc_slurm *slurm, const gsc_sweep *sweep, GString *s
     if (!folder || !gsc_jobs_plan(&jobs, sweep, slurm->kernel, error) ||
         !gsc_folder_make(folder, error))
         return false;
+    for (size_t i = 0; i < jobs.count; i++)
+        if (!check_replaceable(folder, &jobs.list[i], error))
+            return false;
+    append_queued(submitted, &jobs);
     for (size_t i = 0; i < jobs.points->len; i++) {
         const gsc_point *point = jobs.points->pdata[i];
         g_autofree char *yaml = gsc_config_to_yaml(&point->run.config);
@@ -144,6 +165,9 @@ bool gsc_slurm_submit(const gsc_slurm *slurm, const gsc_sweep *sweep, GString *s
             return false;
         g_string_append_printf(submitted, "%s: job %s, tasks: %zu\n", job->name, previous,
                                MAX(job->tasks, 1));
+        if (g_str_equal(job->name, GSC_POINTS_JOB) &&
+            !gsc_queue_add(&jobs.queue, jobs.points, previous, error))
+            return false;
     }
     return true;
 }

@@ -1,5 +1,5 @@
-/* A sweep's unfinished points as Slurm jobs: the stages that they share, an array with a task for
- * each, and the report. */
+/* A sweep's unfinished points, unless they are queued, as Slurm jobs: the stages that they share,
+ * an array with a task for each, and the report. */
 #pragma once
 
 #include "pipeline/sweep.h"

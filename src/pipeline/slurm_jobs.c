@@ -18,7 +18,7 @@ static void append_path(GString *script, const char *variable, const char *path)
 /* Users' text enters a script only here, quoted, and after the first command, at which sbatch stops
  * looking for options. */
 static char *preamble_of(const gsc_sweep *sweep, const char *program) {
-    GString *script = g_string_new("#!/bin/sh\nset -eu\n");
+    GString *script = g_string_new(GSC_JOB_START);
     append_path(script, "gsc", program);
     append_path(script, "sweep", sweep->folder);
     append_path(script, "cache", sweep->session->cache);
@@ -86,6 +86,8 @@ static const char point_ending[] =
     "}";
 
 bool gsc_jobs_plan(gsc_jobs *jobs, const gsc_sweep *sweep, gsc_kernel kernel, GError **error) {
+    if (!gsc_queue_read(&jobs->queue, sweep, error))
+        return false;
     g_autofree char *program = g_file_read_link("/proc/self/exe", error);
     if (!program)
         return false;
@@ -93,21 +95,28 @@ bool gsc_jobs_plan(gsc_jobs *jobs, const gsc_sweep *sweep, gsc_kernel kernel, GE
     g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < sweep->points->len; i++) {
         const gsc_point *point = gsc_sweep_point(sweep, i);
-        if (gsc_point_state_of(point) != GSC_POINT_FINISHED) {
+        if (gsc_point_state_of(point) == GSC_POINT_FINISHED)
+            continue;
+        if (gsc_queue_holds(&jobs->queue, point)) {
+            jobs->queued++;
+        } else {
             g_ptr_array_add(jobs->points, (void *)point);
             g_ptr_array_add(own, task_of(point, sweep->until));
         }
     }
+    if (jobs->queued && !own->len)
+        return true; /* a report follows those already */
     g_autofree char *preamble = preamble_of(sweep, program);
     g_autoptr(GPtrArray) shared = shared_tasks(jobs->points);
     add_array(jobs, "shared", preamble, shared, kernel, "");
-    add_array(jobs, "points", preamble, own, kernel, point_ending);
+    add_array(jobs, GSC_POINTS_JOB, preamble, own, kernel, point_ending);
     jobs->list[jobs->count++] =
         (gsc_job){"report", 0, g_strconcat(preamble, "\"$gsc\" report \"$sweep\"\n", NULL)};
     return true;
 }
 
 void gsc_jobs_clear(gsc_jobs *jobs) {
+    gsc_queue_clear(&jobs->queue);
     g_clear_pointer(&jobs->points, g_ptr_array_unref);
     for (size_t i = 0; i < jobs->count; i++)
         g_free(jobs->list[i].script);

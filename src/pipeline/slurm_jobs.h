@@ -2,9 +2,11 @@
  * file edited while the jobs wait changes nothing. */
 #pragma once
 
-#include "pipeline/sweep.h"
+#include "pipeline/slurm_queue.h"
 
 #define GSC_SLURM_FOLDER "slurm"
+#define GSC_POINTS_JOB "points"
+#define GSC_JOB_START "#!/bin/sh\nset -eu\n"
 
 enum { GSC_JOB_LIMIT = 3 };
 
@@ -15,7 +17,9 @@ typedef struct {
 } gsc_job;
 
 typedef struct {
-    GPtrArray *points;           /* the unfinished ones */
+    gsc_queue queue;
+    size_t queued;               /* the unfinished points that it holds */
+    GPtrArray *points;           /* the other unfinished ones, in the order of their tasks */
     gsc_job list[GSC_JOB_LIMIT]; /* each follows the one before */
     size_t count;
 } gsc_jobs;
