@@ -166,11 +166,11 @@ static void concurrent_shards_equal_one_sweep(void **state) {
     assert_int_equal(sweep_computations(*state, "s", "tree"), 2);
 }
 
-/* The fixture's point has the name that c.yaml must always get. */
+/* The fixture's point has the name that these settings must always get. */
 static void format_1_is_read_and_written(void **state) {
     g_autofree char *fixture = file_text(GSC_SOURCE_DIR, "tests/fixtures/format-1/sweep.json");
     folder_write(*state, "s/sweep.json", fixture, -1);
-    program_succeeds(*state, "sweep c.yaml -o s");
+    program_succeeds(*state, "sweep c.yaml dictionary.share=0.1 -o s");
     g_autofree char *written = file_text(*state, "s/sweep.json");
     assert_string_equal(written, fixture);
 
