@@ -71,6 +71,33 @@ static void files_as_people_save_them_agree(void **state) {
     assert_same(from_yaml(*state, "# nothing\n"), gsc_config_defaults());
 }
 
+/* The locale is built here, since a machine may have none but C. */
+static void a_decimal_comma_changes_nothing(void **state) {
+    folder_write(*state, "map",
+                 "<code_set_name> COMMA\nCHARMAP\n<U002C> \\x2c\n<U002E> \\x2e\nEND CHARMAP\n", -1);
+    folder_write(
+        *state, "rules",
+        "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n", -1);
+    char *localedef[] = {"localedef", "-c",      "--quiet", "-f", "./map",
+                         "-i",        "./rules", "./comma", NULL};
+    assert_true(g_spawn_sync(*state, localedef, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL,
+                             NULL, NULL));
+    g_autofree char *plain = program_output(*state, 0, "run c.yaml coding.lambda=0.05 -o o");
+
+    g_setenv("LOCPATH", *state, true);
+    g_setenv("LC_NUMERIC", "comma", true);
+    g_unsetenv("LC_ALL");
+    g_autofree char *mark = NULL;
+    assert_true(g_spawn_command_line_sync("locale decimal_point", &mark, NULL, NULL, NULL));
+    g_autofree char *local = program_output(*state, 0, "run o/config.yaml -o p");
+    g_unsetenv("LC_NUMERIC");
+    g_unsetenv("LOCPATH");
+    assert_string_equal(mark, ",\n");
+    assert_string_equal(local, plain);
+    g_autofree char *first = file_text(*state, "o/ap.csv"), *second = file_text(*state, "p/ap.csv");
+    assert_string_equal(first, second);
+}
+
 static void a_file_overrules_what_it_extends(void **state) {
     folder_write(*state, "sub/root.yaml", "seed: 1\ntree: {depth: 2, branching: 3}", -1);
     folder_write(*state, "sub/base.yaml", "extends: root.yaml\ntree: {branching: 4}", -1);
@@ -197,6 +224,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_default_is_in_range),
         folder_test(files_as_people_save_them_agree),
+        project_test(a_decimal_comma_changes_nothing),
         folder_test(a_file_overrules_what_it_extends),
         folder_test(mistakes_are_named),
         folder_test(size_and_nesting_are_limited),

@@ -172,7 +172,7 @@ size_t *gsc_voc_results_best(const char *folder, const gsc_dataset *dataset, gsc
                              GError **error) {
     const size_t count = gsc_dataset_split(dataset, split).count;
     g_autofree size_t *classes = g_new(size_t, count);
-    g_autofree double *scores = g_new(double, count);
+    g_autofree double *scores = g_new0(double, count);
     for (size_t i = 0; i < count; i++) {
         classes[i] = dataset->class_count;
         scores[i] = NAN;
