@@ -69,6 +69,34 @@ static void liblinear_learns_the_classes_and_the_models_weights(void **state) {
         assert_near(gsc_matrix_row(ours, 1)[j], g_ascii_strtod(at, &at), 1e-2);
 }
 
+/* A folder for each class, and no splits. */
+static void write_class_folders(const char *folder) {
+    for (size_t i = 0; i < 12; i++) {
+        g_autofree char *from = g_strdup_printf("%s/data/JPEGImages/train_%03zu.png", folder, i);
+        g_autofree char *to = g_strdup_printf("photos/class %zu/%zu.png", i % 2, i);
+        g_autofree char *bytes = NULL;
+        size_t size = 0;
+        assert_true(g_file_get_contents(from, &bytes, &size, NULL));
+        folder_write(folder, to, bytes, (gssize)size);
+    }
+}
+
+static void drawn_splits_are_the_runs(void **state) {
+    write_class_folders(*state);
+    program_succeeds(*state, "run c.yaml coding.method=tree dataset.path=photos "
+                             "dataset.split_seed=7 dataset.test_share=0.34 -o o");
+    program_succeeds(*state, "encode o photos -o e");
+    g_autofree char *scored =
+        tool_output(*state, "sed 's/ [^ ]*$//' 'o/comp1_cls_test_class 0.txt'");
+    g_autofree char *ids = file_text(*state, "e/test_ids.txt");
+    assert_string_equal(ids, scored);
+
+    folder_write(*state, "photos/class 1/cut.png", "", -1);
+    program_fails(*state, 1, "encode o photos -o e", "cut.png");
+    program_succeeds(*state, "encode o photos dataset.skip_unreadable=true -o e");
+    program_fails(*state, 2, "encode o photos descriptor.step=3 -o e", "descriptor.step");
+}
+
 static void only_its_own_files_are_replaced(void **state) {
     folder_write(*state, "e/notes.txt", "mine", -1);
     folder_write(*state, "e/val.libsvm", "mine", -1);
@@ -104,6 +132,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         project_test(numpy_finds_the_labels_and_the_runs_scores),
         project_test(liblinear_learns_the_classes_and_the_models_weights),
+        project_test(drawn_splits_are_the_runs),
         project_test(only_its_own_files_are_replaced),
         project_test(mistakes_come_before_the_work),
     };

@@ -1,7 +1,10 @@
 /* gsc predict, against the scores that the run wrote. */
 #include <glib/gstdio.h>
 
+#include "core/random.h"
+#include "io/dataset.h"
 #include "io/json.h"
+#include "io/npy.h"
 #include "pipeline/model.h"
 #include "support/check.h"
 #include "support/gratings.h"
@@ -48,7 +51,7 @@ static double recorded_score(const char *run, const char *class, size_t image) {
 
 static void a_moved_model_gives_the_runs_scores_exactly(void **state) {
     static const char *const settings[] = {
-        "coding.method=tree vector.normalise=l2",
+        "coding.method=tree vector.normalise=l2 image.max_side=60",
         "coding.method=l1 vector.normalise=none descriptor.type=sift",
         "coding.method=l1l2 image.resize=90"};
     g_autofree char *run = g_build_filename(*state, "o", NULL);
@@ -74,6 +77,28 @@ static void a_moved_model_gives_the_runs_scores_exactly(void **state) {
         move(*state, "photos", "data");
         folder_remove_entry(*state, "mon modèle");
     }
+}
+
+static void a_model_of_saved_descriptors_takes_arrays(void **state) {
+    g_autofree char *run = g_build_filename(*state, "o", NULL);
+    gsc_random random = gsc_random_stream(0, 0);
+    float values[20 * 5];
+    for (gsc_split split = 0; split <= GSC_SPLIT_TEST; split++)
+        for (size_t i = 0; i < TEST_IMAGES; i++) {
+            g_autofree char *path = g_strdup_printf("%s/data/JPEGImages/%s_%03zu.npy",
+                                                    (char *)*state, gsc_split_name(split), i);
+            for (size_t v = 0; v < G_N_ELEMENTS(values); v++)
+                values[v] = (float)gsc_random_normal(&random);
+            assert_true(gsc_npy_write(path, (gsc_view){values, 20, 5}, NULL));
+        }
+    program_succeeds(*state, "run c.yaml descriptor.type=npy -o o");
+    g_autoptr(json_t) images = predict(*state, "o", "data/JPEGImages/test_004.npy");
+    const json_t *ranking = ranking_of(images, 0);
+    assert_near(score_at(ranking, 0), recorded_score(run, class_at(ranking, 0), 4), 0);
+    program_succeeds(*state, "encode o data -o e");
+
+    program_fails(*state, 1, "predict o " IMAGE, "test_000.png");
+    program_fails(*state, 1, "predict o o/model/scale.npy", "a row of 5 values");
 }
 
 static void the_text_names_each_image_and_its_best_classes(void **state) {
@@ -137,6 +162,7 @@ static void mistakes_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         project_test(a_moved_model_gives_the_runs_scores_exactly),
+        project_test(a_model_of_saved_descriptors_takes_arrays),
         project_test(the_text_names_each_image_and_its_best_classes),
         project_test(a_class_without_a_classifier_is_not_ranked),
         project_test(an_image_without_descriptors_scores_the_bias),

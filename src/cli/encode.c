@@ -16,6 +16,27 @@ static bool choose_splits(gsc_export *job, const char *name, GError **error) {
     return true;
 }
 
+/* The model's own keys draw the splits, so that its data set is split as in its run. */
+static const gsc_corpus *read_corpus(gsc_corpus *corpus, const gsc_invocation *call,
+                                     gsc_config config, gsc_split last, GError **error) {
+    for (char **override = call->arguments + 3; *override; override++) {
+        const char *key = *override + strspn(*override, "+");
+        if (!g_str_has_prefix(key, "dataset.") || g_str_has_prefix(key, "dataset.path")) {
+            gsc_refuse(error, GSC_FAILURE_USAGE,
+                       "'%s': only the keys that split or skip images can differ from the model's",
+                       *override);
+            return NULL;
+        }
+        if (!gsc_config_override(&config, *override, error))
+            return NULL;
+    }
+    if (!gsc_config_check(&config, error) || !gsc_corpus_read(corpus, call->arguments[2], error))
+        return NULL;
+    corpus = gsc_corpus_under(corpus, &config);
+    corpus->descriptor_size = config.descriptor.size;
+    return gsc_corpus_check(corpus, &call->session, last, error) ? corpus : NULL;
+}
+
 static bool encode(gsc_invocation *call, GError **error) {
     g_autofree char *split_name = NULL;
     gboolean per_class = false;
@@ -25,33 +46,34 @@ static bool encode(gsc_invocation *call, GError **error) {
          "Add a two-class LIBSVM file for each class", NULL},
         {0},
     };
-    if (!gsc_parse_flags(call, flags, 2, 2, error))
+    if (!gsc_parse_flags(call, flags, 2, SIZE_MAX, error))
         return false;
     if (!call->output)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "name the folder to write with -o DIR");
 
     g_auto(gsc_model) model = {0};
     g_auto(gsc_corpus) corpus = {0};
-    gsc_export job = {&call->session, &model, &corpus, .per_class = per_class};
+    gsc_export job = {&call->session, &model, .per_class = per_class};
     if (!choose_splits(&job, split_name, error) ||
-        !gsc_model_read(&model, call->arguments[1], error) ||
-        !gsc_corpus_read(&corpus, call->arguments[2], error) ||
-        !gsc_corpus_check(&corpus, &call->session, job.last, error) ||
-        !gsc_export_write(&job, call->output, error))
+        !gsc_model_read(&model, call->arguments[1], error))
+        return false;
+    job.corpus = read_corpus(&corpus, call, model.config, job.last, error);
+    if (!job.corpus || !gsc_export_write(&job, call->output, error))
         return false;
     gsc_say(&call->session, "the vectors are in %s", call->output);
     for (gsc_split split = job.first; split <= job.last; split++)
         printf("%-6s%zu vectors of %zu values\n", gsc_split_name(split),
-               gsc_dataset_split(corpus.dataset, split).count, gsc_model_words(&model));
+               gsc_dataset_split(job.corpus->dataset, split).count, gsc_model_words(&model));
     return true;
 }
 
 const gsc_command gsc_encode_command = {
     .name = "encode",
-    .arguments = "MODEL DATASET -o DIR",
+    .arguments = "MODEL DATASET [dataset.KEY=VALUE...] -o DIR",
     .summary = "Export a data set's vectors for LIBLINEAR, NumPy and other tools",
     .details = "Writes each split's vectors, as the model's SVMs see them, in LIBSVM's text and\n"
                "as .npy, with their ids, labels and scores, and the class names. MODEL is a\n"
-               "model's folder, or its run's. The data set may have other classes than the model.",
+               "model's folder, or its run's. The data set may have other classes than the model.\n"
+               "It is split as the model's dataset keys say, unless you override them.",
     .run = encode,
 };

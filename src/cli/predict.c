@@ -4,20 +4,22 @@
 
 #include "cli/command.h"
 #include "core/matrix.h"
-#include "io/dataset.h"
+#include "pipeline/inspection.h"
 #include "pipeline/prediction.h"
 #include "report/text.h"
 
 enum { FORMAT = 1, FLOAT_DIGITS = 9 };
 
 /* The error lists every broken one. */
-static bool check_images(const gsc_session *session, char **paths, size_t count, GError **error) {
-    g_autofree gsc_item *items = g_new0(gsc_item, count);
-    g_autofree gsc_hash *hashes = g_new(gsc_hash, count);
-    for (size_t i = 0; i < count; i++)
-        items[i].path = paths[i];
-    const gsc_dataset images = {.items = items, .item_count = count};
-    return gsc_dataset_check_images(&images, session->threads, hashes, error);
+static bool check_images(const gsc_session *session, const gsc_config *config,
+                         const char *const *paths, size_t count, GError **error) {
+    g_auto(gsc_inspection) inspection = gsc_inspect(session, config, paths, count, false);
+    g_auto(gsc_problems) problems = {0};
+    size_t size = config->descriptor.size;
+    gsc_inspection_take_faults(&inspection, &problems);
+    if (!gsc_config_reads_images(config))
+        gsc_inspection_match_widths(&inspection, &size, &problems);
+    return gsc_problems_none(&problems, error);
 }
 
 typedef struct {
@@ -46,8 +48,8 @@ static json_t *rank(char **classes, const float *scores, size_t top) {
     return ranking;
 }
 
-static json_t *answer_of(const gsc_model *model, const gsc_prediction *prediction, char **paths,
-                         size_t top) {
+static json_t *answer_of(const gsc_model *model, const gsc_prediction *prediction,
+                         const char *const *paths, size_t top) {
     json_t *images = json_array();
     for (size_t i = 0; paths[i]; i++) {
         g_autofree char *path = g_utf8_make_valid(paths[i], -1);
@@ -97,14 +99,13 @@ static bool predict(gsc_invocation *call, GError **error) {
     if (call->output)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "gsc predict takes no -o; it prints to stdout");
 
-    char **paths = call->arguments + 2;
-    const size_t count = g_strv_length(paths);
+    const char *const *paths = (const char *const *)call->arguments + 2;
+    const size_t count = g_strv_length(call->arguments + 2);
     g_auto(gsc_model) model = {0};
     g_auto(gsc_prediction) prediction = {0};
     if (!gsc_model_read(&model, call->arguments[1], error) ||
-        !check_images(&call->session, paths, count, error) ||
-        !gsc_predict(&prediction, &call->session, &model, "predict", (const char *const *)paths,
-                     count, error))
+        !check_images(&call->session, &model.config, paths, count, error) ||
+        !gsc_predict(&prediction, &call->session, &model, "predict", paths, count, error))
         return false;
     g_autoptr(json_t) answer = answer_of(&model, &prediction, paths, top);
     (as_json ? print_json : print_text)(answer);
