@@ -73,6 +73,9 @@ static void xml_and_lists_are_limited(void **state) {
                "]><annotation><object><name>&e40;</name></object></annotation>");
     assert_refused(*state, 1, "score x x", XML);
 
+    write_hole(*state, "l.csv", 256 * MIB + 1);
+    assert_refused(*state, 1, "score l.csv x",
+                   "l.csv: the file has 268435457 bytes, and the limit");
     write_hole(*state, "x/ImageSets/Main/test.txt", (1 << 30) + 1);
     assert_refused(*state, 1, "score x x",
                    "test.txt: the file has 1073741825 bytes, and the limit");
@@ -93,7 +96,7 @@ static void yaml_aliases_are_limited(void **state) {
     GString *figures = repeat(g_string_new(CURVES "figures: [&f {curves: ["), "a,", 60000);
     write_text(*state, "y.yaml", repeat(g_string_append(figures, "]}"), ",*f", 40000), "]");
     assert_refused(*state, 2, "sweep y.yaml", "y.yaml:2: aliases make the file too large");
-    folder_write(*state, "y.yaml", CURVES "figures: &f [*f]", -1);
+    folder_write(*state, "y.yaml", CURVES "figures: &f [*f, *f, *f]", -1);
     assert_refused(*state, 2, "sweep y.yaml", "y.yaml:2: aliases make the file too large");
 
     GString *anchors = g_string_new("[");

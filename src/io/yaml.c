@@ -84,13 +84,15 @@ static bool check_shape(source file, GError **error) {
 }
 
 /* Walks the nodes as a reader would, through aliases, and adds their bytes to `size`. Returns the
- * node at which that or the depth passes its limit, or NULL. */
+ * node at which that passes its limit, or NULL. */
 static const yaml_node_t *find_excess(yaml_document_t *document, int index, size_t depth,
                                       size_t *size) {
     const yaml_node_t *node = yaml_document_get_node(document, index), *excess = NULL;
     *size += 1 + (node->type == YAML_SCALAR_NODE ? node->data.scalar.length : 0);
-    if (*size > EXPANDED_SIZE_LIMIT || depth > GSC_YAML_DEPTH_LIMIT)
+    if (*size > EXPANDED_SIZE_LIMIT)
         return node;
+    if (depth > GSC_YAML_DEPTH_LIMIT) /* no reader goes so deep */
+        return NULL;
     if (node->type == YAML_SEQUENCE_NODE)
         for (const yaml_node_item_t *item = node->data.sequence.items.start;
              !excess && item < node->data.sequence.items.top; item++)
@@ -109,10 +111,8 @@ static bool check_aliases(yaml_document_t *document, source file, GError **error
     const yaml_node_t *excess =
         yaml_document_get_root_node(document) ? find_excess(document, 1, 0, &size) : NULL;
     return !excess || gsc_refuse(error, GSC_FAILURE_USAGE,
-                                 "%s:%zu: aliases make the file too large; the limit is %d bytes "
-                                 "and %d levels",
-                                 file.path, excess->start_mark.line + 1, EXPANDED_SIZE_LIMIT,
-                                 GSC_YAML_DEPTH_LIMIT);
+                                 "%s:%zu: aliases make the file too large; the limit is %d bytes",
+                                 file.path, excess->start_mark.line + 1, EXPANDED_SIZE_LIMIT);
 }
 
 bool gsc_yaml_read(const char *path, yaml_document_t *document, GError **error) {
