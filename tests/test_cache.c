@@ -101,6 +101,15 @@ static void a_killed_writer_leaves_nothing_behind(void **state) {
     assert_false(g_file_test(litter, G_FILE_TEST_EXISTS));
 }
 
+static void a_spent_checkpoint_is_removed(void **state) {
+    user u = user_of(*state);
+    assert_obtained(&u, 1);
+    folder_write(*state, ENTRY ".checkpoint/0.piece", "spent", -1);
+    assert_obtained(&u, 1);
+    g_autofree char *checkpoint = g_build_filename(*state, ENTRY ".checkpoint", NULL);
+    assert_false(g_file_test(checkpoint, G_FILE_TEST_EXISTS));
+}
+
 static void rivals_share_the_work(void **state) {
     user u = user_of(*state);
     u.microseconds = G_USEC_PER_SEC / 10;
@@ -125,6 +134,7 @@ int main(void) {
         folder_test(damage_is_repaired),
         folder_test(an_output_of_other_inputs_does_not_count),
         folder_test(a_killed_writer_leaves_nothing_behind),
+        folder_test(a_spent_checkpoint_is_removed),
         folder_test(rivals_share_the_work),
         folder_test(an_unusable_cache_stops_the_work_first),
     };

@@ -8,6 +8,7 @@
 #include "support/refusal.h"
 #include "support/snapshot.h"
 #include "support/sweeps.h"
+#include "support/tiny.h"
 
 static GString *bytes_of(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -64,7 +65,7 @@ static void every_damaged_model_file_is_refused_by_name(void **state) {
     assert_true(g_strv_length(files) >= 5);
     for (char **file = files; *file; file++) {
         g_autoptr(GString) bytes = bytes_of(run, *file);
-        for (int trial = 0; trial < 40; trial++) {
+        for (int trial = 0; trial < TRIALS(40); trial++) {
             const size_t at = (size_t)(gsc_random_uniform(&random) * bytes->len);
             bytes->str[at] ^= 1 << trial % 8;
             folder_write(run, *file, bytes->str, (gssize)bytes->len);
@@ -109,9 +110,9 @@ static void newer_formats_are_refused_by_name(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        project_test(every_damaged_cache_file_is_named_and_made_again),
-        project_test(every_damaged_model_file_is_refused_by_name),
-        project_test(newer_formats_are_refused_by_name),
+        tiny_test(every_damaged_cache_file_is_named_and_made_again),
+        tiny_test(every_damaged_model_file_is_refused_by_name),
+        tiny_test(newer_formats_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

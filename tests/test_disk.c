@@ -15,6 +15,7 @@
 #include "support/program.h"
 #include "support/snapshot.h"
 #include "support/sweeps.h"
+#include "support/tiny.h"
 
 #define RUN "run c.yaml -q --cache w/cache -o w/out"
 
@@ -27,7 +28,7 @@ static void resize_disk(const char *path, size_t blocks) {
 
 /* A run may finish on a disk that has no room for its report. */
 static void a_disk_fills_at_any_point_and_the_rerun_is_whole(void **state) {
-    enum { STEPS = 16 };
+    enum { STEPS = TRIALS(20) };
     if (!may_mount)
         skip();
     g_autofree char *disk = g_build_filename(*state, "w", NULL);
@@ -56,7 +57,7 @@ static void a_disk_fills_at_any_point_and_the_rerun_is_whole(void **state) {
 
 static void cap_file_size(void *context G_GNUC_UNUSED) {
     signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){2000, 2000});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, 1000});
 }
 
 static void a_failed_write_keeps_the_earlier_output(void **state) {
@@ -141,11 +142,11 @@ int main(int argc, char **argv) {
     if (!may_mount)
         enter_private_mounts(argv[0]);
     const struct CMUnitTest tests[] = {
-        project_test(a_disk_fills_at_any_point_and_the_rerun_is_whole),
-        project_test(a_failed_write_keeps_the_earlier_output),
-        project_test(a_full_stdout_is_an_error),
-        project_test(a_read_only_folder_is_named_before_any_work),
-        project_test(read_only_data_and_a_complete_read_only_cache_serve),
+        tiny_test(a_disk_fills_at_any_point_and_the_rerun_is_whole),
+        tiny_test(a_failed_write_keeps_the_earlier_output),
+        tiny_test(a_full_stdout_is_an_error),
+        tiny_test(a_read_only_folder_is_named_before_any_work),
+        tiny_test(read_only_data_and_a_complete_read_only_cache_serve),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

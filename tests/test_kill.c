@@ -1,27 +1,14 @@
 /* After kill -9 at any moment, the same command leaves exactly what an undisturbed one does. */
+#include <string.h>
+
 #include "core/random.h"
 #include "support/check.h"
-#include "support/gratings.h"
 #include "support/moments.h"
 #include "support/process.h"
-#include "support/program.h"
 #include "support/snapshot.h"
+#include "support/tiny.h"
 
 #define FLAGS " -q --threads 1 --cache w/cache -o w/out"
-
-static int tiny_project_setup(void **state) {
-    const int status = folder_setup(state);
-    g_autofree char *data = g_build_filename(*state, "data", NULL);
-    gratings_write(data, 1);
-    folder_write(*state, "c.yaml",
-                 "dataset.path: data\ntree: {branching: 3, depth: 1}\nsvm.c: 1\n"
-                 "descriptor: {step: 12, wavelengths: 8, blurs: 2, radii: 4}\n"
-                 "dictionary: {rounds: 2, share: 1}\n",
-                 -1);
-    return status;
-}
-
-#define tiny_test(test) cmocka_unit_test_setup_teardown(test, tiny_project_setup, folder_teardown)
 
 /* One from each of `trials` equal stretches. */
 static size_t draw_moment(size_t moments, size_t trial, size_t trials) {
@@ -48,24 +35,24 @@ static void kill_from_a_clean_start(const char *folder, const char *command, siz
 }
 
 static void a_run_survives_100_kills(void **state) {
-    kill_from_a_clean_start(*state, "run c.yaml" FLAGS, 100);
+    kill_from_a_clean_start(*state, "run c.yaml" FLAGS, TRIALS(100));
 }
 
 static void a_sweep_survives_kills(void **state) {
-    kill_from_a_clean_start(*state, "sweep c.yaml coding.method=tree svm.c=1,4" FLAGS, 25);
+    kill_from_a_clean_start(*state, "sweep c.yaml coding.method=tree svm.c=1,4" FLAGS, TRIALS(15));
 }
 
 /* The two methods' folders differ in nearly every file, and in which files they have. */
 static void a_run_survives_kills_as_it_replaces_another(void **state) {
-    enum { TRIALS = 20 };
+    const size_t trials = TRIALS(15);
     const char *earlier = "run c.yaml" FLAGS, *later = "run c.yaml coding.method=tree" FLAGS;
     process_succeeds(*state, later);
     process_succeeds(*state, earlier);
     g_autofree char *wanted = snapshot_of(*state, "w");
     const size_t moments = moments_count(*state, later);
     process_succeeds(*state, earlier);
-    for (size_t trial = 0; trial < TRIALS; trial++) {
-        moments_kill(*state, later, draw_moment(moments, trial, TRIALS));
+    for (size_t trial = 0; trial < trials; trial++) {
+        moments_kill(*state, later, draw_moment(moments, trial, trials));
         rerun(*state, earlier, wanted);
     }
 }

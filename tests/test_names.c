@@ -80,6 +80,7 @@ static void a_run_keeps_names_as_typed(void **state) {
     g_autofree char *a = make_awkward(*state);
     program_succeeds(*state, "run %s.yaml dataset.path=%s -o %s.out --cache %s.cache", a, a, a, a);
     program_succeeds(*state, "score %s %s.out -o %s.out/scored", a, a, a);
+    program_succeeds(*state, "encode %s.out %s -o %s.out/encoded", a, a, a);
     assert_harmless(*state);
 
     g_autoptr(json_t) result = result_read(*state, AWKWARD ".out");
