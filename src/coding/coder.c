@@ -34,11 +34,13 @@ static gsc_status prepare(gsc_coder *coder, gsc_view dictionary, gsc_error *erro
     memcpy(words, dictionary.data, values * sizeof *words);
     coder->dictionary = (gsc_view){words, dictionary.rows, dictionary.cols};
 
-    const gsc_status status = gsc_kernel_resolve(&coder->options.kernel, error);
+    gsc_status status = gsc_kernel_resolve(&coder->options.kernel, error);
     if (status != GSC_OK || !coder->algorithm->prepare)
         return status;
-    gsc_blas_serial();
-    return coder->algorithm->prepare(coder, error);
+    const int threads = gsc_blas_serial();
+    status = coder->algorithm->prepare(coder, error);
+    gsc_blas_restore(threads);
+    return status;
 }
 
 gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorithm *algorithm, void *argument,
@@ -108,10 +110,11 @@ gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *gues
     if (!group.rows)
         return GSC_OK;
 
-    gsc_blas_serial();
+    const int threads = gsc_blas_serial();
     code->guess = guess;
     const gsc_status status = coder->algorithm->solve(code, group, error);
     code->guess = NULL;
+    gsc_blas_restore(threads);
     if (status != GSC_OK) {
         clear(code);
         return status;
@@ -135,8 +138,10 @@ const gsc_code_summary *gsc_code_summarise(const gsc_code *code) {
 }
 
 void gsc_code_visit(gsc_code *code, gsc_tile_visitor *visitor, void *context) {
+    const int threads = gsc_blas_serial();
     if (code->summary.used_words)
         code->coder->algorithm->visit(code, visitor, context);
+    gsc_blas_restore(threads);
 }
 
 static void copy_tile(const gsc_tile *tile, void *context) {

@@ -2,14 +2,17 @@
 
 #include <omp.h>
 
-void gsc_blas_serial(void) {
+int gsc_blas_serial(void) {
+    const int threads = omp_get_max_threads();
 #pragma omp critical(gsc_blas_serial)
-    if (openblas_get_num_threads() != 1) {
-        /* The OpenMP flavour of OpenBLAS also changes OpenMP's default, which is the caller's. */
-        const int threads = omp_get_max_threads();
+    if (openblas_get_num_threads() != 1)
         openblas_set_num_threads(1);
-        omp_set_num_threads(threads);
-    }
+    omp_set_num_threads(1);
+    return threads;
+}
+
+void gsc_blas_restore(int threads) {
+    omp_set_num_threads(threads);
 }
 
 void gsc_inner_products(gsc_view a, gsc_view b, float *products) {

@@ -6,8 +6,12 @@
 #include <gsc/core.h>
 
 /* Puts OpenBLAS on one thread, as it must be inside our parallel loops and for its last bits to
- * be repeatable. Call it before any other BLAS work; it is cheap and safe from any thread. */
-void gsc_blas_serial(void);
+ * be repeatable. Call it before any other BLAS work; it is cheap and safe from any thread.
+ *
+ * The OpenMP flavour of OpenBLAS follows the calling thread's OpenMP default, so that becomes 1
+ * too. It is returned, for a public function to give back to its caller by gsc_blas_restore. */
+int gsc_blas_serial(void);
+void gsc_blas_restore(int threads);
 
 /* Writes the inner product of each row of `a` with each row of `b`: a.rows x b.rows values. */
 void gsc_inner_products(gsc_view a, gsc_view b, float *products);

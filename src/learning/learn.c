@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/blas.h"
 #include "core/error.h"
 #include "core/matrix.h"
 #include "core/memory.h"
@@ -97,6 +98,7 @@ gsc_status gsc_learner_round(gsc_learner *learner, gsc_round *round, gsc_error *
     const gsc_learning_options *options = learner->options;
     gsc_matrix *words = &learner->words;
     *round = (gsc_round){.round = ++learner->rounds};
+    const int threads = gsc_blas_serial();
     gsc_moments moments;
     gsc_status status = gsc_moments_new(&moments, words->rows, words->cols, error);
     if (status == GSC_OK)
@@ -105,6 +107,7 @@ gsc_status gsc_learner_round(gsc_learner *learner, gsc_round *round, gsc_error *
         status = gsc_update_words(*words, &moments, options->gamma, options->norm,
                                   &round->objective, error);
     gsc_moments_free(&moments);
+    gsc_blas_restore(threads);
     if (status != GSC_OK)
         return status;
 

@@ -1,0 +1,63 @@
+/* OpenMP's default number of threads changes no result, and is the caller's again afterwards. The
+ * OpenMP flavour of OpenBLAS follows that default, so .ci/run also runs this with that flavour. */
+#include <omp.h>
+#include <string.h>
+
+#include <gsc/gsc.h>
+
+#include "core/matrix.h"
+#include "core/random.h"
+#include "support/check.h"
+
+/* Large enough for OpenBLAS to share out its products. */
+enum { WORDS = 200, VALUES = 100, ROWS = 300 };
+
+/* Learns words from the descriptors on one thread, and returns their code with them. */
+static gsc_matrix learn_and_code(gsc_view descriptors, int default_threads) {
+    size_t rows[ROWS];
+    for (size_t i = 0; i < ROWS; i++)
+        rows[i] = i;
+    gsc_learning_options options = gsc_learning_defaults();
+    options.coding.kernel = GSC_KERNEL_PORTABLE;
+    options.coding.lambda = 50;
+    options.rounds = 1;
+
+    omp_set_num_threads(default_threads);
+    gsc_matrix words, a;
+    gsc_coder *coder = NULL;
+    gsc_code *code = NULL;
+    assert_int_equal(gsc_learn(&words, gsc_view_rows(descriptors, 0, WORDS), descriptors,
+                               &(gsc_group){rows, ROWS}, 1, &options, NULL),
+                     GSC_OK);
+    options.coding.lambda = 1;
+    assert_int_equal(gsc_coder_new(&coder, gsc_matrix_view(words), &options.coding, NULL), GSC_OK);
+    assert_int_equal(gsc_code_new(&code, coder, NULL), GSC_OK);
+    assert_int_equal(gsc_code_solve(code, descriptors, NULL), GSC_OK);
+    assert_true(gsc_code_summarise(code)->used_words > WORDS / 2);
+    assert_int_equal(gsc_code_expand(code, &a, NULL), GSC_OK);
+    assert_int_equal(omp_get_max_threads(), default_threads);
+    gsc_code_free(code);
+    gsc_coder_free(coder);
+    gsc_matrix_free(&words);
+    return a;
+}
+
+static void the_default_changes_no_bit_and_is_kept(void **state) {
+    (void)state;
+    static float values[ROWS * VALUES];
+    gsc_random random = gsc_random_stream(1, 0);
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+        values[i] = (float)gsc_random_normal(&random);
+    const gsc_view descriptors = {values, ROWS, VALUES};
+    gsc_matrix one = learn_and_code(descriptors, 1), two = learn_and_code(descriptors, 2);
+    assert_int_equal(one.cols, two.cols);
+    assert_int_equal(memcmp((void *)one.data, (void *)two.data, ROWS * one.cols * sizeof(float)),
+                     0);
+    gsc_matrix_free(&one);
+    gsc_matrix_free(&two);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_default_changes_no_bit_and_is_kept)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
