@@ -2,12 +2,11 @@
  *
  * Makes "weights", and the facts "classes" (each one's name and whether it is trained), "c",
  * "val_map_by_c", and "val" (see evaluation.h). */
-#include <math.h>
-
 #include "classify/svm.h"
 #include "coding/pooling.h"
 #include "core/matrix.h"
 #include "pipeline/evaluation.h"
+#include "pipeline/model.h"
 #include "pipeline/steps.h"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_svm, gsc_svm_free)
@@ -88,18 +87,7 @@ bool gsc_stage_classify(const gsc_run *run, const gsc_step *step, gsc_bundle *ou
 
 bool gsc_class_scores(const gsc_run *run, const gsc_bundle *classifier, gsc_step_id encoded,
                       gsc_matrix *scores, GError **error) {
-    const gsc_view weights = gsc_bundle_view(classifier, "weights");
     g_auto(gsc_matrix) vectors = {0};
-    gsc_error cause;
-    if (!normalised_vectors(run, encoded, &vectors, error) ||
-        !gsc_succeeded(gsc_matrix_new(scores, vectors.rows, weights.rows, &cause), &cause, error))
-        return false;
-    gsc_svm_score(weights, gsc_matrix_view(vectors), scores->data);
-
-    const json_t *classes = json_object_get(classifier->facts, "classes");
-    for (size_t k = 0; k < weights.rows; k++)
-        if (!json_is_true(json_object_get(json_array_get(classes, k), "trained")))
-            for (size_t i = 0; i < scores->rows; i++)
-                gsc_matrix_row(*scores, i)[k] = NAN;
-    return true;
+    return normalised_vectors(run, encoded, &vectors, error) &&
+           gsc_classifier_score(classifier, gsc_matrix_view(vectors), scores, error);
 }
