@@ -261,25 +261,6 @@ static void labels_need_no_images_and_no_other_split(void **state) {
     assert_string_equal(found, "cat; test d +; test e 0");
 }
 
-static void every_broken_image_is_named(void **state) {
-    gratings_write(*state, 1);
-    g_autoptr(gsc_dataset) dataset = gsc_dataset_read(*state, NULL);
-    const gsc_item_range val = gsc_dataset_split(dataset, GSC_SPLIT_VAL);
-    assert_int_equal(val.first, GRATINGS_CLASSES);
-    assert_int_equal(val.count, GRATINGS_CLASSES);
-    gsc_hash hashes[GSC_SPLIT_COUNT * GRATINGS_CLASSES], hash;
-    assert_true(gsc_dataset_check_images(dataset, 2, hashes, NULL));
-    for (size_t i = 0; i < dataset->item_count; i++) {
-        assert_true(gsc_hash_file(dataset->items[i].path, &hash, NULL));
-        assert_string_equal(hashes[i].hex, hash.hex);
-    }
-    put(*state, "JPEGImages/val_001.png", "");
-    put(*state, "JPEGImages/test_002.png", "\x89PNG\r\n");
-    GError *error = NULL;
-    assert_false(gsc_dataset_check_images(dataset, 2, hashes, &error));
-    assert_says(error, "2 problems", "val_001.png: the file is empty", "test_002.png: the PNG");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(any_folder_on_the_way_to_the_data_will_do),
@@ -296,7 +277,6 @@ int main(void) {
         folder_test(one_bad_list_does_not_hide_the_others),
         folder_test(every_split_is_needed_for_a_run),
         folder_test(labels_need_no_images_and_no_other_split),
-        folder_test(every_broken_image_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,7 +32,7 @@ static gsc_image read_bytes(const char *folder, const GByteArray *file) {
     g_autofree char *path = save(folder, file->data, file->len);
     gsc_hash hash;
     gsc_image image;
-    assert_true(gsc_image_check(path, &hash, NULL));
+    assert_true(gsc_image_measure(path, &hash, &(size_t){0}, &(size_t){0}, NULL));
     assert_true(gsc_hash_equal(hash, gsc_hash_bytes(file->data, file->len)));
     assert_true(gsc_image_read(path, &image, NULL));
     return image;
@@ -56,7 +56,7 @@ static void assert_refused(const char *folder, const void *bytes, size_t size, c
     gsc_hash hash;
     gsc_image image;
     GError *error = NULL;
-    assert_false(gsc_image_check(path, &hash, &error));
+    assert_false(gsc_image_measure(path, &hash, &(size_t){0}, &(size_t){0}, &error));
     assert_says(error, path, cause);
     assert_false(gsc_image_read(path, &image, &error));
     assert_says(error, path, cause);

@@ -114,6 +114,13 @@ static void check_counts_and_lists_every_problem(void **state) {
     program_fails(*state, 1, "check nowhere", "No such file");
 }
 
+static void damaged_pixels_stop_a_run_before_it_learns(void **state) {
+    write_blank(*state, "data/JPEGImages/test_001.png", 40, 40, true);
+    g_autofree char *message = program_output(*state, 1, "run c.yaml");
+    assert_contains(message, "test_001.png: cannot decode");
+    assert_null(strstr(message, "started"));
+}
+
 static void unreadable_images_can_be_skipped(void **state) {
     write_blank(*state, "data/JPEGImages/train_001.png", 40, 40, true);
     folder_write(*state, "data/JPEGImages/test_000.png", "", -1);
@@ -238,6 +245,7 @@ int main(void) {
         own_test(class_folders_give_a_classifier_and_a_list),
         own_test(the_split_has_a_seed_of_its_own),
         own_test(check_counts_and_lists_every_problem),
+        project_test(damaged_pixels_stop_a_run_before_it_learns),
         project_test(unreadable_images_can_be_skipped),
         own_test(large_images_are_scaled_down),
         project_test(saved_descriptors_give_the_scores_of_their_images),

@@ -70,8 +70,9 @@ static void write_blank(const char *folder, const char *name, int side) {
 }
 
 /* Replaces a class's first `count` positives in a split, or all for 0, by negatives. */
-static void drop_positives(const char *folder, const char *split, unsigned count) {
-    g_autofree char *name = g_strdup_printf("data/ImageSets/Main/vertical_%s.txt", split);
+static void drop_positives(const char *folder, const char *class, const char *split,
+                           unsigned count) {
+    g_autofree char *name = g_strdup_printf("data/ImageSets/Main/%s_%s.txt", class, split);
     g_autofree char *text = file_text(folder, name);
     g_autoptr(GString) list = g_string_new(text);
     assert_true(g_string_replace(list, " 1\n", " -1\n", count) > 0);
@@ -81,11 +82,11 @@ static void drop_positives(const char *folder, const char *split, unsigned count
 static void edited_data_reruns_only_what_reads_it(void **state) {
     program_succeeds(*state, "run c.yaml dictionary.group=class");
     program_succeeds(*state, "run c.yaml");
-    drop_positives(*state, "test", 1);
+    drop_positives(*state, "vertical", "test", 1);
     assert_computes(*state, "", "score,");
     write_blank(*state, "data/JPEGImages/test_001.png", GRATINGS_WIDTH);
     assert_computes(*state, "", "encode test,score,");
-    drop_positives(*state, "train", 1);
+    drop_positives(*state, "vertical", "train", 1);
     assert_computes(*state, "", "classify,score,");
     assert_computes(*state, "dictionary.group=class", "dictionary," FROM_ENCODING);
 
@@ -139,7 +140,7 @@ static void lambda_and_gamma_are_scaled_as_documented(void **state) {
 static void tiny_images_and_untrained_classes_are_reported(void **state) {
     write_blank(*state, "data/JPEGImages/train_000.png", 4);
     write_blank(*state, "data/JPEGImages/test_000.png", 4);
-    drop_positives(*state, "train", 0);
+    drop_positives(*state, "vertical", "train", 0);
     g_autofree char *table = program_output(*state, 0, "run c.yaml -o o");
     assert_contains(table, "over 2 of 3 classes");
     g_autofree char *result = file_text(*state, "o/result.json");
@@ -147,6 +148,18 @@ static void tiny_images_and_untrained_classes_are_reported(void **state) {
     assert_contains(result, "zero vector: 1, the first");
     g_autofree char *scores = file_text(*state, "o/comp1_cls_test_diagonal.txt");
     assert_contains(scores, "test_000");
+}
+
+static void useless_labels_are_refused_at_once(void **state) {
+    static const char *const classes[] = {"diagonal", "horizontal", "vertical"};
+    for (size_t k = 0; k < GRATINGS_CLASSES; k++)
+        drop_positives(*state, classes[k], "val", 0);
+    program_fails(*state, 1, "run c.yaml --dry-run", "C cannot be chosen");
+    program_fails(*state, 2, "run c.yaml --dry-run svm.c=1e-13", "svm.c");
+    program_succeeds(*state, "run c.yaml svm.c=1");
+    for (size_t k = 0; k < GRATINGS_CLASSES; k++)
+        drop_positives(*state, classes[k], "train", 0);
+    program_fails(*state, 1, "run c.yaml --dry-run svm.c=1", "no class can be trained");
 }
 
 static void the_resolved_config_gives_the_same_run(void **state) {
@@ -166,6 +179,13 @@ static void other_files_survive(void **state) {
     program_succeeds(*state, "run c.yaml coding.method=tree -o o");
     g_autofree char *stale = g_build_filename(*state, "o/model/words.npy", NULL);
     assert_false(g_file_test(stale, G_FILE_TEST_EXISTS));
+    file_damage(*state, "o/model/mean.npy");
+    g_autofree char *refusal = program_output(*state, 2, "run c.yaml seed=1 -o o");
+    assert_contains(refusal, "mean.npy has changed");
+    assert_null(strstr(refusal, "started"));
+    file_damage(*state, "o/model/mean.npy");
+    program_fails(*state, 2, "code o/model/mean.npy --model o -o o/model/scale.npy",
+                  "model's file");
     folder_write(*state, "o/config.yaml", "mine", -1);
     program_fails(*state, 2, "run c.yaml -o o", "config.yaml has changed");
     g_autofree char *notes = file_text(*state, "o/model/notes.txt");
@@ -182,6 +202,7 @@ int main(void) {
         project_test(a_dry_run_tells_and_does_nothing),
         project_test(lambda_and_gamma_are_scaled_as_documented),
         project_test(tiny_images_and_untrained_classes_are_reported),
+        project_test(useless_labels_are_refused_at_once),
         project_test(the_resolved_config_gives_the_same_run),
         project_test(other_files_survive),
     };

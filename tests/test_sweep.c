@@ -48,6 +48,14 @@ static void slim(const char *folder, const char *point) {
     folder_remove_entry(path, ".gsc");
 }
 
+static void replicates_may_differ_in_what_they_do_not_read(void **state) {
+    program_succeeds(*state, "sweep c.yaml coding.method=tree seed=0 -o s");
+    program_succeeds(*state, "sweep c.yaml coding.method=tree seed=1 dataset.path=./data -o s");
+    g_autofree char *table =
+        program_output(*state, 0, "sweep c.yaml coding.method=tree seed=2 coding.lambda=0.1 -o s");
+    assert_contains(table, "the mean of 3 seeds");
+}
+
 static void points_join_a_slimmed_sweep_whose_data_has_moved(void **state) {
     program_succeeds(*state, "sweep c.yaml seed=0 -o s");
     g_autofree char *first = sweep_point(*state, "s", 0, 0);
@@ -184,6 +192,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         project_test(points_share_stages_and_equal_single_runs),
         project_test(equal_work_is_one_point),
+        project_test(replicates_may_differ_in_what_they_do_not_read),
         project_test(points_join_a_slimmed_sweep_whose_data_has_moved),
         project_test(changed_data_is_redone_and_other_data_is_added),
         project_test(until_stops_early_and_never_undoes_a_point),

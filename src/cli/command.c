@@ -9,6 +9,7 @@
 #include "io/file.h"
 #include "kernels/cpu.h"
 #include "pipeline/key_reference.h"
+#include "pipeline/model.h"
 
 enum { THREAD_LIMIT = 1024 };
 
@@ -137,6 +138,9 @@ bool gsc_check_array_output(const char *path, const char *const *inputs, GError 
         if (stat(*inputs, &input) == 0 && input.st_dev == output.st_dev &&
             input.st_ino == output.st_ino)
             return gsc_refuse(error, GSC_FAILURE_USAGE, "-o %s would replace an input", path);
+    g_autofree char *manifest = g_build_filename(folder, GSC_MODEL_MANIFEST, NULL);
+    if (g_file_test(manifest, G_FILE_TEST_EXISTS))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "-o %s would replace a model's file", path);
     return is_npy(path) ||
            gsc_refuse(error, GSC_FAILURE_USAGE,
                       "-o %s would replace something that is not a .npy file", path);

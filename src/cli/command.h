@@ -38,7 +38,8 @@ bool gsc_parse_choice(const char *flag, const char *value, const char *const *na
 /* Reads a file, applies overrides, and checks the result. */
 bool gsc_load_config(gsc_config *config, const char *path, char *const *overrides, GError **error);
 
-/* Refuses an output that would replace one of `inputs`, or anything but another .npy file. */
+/* Refuses an output that would replace one of `inputs`, a model's file, or anything but another
+ * .npy file. */
 bool gsc_check_array_output(const char *path, const char *const *inputs, GError **error);
 
 void gsc_print_version(void);

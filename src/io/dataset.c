@@ -1,6 +1,5 @@
 #include "io/dataset.h"
 
-#include "io/image.h"
 #include "io/layout.h"
 
 static const gsc_dataset_options defaults = {.val_share = 0.2, .test_share = 0.2};
@@ -99,17 +98,4 @@ void gsc_dataset_remove(gsc_dataset *dataset, const bool *unwanted) {
         dataset->items[kept++] = item;
     }
     dataset->item_count = kept;
-}
-
-bool gsc_dataset_check_images(const gsc_dataset *dataset, int threads, gsc_hash *hashes,
-                              GError **error) {
-    g_autofree GError **faults = g_new0(GError *, dataset->item_count);
-#pragma omp parallel for num_threads(threads) schedule(dynamic, 16)
-    for (size_t i = 0; i < dataset->item_count; i++)
-        gsc_image_check(dataset->items[i].path, &hashes[i], &faults[i]);
-    g_auto(gsc_problems) problems = {0};
-    for (size_t i = 0; i < dataset->item_count; i++)
-        if (faults[i])
-            gsc_problems_take(&problems, &faults[i]);
-    return gsc_problems_none(&problems, error);
 }

@@ -69,8 +69,3 @@ gsc_item_range gsc_dataset_split(const gsc_dataset *dataset, gsc_split split);
 
 /* Removes the items whose flag is set. The others keep their order. */
 void gsc_dataset_remove(gsc_dataset *dataset, const bool *unwanted);
-
-/* Runs gsc_image_check on every item, and writes one hash an item. The error lists every broken
- * image. */
-bool gsc_dataset_check_images(const gsc_dataset *dataset, int threads, gsc_hash *hashes,
-                              GError **error);

@@ -57,11 +57,6 @@ bool gsc_image_measure(const char *path, gsc_hash *hash, size_t *width, size_t *
     return true;
 }
 
-bool gsc_image_check(const char *path, gsc_hash *hash, GError **error) {
-    size_t width = 0, height = 0;
-    return gsc_image_measure(path, hash, &width, &height, error);
-}
-
 static bool allocate(gsc_image *image, size_t width, size_t height, GError **error) {
     *image = (gsc_image){gsc_alloc(width * height, sizeof(float)), width, height};
     if (image->pixels)

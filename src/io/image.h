@@ -15,10 +15,7 @@ bool gsc_image_read(const char *path, gsc_image *image, GError **error);
 bool gsc_image_read_colour(const char *path, gsc_picture *picture, GError **error);
 
 /* Finds, without decoding, that a file is readable, of a known format, within the pixel limit and
- * not cut short, and hashes its bytes. */
-bool gsc_image_check(const char *path, gsc_hash *hash, GError **error);
-
-/* The same, with the size as it is stored. */
+ * not cut short, and hashes its bytes. The size is as it is stored. */
 bool gsc_image_measure(const char *path, gsc_hash *hash, size_t *width, size_t *height,
                        GError **error);
 

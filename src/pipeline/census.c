@@ -95,3 +95,20 @@ GStrv gsc_census_warnings(const gsc_dataset *dataset, const gsc_config *config,
     }
     return g_strv_builder_end(warnings);
 }
+
+bool gsc_census_admits(const gsc_dataset *dataset, const gsc_config *config, GError **error) {
+    bool trains = false, chooses = config->svm.c.count == 1;
+    for (size_t k = 0; k < dataset->class_count; k++)
+        if (count_label(dataset, GSC_SPLIT_TRAIN, k, 1) &&
+            count_label(dataset, GSC_SPLIT_TRAIN, k, -1)) {
+            trains = true;
+            chooses = chooses || count_label(dataset, GSC_SPLIT_VAL, k, 1);
+        }
+    if (!trains)
+        return gsc_refuse(error, GSC_FAILURE_DATA,
+                          "no class can be trained: none has both a train image that holds it and "
+                          "one that does not");
+    return chooses || gsc_refuse(error, GSC_FAILURE_DATA,
+                                 "C cannot be chosen: no val image holds a class that can be "
+                                 "trained; add such images, or give svm.c one value");
+}

@@ -133,6 +133,21 @@ bool gsc_corpus_check(gsc_corpus *corpus, const gsc_session *session, gsc_split 
     return true;
 }
 
+bool gsc_corpus_decode(gsc_corpus *corpus, const gsc_session *session, gsc_split split,
+                       GError **error) {
+    const gsc_config *config = &corpus->config;
+    if (corpus->decoded[split] || config->dataset.skip_unreadable ||
+        !gsc_config_reads_images(config))
+        return true;
+    const gsc_item_range range = gsc_dataset_split(corpus->dataset, split);
+    g_auto(gsc_inspection) inspection =
+        gsc_inspect(session, config, corpus->paths + range.first, range.count, true);
+    g_auto(gsc_problems) problems = {0};
+    gsc_inspection_take_faults(&inspection, &problems);
+    corpus->decoded[split] = !problems.count;
+    return gsc_problems_none(&problems, error);
+}
+
 gsc_hash gsc_corpus_hash_images(const gsc_corpus *corpus, gsc_split split) {
     const gsc_item_range range = gsc_dataset_split(corpus->dataset, split);
     return gsc_hash_bytes(corpus->hashes + range.first, range.count * sizeof *corpus->hashes);

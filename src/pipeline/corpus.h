@@ -16,9 +16,10 @@ struct gsc_corpus {
     gsc_hash *hashes;     /* of the first `checked` items' files */
     size_t checked;
     size_t longest_side[GSC_SPLIT_COUNT]; /* among a checked split's images */
-    size_t descriptor_size;               /* of the arrays, for descriptor.type npy */
-    json_t *skipped;                      /* each unreadable file's "id", "split" and "reason" */
-    gsc_corpus *variant;                  /* the same data set under other such keys */
+    bool decoded[GSC_SPLIT_COUNT];
+    size_t descriptor_size; /* of the arrays, for descriptor.type npy */
+    json_t *skipped;        /* each unreadable file's "id", "split" and "reason" */
+    gsc_corpus *variant;    /* the same data set under other such keys */
 };
 
 /* Finds the data set, to be read under the default keys. A leading "~/" is the home folder. */
@@ -34,6 +35,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_corpus, gsc_corpus_clear)
  * been done. With dataset.skip_unreadable it removes items. */
 bool gsc_corpus_check(gsc_corpus *corpus, const gsc_session *session, gsc_split last,
                       GError **error);
+
+/* Decodes a checked split's images, unless that has been done, to find damage in their pixels. */
+bool gsc_corpus_decode(gsc_corpus *corpus, const gsc_session *session, gsc_split split,
+                       GError **error);
 
 /* Of the bytes of a checked split's images, in their order. */
 gsc_hash gsc_corpus_hash_images(const gsc_corpus *corpus, gsc_split split);

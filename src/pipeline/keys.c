@@ -188,14 +188,14 @@ const gsc_key gsc_keys[] = {
      .applies = learns,
      .help = "Keeps each word's length at most 1, or leaves it free as Eq. 11 does."},
     {KEY(dictionary.share, NUMBER, "0.1"), .above_min = true, .max = 1, .stages = DICTIONARY,
-     .applies = learns, .help = "The share of the sample that learning uses."},
+     .applies = learns,
+     .help = "The share of the sample that learning uses. Raise it for few images or many words."},
 
     {KEY(vector.normalise, CHOICE, "sqrt-l2"), .choice = vector_norms, .stages = CLASSIFY,
      .help = "What is done to an image's vector before the SVM: square roots and then unit "
              "length, unit length alone, or nothing."},
 
-    {KEY(svm.c, LIST, "[0.0625, 0.25, 1, 4, 16]"), .above_min = true, .max = 1e9,
-     .stages = CLASSIFY,
+    {KEY(svm.c, LIST, "[0.0625, 0.25, 1, 4, 16]"), .min = 1e-9, .max = 1e9, .stages = CLASSIFY,
      .help = "The candidates for the SVM's C. The one with the best val mAP serves all classes."},
 
     {KEY(report.image, TEXT, "\"\""), .stages = SCORE,

@@ -93,6 +93,20 @@ static void add_images(json_t *result, const gsc_run *run) {
     }
 }
 
+static json_t *data_hashes(const gsc_run *run) {
+    static const gsc_step_id readers[] = {GSC_STEP_SAMPLE, GSC_STEP_ENCODE_VAL,
+                                          GSC_STEP_ENCODE_TEST};
+    json_t *hashes = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(readers) && run->steps[readers[i]].planned; i++) {
+        const gsc_split split = gsc_steps[readers[i]].split;
+        const gsc_hash parts[] = {gsc_corpus_hash_images(run->corpus, split),
+                                  gsc_corpus_hash_labels(run->corpus, split)};
+        const gsc_hash hash = gsc_hash_bytes(parts, sizeof parts);
+        json_object_set_new(hashes, gsc_split_name(split), json_string(hash.hex));
+    }
+    return hashes;
+}
+
 static size_t peak_memory(void) {
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
@@ -113,5 +127,7 @@ json_t *gsc_result_of(const gsc_run *run) {
     json_object_set_new(result, "threads", json_integer(run->session->threads));
     json_object_set_new(result, "peak_memory_bytes", gsc_json_size(peak_memory()));
     json_object_set_new(result, "config", gsc_config_to_json(&run->config));
+    json_object_set_new(result, "in_effect", gsc_config_in_effect(&run->config));
+    json_object_set_new(result, "data", data_hashes(run));
     return result;
 }

@@ -4,6 +4,7 @@
 #include "pipeline/run.h"
 
 #include "pipeline/cache.h"
+#include "pipeline/census.h"
 #include "pipeline/details.h"
 #include "pipeline/steps.h"
 
@@ -56,7 +57,8 @@ bool gsc_run_plan(gsc_run *run, const gsc_session *session, gsc_corpus *corpus,
         if (run->steps[id].planned)
             last = MAX(last, gsc_steps[id].split);
     }
-    if (!gsc_corpus_check(corpus, session, last, error) || !fit_to_data(run, error))
+    if (!gsc_corpus_check(corpus, session, last, error) || !fit_to_data(run, error) ||
+        (until >= GSC_STAGE_CLASSIFY && !gsc_census_admits(corpus->dataset, config, error)))
         return false;
     for (gsc_step_id id = 0; id <= GSC_STEP_SCORE; id++) {
         g_autoptr(json_t) recipe = run->steps[id].planned ? recipe_of(run, id) : NULL;
@@ -158,7 +160,23 @@ static bool obtain(gsc_run *run, gsc_step_id id, GError **error) {
     return true;
 }
 
+/* A damaged image should stop a run before learning and coding. Sampling decodes the training
+ * images at once, and a tree does little more than decode. */
+static bool decode_ahead(const gsc_run *run, GError **error) {
+    for (gsc_step_id id = 0; run->steps[GSC_STEP_DICTIONARY].planned && id <= GSC_STEP_SCORE;
+         id++) {
+        const gsc_step *step = &gsc_steps[id];
+        if (step->stage == GSC_STAGE_ENCODE && step->split != GSC_SPLIT_TRAIN &&
+            gsc_run_outlook(run, id) == GSC_WILL_RUN &&
+            !gsc_corpus_decode(run->corpus, run->session, step->split, error))
+            return false;
+    }
+    return true;
+}
+
 bool gsc_run_execute(gsc_run *run, GError **error) {
+    if (!decode_ahead(run, error))
+        return false;
     for (gsc_step_id id = 0; id <= GSC_STEP_SCORE; id++) {
         if (!is_wanted(run, id))
             continue;

@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     const gsc_session *session;
-    const gsc_corpus *corpus;
+    gsc_corpus *corpus;
     gsc_config config;
     gsc_stage until;
     gsc_step_state steps[GSC_STEP_COUNT];

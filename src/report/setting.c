@@ -118,18 +118,27 @@ static bool differ_in(const json_t *a, const json_t *b, const char *key) {
     return x && y && !g_str_equal(key, "seed") && !json_equal(x, y);
 }
 
-static bool is_replicate(const gsc_setting *setting, const json_t *result) {
-    json_t *config = json_object_get(result, "config");
-    for (void *at = json_object_iter(config); at; at = json_object_iter_next(config, at))
-        if (differ_in(config, setting->config, json_object_iter_key(at)))
+/* But for the seed. Results that do not say which keys and data they read must agree on all keys.
+ */
+static bool did_the_same(const json_t *a, const json_t *b) {
+    const json_t *data = json_object_get(a, "data"), *other_data = json_object_get(b, "data");
+    const char *field = data && other_data ? "in_effect" : "config";
+    json_t *settings = json_object_get(a, field);
+    for (void *at = json_object_iter(settings); at; at = json_object_iter_next(settings, at))
+        if (differ_in(settings, json_object_get(b, field), json_object_iter_key(at)))
             return false;
+    return settings && (!data || !other_data || json_equal(data, other_data));
+}
+
+static bool is_replicate(const gsc_setting *setting, const json_t *result) {
     for (size_t i = 0; i < json_array_size(setting->results); i++) {
         const json_t *other = json_array_get(setting->results, i);
-        if (!json_equal(json_object_get(other, "until"), json_object_get(result, "until")) ||
+        if (!did_the_same(result, other) ||
+            !json_equal(json_object_get(other, "until"), json_object_get(result, "until")) ||
             number_of(other, "seed") == number_of(result, "seed"))
             return false;
     }
-    return config;
+    return true;
 }
 
 static void place_point(gsc_study *study, gsc_study_point *point) {
