@@ -21,7 +21,7 @@ install(FILES ${PROJECT_BINARY_DIR}/gsc.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/p
 # These keep the paths that they have in the checkout, by which they and the manual refer to them.
 set(share ${CMAKE_INSTALL_DATADIR}/gsc)
 install(DIRECTORY configs examples experiments DESTINATION ${share})
-install(DIRECTORY results/group-image/model DESTINATION ${share}/results/group-image OPTIONAL)
+install(DIRECTORY results/group-image/model DESTINATION ${share}/results/group-image)
 install(FILES Makefile.data DESTINATION ${share})
 install(DIRECTORY scripts/data DESTINATION ${share}/scripts FILE_PERMISSIONS
         OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

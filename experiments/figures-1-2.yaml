@@ -17,7 +17,7 @@ curves:
 
   - name: l1/l2 by image, gamma varied
     config: ../configs/group-large.yaml
-    vary: {dictionary.gamma: [3.5e-5, 6e-5, 1e-4, 1.6e-4, 3e-4]}
+    vary: {dictionary.gamma: [3.5e-5, 6e-5, 1e-4, 1.6e-4, 2.3e-4]}
 
   - name: l1/l2 by class, lambda varied
     config: ../configs/group-large.yaml
