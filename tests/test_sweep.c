@@ -129,6 +129,11 @@ static void a_failed_point_stops_no_other(void **state) {
     assert_contains(reason, "lambda");
     assert_true(entry_exists(*state, "s/report.html"));
     assert_outlook(*state, arguments, "points finished: 2; points to run: 2;");
+
+    g_autofree char *table = program_output(*state, 0, "sweep c.yaml svm.c=1,4 -o s");
+    g_autofree char *csv = file_text(*state, "s/sweep.csv");
+    assert_contains(table, "\nlambda=0.04 c=[4] ");
+    assert_contains(csv, ",failed,1000000,[4],0,");
 }
 
 static void curves_run_one_at_a_time_to_the_same_end(void **state) {

@@ -119,19 +119,30 @@ bool gsc_sweep_file_lock(const gsc_sweep *sweep, gsc_lock *lock, GError **error)
 }
 
 /* By way of a staging folder, so that the next sweep removes whatever a kill leaves. */
-static bool write_file(const gsc_sweep *sweep, const json_t *file, GError **error) {
+static bool write_file(const gsc_sweep *sweep, const char *path, const json_t *file,
+                       GError **error) {
     g_autofree char *staging = g_build_filename(sweep->folder, ".gsc", "sweep", NULL);
-    g_autofree char *staged = g_build_filename(staging, GSC_SWEEP_FILE, NULL);
-    g_autofree char *path = g_build_filename(sweep->folder, GSC_SWEEP_FILE, NULL);
-    return gsc_folder_make(staging, error) && gsc_json_write(staged, file, error) &&
+    g_autofree char *staged = g_build_filename(staging, "file.json", NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    return gsc_folder_make(parent, error) && gsc_folder_make(staging, error) &&
+           gsc_json_write(staged, file, error) &&
            (rename(staged, path) == 0 || gsc_file_refuse(error, "write", path)) &&
            gsc_folder_remove(staging, error);
 }
 
+static bool write_plan(const gsc_sweep *sweep, const gsc_point *point, GError **error) {
+    g_autofree char *result = g_build_filename(point->folder, GSC_RESULT_FILE, NULL);
+    g_autofree char *path = g_build_filename(point->folder, GSC_PLAN_FILE, NULL);
+    g_autoptr(json_t) plan = json_pack("{siso}", "format", GSC_SWEEP_FORMAT, "config",
+                                       gsc_config_to_json(&point->run.config));
+    return g_file_test(result, G_FILE_TEST_EXISTS) || write_file(sweep, path, plan, error);
+}
+
 bool gsc_sweep_file_update(const gsc_sweep *sweep, GError **error) {
     for (size_t i = 0; i < sweep->points->len; i++)
-        if (!gsc_folder_make(gsc_sweep_point(sweep, i)->folder, error))
+        if (!write_plan(sweep, gsc_sweep_point(sweep, i), error))
             return false;
+    g_autofree char *path = g_build_filename(sweep->folder, GSC_SWEEP_FILE, NULL);
     g_autoptr(json_t) file = merged_file(sweep, error);
-    return file && write_file(sweep, file, error);
+    return file && write_file(sweep, path, file, error);
 }

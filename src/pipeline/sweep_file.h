@@ -10,5 +10,6 @@ bool gsc_sweep_file_check(const gsc_sweep *sweep, GError **error);
 /* Makes the folder, and keeps other sweeps from changing its file. */
 bool gsc_sweep_file_lock(const gsc_sweep *sweep, gsc_lock *lock, GError **error);
 
-/* With the lock held, makes a folder for each point and adds the sweep's listing to the file. */
+/* With the lock held, makes each point's folder and plan, and adds the sweep's listing to the file.
+ */
 bool gsc_sweep_file_update(const gsc_sweep *sweep, GError **error);

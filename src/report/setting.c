@@ -155,12 +155,18 @@ static void place_point(gsc_study *study, gsc_study_point *point) {
     json_array_append(point->setting->results, point->result);
 }
 
-static void find_keys(GPtrArray *keys, const GPtrArray *settings) {
-    json_t *first = settings->len ? ((gsc_setting *)settings->pdata[0])->config : NULL;
+static json_t *config_at(const GPtrArray *points, size_t index) {
+    return ((const gsc_study_point *)points->pdata[index])->config;
+}
+
+/* Points without a result count too, so that a failure changes no other point's label. */
+static void find_keys(GPtrArray *keys, const GPtrArray *points) {
+    json_t *first = NULL;
+    for (size_t i = 0; !first && i < points->len; i++)
+        first = config_at(points, i);
     for (void *at = json_object_iter(first); at; at = json_object_iter_next(first, at))
-        for (size_t i = 1; i < settings->len; i++)
-            if (differ_in(first, ((gsc_setting *)settings->pdata[i])->config,
-                          json_object_iter_key(at)))
+        for (size_t i = 0; i < points->len; i++)
+            if (differ_in(first, config_at(points, i), json_object_iter_key(at)))
                 add_once(keys, json_object_iter_key(at));
 }
 
@@ -171,7 +177,7 @@ static void describe_curve(gsc_study_curve *curve, bool alone) {
         if (setting && !g_ptr_array_find(curve->settings, setting, NULL))
             g_ptr_array_add(curve->settings, setting);
     }
-    find_keys(curve->keys, curve->settings);
+    find_keys(curve->keys, curve->points);
     for (size_t i = 0; i < curve->settings->len; i++) {
         gsc_setting *setting = curve->settings->pdata[i];
         g_autofree char *text = gsc_setting_text(setting, curve->keys, NULL);
@@ -188,7 +194,7 @@ void gsc_study_find_settings(gsc_study *study) {
             place_point(study, study->points->pdata[i]);
     for (size_t i = 0; i < study->curves->len; i++)
         describe_curve(study->curves->pdata[i], study->curves->len == 1);
-    find_keys(study->keys, study->settings);
+    find_keys(study->keys, study->points);
     double highest = -INFINITY;
     for (size_t i = 0; i < study->settings->len; i++) {
         const double val_map = gsc_setting_mean(study->settings->pdata[i], "val_map");

@@ -14,6 +14,7 @@ static void free_point(void *pointer) {
     gsc_study_point *point = pointer;
     g_free(point->name);
     json_decref(point->result);
+    json_decref(point->config);
     g_free(point->failure);
     g_free(point);
 }
@@ -62,6 +63,10 @@ static void read_point(gsc_study_point *point, const char *folder) {
     size_t size = 0;
     if (g_file_test(result_path, G_FILE_TEST_EXISTS))
         point->result = gsc_json_read(result_path, GSC_RESULT_FORMAT, &cause);
+    g_autofree char *plan_path = g_build_filename(folder, GSC_PLAN_FILE, NULL);
+    g_autoptr(json_t) plan =
+        point->result ? NULL : gsc_json_read(plan_path, GSC_SWEEP_FORMAT, NULL);
+    point->config = json_incref(json_object_get(plan ? plan : point->result, "config"));
     if (g_file_test(failure_path, G_FILE_TEST_EXISTS))
         said = gsc_file_read(failure_path, FAILURE_SIZE_LIMIT, &size, NULL);
     if (said || cause)

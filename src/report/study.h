@@ -11,6 +11,7 @@ typedef struct gsc_setting gsc_setting;
 typedef struct {
     char *name;
     json_t *result;       /* NULL if it has none */
+    json_t *config;       /* from its result or else its plan, or NULL */
     char *failure;        /* why it failed, or NULL */
     gsc_setting *setting; /* NULL without a result */
 } gsc_study_point;
@@ -25,7 +26,7 @@ struct gsc_setting {
 typedef struct {
     char *name;
     GPtrArray *points, *settings;
-    GPtrArray *keys; /* the config keys, other than seed, in which its settings differ */
+    GPtrArray *keys; /* the config keys, other than seed, in which its points differ */
 } gsc_study_curve;
 
 typedef struct {

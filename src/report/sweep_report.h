@@ -8,6 +8,8 @@ enum { GSC_SWEEP_FORMAT = 1 };
 #define GSC_SWEEP_FILE "sweep.json"
 
 /* A point's folder that has this file has failed, and the file says why. */
+/* In a point's folder: its "config", for as long as no result gives that. */
+#define GSC_PLAN_FILE ".gsc/plan.json"
 #define GSC_FAILURE_FILE "error.txt"
 
 /* Checks the "figures" of the object in sweep.json, which may have none, against its "curves" and

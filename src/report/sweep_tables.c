@@ -41,7 +41,7 @@ static void add_point(gsc_table *table, const gsc_study *study, const gsc_study_
         int decimals;
     } numbers[] = {{"dictionary_size", 0},    {"mean_nonzeros", 3},       {"c", GSC_SHORTEST},
                    {"val_map", CSV_DECIMALS}, {"map_area", CSV_DECIMALS}, {"map", CSV_DECIMALS}};
-    const json_t *config = json_object_get(point->result, "config");
+    const json_t *config = point->config;
     g_autofree char *status = status_of(point);
     gsc_table_text(table, "point", point->name);
     gsc_table_text(table, "status", status);
