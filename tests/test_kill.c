@@ -57,9 +57,23 @@ static void a_run_survives_kills_as_it_replaces_another(void **state) {
     }
 }
 
+/* The last moments put the report in place. Its page shows times, so no two are alike. */
+static void a_report_on_its_way_in_is_not_taken_for_an_edit(void **state) {
+    const char *command = "run c.yaml" FLAGS;
+    process_succeeds(*state, command);
+    const size_t moments = moments_count(*state, command);
+    g_autofree char *wanted = snapshot_of(*state, "w");
+    for (size_t moment = moments - 8; moment < moments; moment++) {
+        moments_kill(*state, command, moment);
+        folder_remove_entry(*state, "w/cache/classify");
+        rerun(*state, command, wanted);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         tiny_test(a_run_survives_100_kills),
+        tiny_test(a_report_on_its_way_in_is_not_taken_for_an_edit),
         tiny_test(a_sweep_survives_kills),
         tiny_test(a_run_survives_kills_as_it_replaces_another),
     };

@@ -11,19 +11,6 @@
 
 enum { FORMAT = 1 };
 
-bool gsc_report_folder_open(gsc_report_folder *folder, GError **error) {
-    g_autofree char *own = g_build_filename(folder->path, ".gsc", NULL);
-    g_autofree char *lock = g_build_filename(own, "report.lock", NULL);
-    if (!gsc_folder_make(own, error) || !gsc_lock_take(&folder->lock, lock, NULL, NULL, error))
-        return false;
-    g_autofree char *ledger_path = g_build_filename(folder->path, LEDGER, NULL);
-    g_autoptr(json_t) ledger = gsc_json_read(ledger_path, FORMAT, NULL);
-    folder->old = json_incref(json_object_get(ledger, "report_files"));
-    folder->staging = g_build_filename(own, "report", NULL);
-    g_autofree char *figures = g_build_filename(folder->staging, GSC_FIGURE_FOLDER, NULL);
-    return gsc_folder_remove(folder->staging, error) && gsc_folder_make(figures, error);
-}
-
 void gsc_report_folder_close(gsc_report_folder *folder) {
     if (folder->staging)
         gsc_folder_remove(folder->staging, NULL);
@@ -98,23 +85,16 @@ static bool move_in(const gsc_report_folder *folder, const char *name, bool repl
            (rename(from, to) == 0 || gsc_file_refuse(error, "write", to));
 }
 
-bool gsc_report_folder_commit(const gsc_report_folder *folder, GError **error) {
-
-    g_autofree char *new_path = g_build_filename(folder->staging, LEDGER, NULL);
-
-    g_autoptr(json_t) ledger = json_pack("{sis{}}", "format", FORMAT, "report_files");
-    json_t *old = folder->old;
-    json_t *staged = json_object_get(ledger, "report_files");
-    if (!list_staged(folder->staging, "", staged, error) ||
-        !gsc_json_write(new_path, ledger, error))
-        return false;
-
+/* Moves in what the staged ledger lists and is still staged, and then that ledger. */
+static bool publish(const gsc_report_folder *folder, const json_t *ledger, GError **error) {
+    json_t *old = folder->old, *staged = json_object_get(ledger, "report_files");
     const char *name = NULL;
     json_t *hash = NULL;
     json_object_foreach(staged, name, hash) {
+        g_autofree char *from = g_build_filename(folder->staging, name, NULL);
         g_autofree char *path = g_build_filename(folder->path, name, NULL);
         const bool replaceable = has_hash(path, json_object_get(old, name)) || has_hash(path, hash);
-        if (!move_in(folder, name, replaceable, error))
+        if (!strstr(name, "../") && exists(from) && !move_in(folder, name, replaceable, error))
             return false;
     }
     json_object_foreach(old, name, hash) {
@@ -124,4 +104,35 @@ bool gsc_report_folder_commit(const gsc_report_folder *folder, GError **error) {
             return false;
     }
     return move_in(folder, LEDGER, old, error);
+}
+
+static json_t *read_ledger(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, LEDGER, NULL);
+    return gsc_json_read(path, FORMAT, NULL);
+}
+
+/* A report that was killed on its way in is finished first, or its files would pass for edits. */
+bool gsc_report_folder_open(gsc_report_folder *folder, GError **error) {
+    g_autofree char *own = g_build_filename(folder->path, ".gsc", NULL);
+    g_autofree char *lock = g_build_filename(own, "report.lock", NULL);
+    if (!gsc_folder_make(own, error) || !gsc_lock_take(&folder->lock, lock, NULL, NULL, error))
+        return false;
+    folder->staging = g_build_filename(own, "report", NULL);
+    g_autoptr(json_t) last = read_ledger(folder->path), pending = read_ledger(folder->staging);
+    folder->old = json_incref(json_object_get(last, "report_files"));
+    if (pending) {
+        if (!publish(folder, pending, error))
+            return false;
+        json_decref(folder->old);
+        folder->old = json_incref(json_object_get(pending, "report_files"));
+    }
+    g_autofree char *figures = g_build_filename(folder->staging, GSC_FIGURE_FOLDER, NULL);
+    return gsc_folder_remove(folder->staging, error) && gsc_folder_make(figures, error);
+}
+
+bool gsc_report_folder_commit(const gsc_report_folder *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder->staging, LEDGER, NULL);
+    g_autoptr(json_t) ledger = json_pack("{sis{}}", "format", FORMAT, "report_files");
+    return list_staged(folder->staging, "", json_object_get(ledger, "report_files"), error) &&
+           gsc_json_write(path, ledger, error) && publish(folder, ledger, error);
 }
