@@ -71,11 +71,23 @@ bool gsc_config_from_json(gsc_config *config, json_t *settings, GError **error) 
     json_object_foreach(settings, name, value) {
         const gsc_key *key = gsc_key_find(name, error);
         g_autofree char *text = gsc_json_line(value);
-        if (!key || !gsc_key_set(key, config,
-                                 json_is_string(value) ? json_string_value(value) : text, error))
+        const char *as_it_is[] = {json_string_value(value), NULL};
+        if (!key || !(as_it_is[0] ? gsc_key_set_items(key, config, as_it_is, error)
+                                  : gsc_key_set(key, config, text, error)))
             return false;
     }
     return true;
+}
+
+/* YAML refuses these characters, or takes them for line ends. */
+static void append_escaped(GString *yaml, const char *json) {
+    for (; *json; json = g_utf8_next_char(json)) {
+        const gunichar c = g_utf8_get_char(json);
+        if (g_unichar_iscntrl(c) || c == 0x2028 || c == 0x2029 || c == 0xFFFE || c == 0xFFFF)
+            g_string_append_printf(yaml, "\\u%04X", c);
+        else
+            g_string_append_unichar(yaml, c);
+    }
 }
 
 /* JSON's values are YAML's too; only a choice loses its quotes. */
@@ -83,7 +95,9 @@ static void append_setting(GString *yaml, const char *name, const gsc_key *key,
                            const gsc_config *config) {
     g_autoptr(json_t) value = gsc_key_get(key, config);
     g_autofree char *text = gsc_json_line(value);
-    g_string_append_printf(yaml, "%s: %s\n", name, key->choice ? json_string_value(value) : text);
+    g_string_append_printf(yaml, "%s: ", name);
+    append_escaped(yaml, key->choice ? json_string_value(value) : text);
+    g_string_append_c(yaml, '\n');
 }
 
 char *gsc_config_to_yaml(const gsc_config *config) {
