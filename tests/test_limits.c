@@ -73,6 +73,11 @@ static void xml_and_lists_are_limited(void **state) {
                "]><annotation><object><name>&e40;</name></object></annotation>");
     assert_refused(*state, 1, "score x x", XML);
 
+    GString *long_one = repeat(g_string_new("<!DOCTYPE annotation [<!ENTITY e '"), "a", 100000);
+    g_string_append(long_one, "'>]><annotation><object><name>");
+    write_text(*state, XML, repeat(long_one, "&e;", 100000), "</name></object></annotation>");
+    assert_refused(*state, 1, "score x x", XML ": the XML defines entities");
+
     write_hole(*state, "l.csv", 256 * MIB + 1);
     assert_refused(*state, 1, "score l.csv x",
                    "l.csv: the file has 268435457 bytes, and the limit");

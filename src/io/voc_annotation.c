@@ -1,5 +1,6 @@
 #include "io/voc_annotation.h"
 
+#include <libxml/entities.h>
 #include <libxml/parser.h>
 
 #include "io/file.h"
@@ -45,6 +46,16 @@ static bool is_named(const xmlNode *node, const char *name) {
     return g_str_equal(node->name, name);
 }
 
+/* An entity that is used many times can make gigabytes of a small file. */
+static bool defines_entities(const xmlDoc *document) {
+    for (const xmlNode *node = document->intSubset ? document->intSubset->children : NULL; node;
+         node = node->next)
+        if (node->type == XML_ENTITY_DECL &&
+            ((const xmlEntity *)node)->etype == XML_INTERNAL_GENERAL_ENTITY)
+            return true;
+    return false;
+}
+
 /* The text of the first child of that name, without padding; empty if there is no such child. */
 static char *child_text(xmlNode *parent, const char *name) {
     xmlNode *child = xmlFirstElementChild(parent);
@@ -82,6 +93,11 @@ void gsc_voc_annotation_read(const char *path, gsc_draft *draft, gsc_draft_item 
     xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
     if (!root)
         return;
+    if (defines_entities(document)) {
+        gsc_problems_add(draft->problems, path, 0,
+                         "the XML defines entities; write their text out");
+        return;
+    }
     if (!is_named(root, "annotation")) {
         gsc_problems_add(draft->problems, path, (size_t)xmlGetLineNo(root),
                          "the root is <%s>, and VOC's is <annotation>", (const char *)root->name);
