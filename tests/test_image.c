@@ -102,9 +102,9 @@ static void colours_give_their_luma_and_transparency_is_white(void **state) {
         assert_near(image.pixels[i], wanted[i], 0.005);
 }
 
-/* The EXIF segment ends in the markers of a thumbnail. */
+/* The EXIF segment follows a comment, and ends in the markers of a thumbnail. */
 static GByteArray *encode_with_orientation(int orientation) {
-    uint8_t start[] = "\xFF\xD8\xFF\xE1\0\x26"
+    uint8_t start[] = "\xFF\xD8\xFF\xFE\0\4hi\xFF\xE1\0\x26"
                       "Exif\0\0MM\0*\0\0\0\x08"
                       "\0\1\x01\x12\0\3\0\0\0\1\0?\0\0\0\0\0\0"
                       "\xFF\xD8\xFF\xD9";

@@ -86,9 +86,12 @@ static void convert_grey_and_alpha(const uint16_t *pairs, gsc_image image) {
     }
 }
 
+/* stb_image's own reason may be left over from another format or file. */
 static bool refuse_decoding(const image_file *file, GError **error) {
-    return gsc_refuse(error, GSC_FAILURE_DATA, "%s: cannot decode the image: %s", file->path,
-                      stbi_failure_reason());
+    return gsc_refuse(error, GSC_FAILURE_DATA,
+                      "%s: cannot decode the image: it is damaged, of a kind that is not "
+                      "supported, or too large for the memory",
+                      file->path);
 }
 
 /* Asked for one channel, stb_image gives a JPEG's luma as it is, with no work on the colours. */
@@ -112,11 +115,28 @@ static bool decode(const image_file *file, gsc_image *image, GError **error) {
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ExifData, exif_data_unref)
 
+/* libexif's own search gives up at segments that it does not expect, such as a comment. */
+static ExifData *find_exif(const image_file *file) {
+    enum { PREFIX = 0xFF, APP1 = 0xE1, SCAN = 0xDA, HEAD = 4 };
+    static const char name[] = "Exif\0";
+    for (size_t at = 2; at + HEAD + sizeof name <= file->size;) {
+        const uint8_t *segment = file->bytes + at;
+        if (segment[0] != PREFIX || segment[1] == SCAN)
+            break;
+        if (segment[1] == APP1 && memcmp(segment + HEAD, name, sizeof name) == 0)
+            return exif_data_new_from_data(segment + HEAD, (unsigned)(file->size - at - HEAD));
+        at += segment[1] == PREFIX
+                  ? 1
+                  : 2 + (size_t)exif_get_short(segment + 2, EXIF_BYTE_ORDER_MOTOROLA);
+    }
+    return NULL;
+}
+
 /* From 1, for upright, to 8. */
 static int exif_orientation(const image_file *file) {
     if (file->format != GSC_IMAGE_JPEG)
         return 1;
-    g_autoptr(ExifData) exif = exif_data_new_from_data(file->bytes, (unsigned)file->size);
+    g_autoptr(ExifData) exif = find_exif(file);
     const ExifEntry *entry =
         exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : NULL;
     if (!entry || entry->format != EXIF_FORMAT_SHORT || entry->size < sizeof(ExifShort))
