@@ -1,4 +1,5 @@
 /* Lists of path,labels,split as spreadsheets save them, and split.csv. */
+#include "io/csv_columns.h"
 #include "pipeline/split_file.h"
 #include "support/check.h"
 #include "support/datasets.h"
@@ -65,7 +66,8 @@ static void bad_lists_are_named_with_their_line_and_cause(void **state) {
         {HEADER ROWS "e.jpg,caf\xE9 noir,test\n", "pets.csv:6: this is not UTF-8"},
         {HEADER ROWS "e.jpg,cat,test\n", "pets.csv:6: there is no image"},
         {HEADER ROWS ",cat,test\n", "pets.csv:6: the row has no path"},
-        {HEADER ROWS "d.jpg,\"cat,test\n", "pets.csv:6: a quote is never closed"},
+        {HEADER ROWS "d.jpg,\"cat,test\n", "pets.csv:6: a quote is never closed; no later row"},
+        {HEADER ROWS "d.jpg,[cat],test\n", "pets.csv:6: cannot read the list [cat]"},
         {HEADER ROWS "d.jpg,\"cat\"s,test\n", "pets.csv:6: text follows a closing quote"},
         {HEADER ROWS "d.jpg,cat,dog,test\n", "pets.csv:6: the row has 4 fields, not 3"},
         {HEADER ROWS "\r\n\"\n\"\nd.jpg,cat,dev\n", "pets.csv:9: the split is 'dev'"},
@@ -92,19 +94,76 @@ static void split_csv_keeps_any_text_and_reads_back(void **state) {
     g_autofree char *image = g_build_filename(*state, "a.jpg", NULL);
     gsc_item items[] = {{"=cmd|'x'", image, GSC_SPLIT_TRAIN, labels[0]},
                         {"../b, \"c\"", image, GSC_SPLIT_VAL, labels[1]},
-                        {"007", image, GSC_SPLIT_TEST, labels[2]}};
+                        {"'=007", image, GSC_SPLIT_TEST, labels[2]}};
     const gsc_dataset dataset = {classes, 6, items, 3, .labels = labels[0]};
     g_autofree char *folder = g_build_filename(*state, "x", NULL), *wanted = dataset_text(&dataset);
     assert_true(gsc_split_file_write(folder, &dataset, NULL));
-    assert_reads(folder, wanted);
+    g_autofree char *list = g_build_filename(folder, GSC_SPLIT_FILE, NULL);
+    assert_reads(list, wanted);
     g_autofree char *text = file_text(folder, GSC_SPLIT_FILE);
     assert_contains(text, ",\"'=1+1;a b\",train,,\"'=cmd|'x'\"\n");
+}
+
+static void cells_give_their_names(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"['a', 'tench, Tinca']", "a/tench, Tinca"},
+        {"['a' 'b c'\n 'd']", "a/b c/d"},
+        {"('a',)", "a"},
+        {"{\"it's\", 'a\\'b\\\\'}", "it's/a'b\\"},
+        {"[3 14]", "3/14"},
+        {"(3, 14)", "3/14"},
+        {"()", ""},
+        {"(other)", "(other)"},
+        {"['a', None]", NULL},
+        {"['a]", NULL},
+        {"['a\\]", NULL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(GStrv) names = gsc_labels_parse(cases[i][0]);
+        g_autofree char *found = names ? g_strjoinv("/", names) : g_strdup("refused");
+        assert_string_equal(found, cases[i][1] ? cases[i][1] : "refused");
+
+        g_autoptr(GString) cell = g_string_new(NULL);
+        gsc_labels_append(cell, cases[i][0]);
+        g_auto(GStrv) again = gsc_labels_parse(cell->str);
+        assert_string_equal(again[0], cases[i][0]);
+    }
+}
+
+static void ids_do_not_depend_on_where_the_data_lies(void **state) {
+    g_autofree char *list = g_build_filename(*state, "x/l.csv", NULL);
+    folder_write(*state, "x/l.csv", "../a.jpg,cat,train\n../x/b.jpg,cat,val\n../x/../c,cat,test",
+                 -1);
+    assert_reads(list, "cat; train ../a +; val b +; test ../c +");
+}
+
+static void doubtful_lists_get_a_warning(void **state) {
+#define THREE "a.jpg,cat\nc.jpg,cat\nd.jpg,cat\n"
+    static const char *const cases[][2] = {
+        {THREE "x/b.jpg,dog\n", NULL},
+        {THREE, "that the CSV does not list are left out: 1"},
+        {THREE "x/b.jpg,cat sky\n", "'cat sky' is read as one class"},
+        {"path,label,label_2\n" THREE, "not from column 3"},
+        {"path,label,fold\n" THREE "a.jpg,cat,train\nc.jpg,cat,test\n", "its rows name splits"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        folder_write(*state, "pets.csv", cases[i][0], -1);
+        assert_warns(*state, cases[i][1]);
+    }
+    folder_write(*state, "train/e.jpg", "", -1);
+    folder_write(*state, "test/f.jpg", "", -1);
+    folder_write(*state, "pets.csv", THREE "train/e.jpg,cat\ntest/f.jpg,cat\n", -1);
+    assert_warns(*state, "its rows name splits");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         images_test(forms_of_a_list_read_the_same),
         images_test(splits_are_optional),
+        cmocka_unit_test(cells_give_their_names),
+        images_test(ids_do_not_depend_on_where_the_data_lies),
+        images_test(doubtful_lists_get_a_warning),
         images_test(bad_lists_are_named_with_their_line_and_cause),
         images_test(split_csv_keeps_any_text_and_reads_back),
     };

@@ -39,12 +39,6 @@ static void assert_counts(const char *path, const char *wanted) {
     assert_string_equal(found->str, wanted);
 }
 
-static void assert_warns(const char *path, const char *part) {
-    g_autoptr(gsc_dataset) dataset = gsc_dataset_read(path, NULL);
-    g_autofree char *warnings = g_strjoinv("\n", dataset->warnings);
-    assert_contains(warnings, part);
-}
-
 static void split_folders_hold_class_folders(void **state) {
     static const char wanted[] = "café,dog; train Train/café/a +-; train Train/dog/a -+; "
                                  "val valid/dog/day 1/v1.2 -+; test test/café/a +-";
@@ -156,6 +150,55 @@ static void faults_in_pairs_are_listed(void **state) {
                    "p2_jpg.rf.1.xml: bad XML", "no image has the id 'lost'");
 }
 
+static void other_files_do_not_change_the_layout(void **state) {
+    static const char *const cases[][3] = {
+        {"labels.csv", "photo,species\ncat/0.jpg,lynx\n", "labels.csv is passed over"},
+        {"expenses.csv", "item,price\ncaf\xE9 noir,2\n", "expenses.csv is passed over"},
+        {"cat/0.xml", ANNOTATION(OBJECT("boat", "0")), "cat/0.xml are passed over"},
+        {"owl/0.jpg.xml", "<PAMDataset/>", "owl/0.jpg.xml are passed over"},
+        {"Test.txt", "cat/0.jpg\n", "Test.txt is passed over"},
+        {"emu/0.CR2", "", "without a known extension are left out: 1"},
+        {"cat/download", "", "cat/download"},
+        {"cat/Thumbs.db", "", NULL},
+        {"cat/@eaDir/0.jpg/THUMB.jpg", "", NULL},
+        {"cat/album.jpg/notes.txt", "", NULL},
+        {"split.csv", "path,labels\ncat/0.jpg,cat\n", NULL},
+        {"figures/ap.png", "", NULL},
+    };
+    put_class(*state, "cat", 5);
+    put_class(*state, "owl", 1);
+    touch(*state, ".gsc/lock");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        folder_write(*state, cases[i][0], cases[i][1], -1);
+        assert_counts(*state, "cat 3 1 1, owl 1 0 0");
+        assert_warns(*state, cases[i][2]);
+        folder_remove_entry(*state, cases[i][0]);
+    }
+    touch(*state, " /0.jpg");
+    assert_refuses(*state, "its folder's name is blank");
+}
+
+static void classes_a_level_down_get_a_warning(void **state) {
+    put_class(*state, "seg_train/cat", 3);
+    put_class(*state, "seg_train/dog", 2);
+    put_class(*state, "seg_test/cat", 3);
+    assert_warns(*state, NULL);
+    put_class(*state, "seg_test/dog", 2);
+    assert_warns(*state, "subfolders of the same names");
+}
+
+static void a_class_may_be_named_train(void **state) {
+    put_class(*state, "bus", 5);
+    put_class(*state, "train", 5);
+    put_class(*state, "train/2024", 5);
+    assert_counts(*state, "bus 3 1 1, train 6 2 2");
+    folder_remove_entry(*state, "bus");
+    folder_remove_entry(*state, "train");
+    put_pairs(*state, "bus", "bus");
+    put_pairs(*state, "train", "train");
+    assert_counts(*state, "cat 6 2 2, dog 6 2 2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(split_folders_hold_class_folders),
@@ -166,6 +209,9 @@ int main(void) {
         folder_test(images_are_paired_with_xml_by_stem),
         folder_test(pairs_may_lie_in_split_folders),
         folder_test(faults_in_pairs_are_listed),
+        folder_test(other_files_do_not_change_the_layout),
+        folder_test(classes_a_level_down_get_a_warning),
+        folder_test(a_class_may_be_named_train),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -92,7 +92,12 @@ static void check_counts_and_lists_every_problem(void **state) {
                             "diagonal        4    2     6   12\n");
     assert_contains(census, "images         12    6    18   36\n");
     assert_contains(census, "3 classes, single-label");
+    assert_contains(census, "Read as a folder for each class, in own.");
     assert_contains(census, "No problems");
+    program_fails(*state, 2, "check own dataset.path=data", "the first argument");
+    folder_write(*state, "l.csv",
+                 "own/diagonal/00.png,a\nown/diagonal/01.png,a\nown/diagonal/02.png,a", -1);
+    program_fails(*state, 1, "check l.csv", "no class can be trained");
 
     write_blank(*state, "own/diagonal/00.png", 40, 40, true);
     write_blank(*state, "own/diagonal/tiny.png", 4, 4, false);
@@ -119,6 +124,35 @@ static void damaged_pixels_stop_a_run_before_it_learns(void **state) {
     g_autofree char *message = program_output(*state, 1, "run c.yaml");
     assert_contains(message, "test_001.png: cannot decode");
     assert_null(strstr(message, "started"));
+}
+
+static void predict_lists_every_damaged_image(void **state) {
+    program_succeeds(*state, RUN "--until classify -o o");
+    write_blank(*state, "a.png", 40, 40, true);
+    write_blank(*state, "b.png", 40, 40, true);
+    g_autofree char *message = program_output(*state, 1, "predict o a.png b.png");
+    assert_contains(message, "a.png: cannot decode");
+    assert_contains(message, "b.png: cannot decode");
+    assert_null(strstr(message, "JPEG"));
+}
+
+static void output_never_changes_the_data_set(void **state) {
+    g_autofree char *before = program_output(*state, 0, "check own");
+    program_fails(*state, 2, RUN "-o own/vertical", "holds the data set's own/vertical/");
+    program_succeeds(*state, RUN "-o own");
+    program_fails(*state, 2, "encode own own -o own/vertical", "holds the data set's");
+    g_autofree char *after = program_output(*state, 0, "check own");
+    assert_string_equal(after, before);
+    write_blank(*state, "own/vertical/2024/june/a.png", 40, 40, false);
+    program_fails(*state, 2, RUN "-o own/vertical/2024", "june/a.png");
+}
+
+static void encode_needs_only_the_split_that_it_is_asked_for(void **state) {
+    program_succeeds(*state, RUN "--until classify -o o");
+    write_blank(*state, "new/test/unknown/a.png", 40, 40, false);
+    program_succeeds(*state, "encode o new --split test -o e");
+    assert_holds(*state, "e/test_ids.txt", "test/unknown/a\n");
+    program_fails(*state, 1, "encode o new -o e", "the train split has no images");
 }
 
 static void unreadable_images_can_be_skipped(void **state) {
@@ -208,6 +242,11 @@ static void class_folders_may_hold_arrays(void **state) {
     assert_near(field_of(*state, "o", "dictionary_size"), 3, 0);
     assert_holds(*state, "o/result.json", "the tree has 3 leaves, not 1000");
     assert_holds(*state, "o/result.json", "zero vector: 1");
+
+    write_array(*state, "own/a/0.npy", 5, 4, 0);
+    g_autofree char *problem = program_output(
+        *state, 1, "check own descriptor.type=npy dataset.val_share=0.01 dataset.test_share=0.01");
+    assert_contains(problem, "gsc: own/a/0.npy: the shape is 5 x 4");
 }
 
 /* By hand: a is right, b and c are taken for dog (c by 1e-12), d is right on a tie with a later
@@ -246,6 +285,9 @@ int main(void) {
         own_test(the_split_has_a_seed_of_its_own),
         own_test(check_counts_and_lists_every_problem),
         project_test(damaged_pixels_stop_a_run_before_it_learns),
+        own_test(predict_lists_every_damaged_image),
+        own_test(output_never_changes_the_data_set),
+        own_test(encode_needs_only_the_split_that_it_is_asked_for),
         project_test(unreadable_images_can_be_skipped),
         own_test(large_images_are_scaled_down),
         project_test(saved_descriptors_give_the_scores_of_their_images),

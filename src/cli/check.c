@@ -25,9 +25,14 @@ static bool check(gsc_invocation *call, GError **error) {
         return false;
     if (call->output)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "gsc check writes no files, so it takes no -o");
-    for (char **override = call->arguments + 2; *override; override++)
+    for (char **override = call->arguments + 2; *override; override++) {
+        if (g_str_has_prefix(*override + strspn(*override, "+"), "dataset.path"))
+            return gsc_refuse(error, GSC_FAILURE_USAGE,
+                              "'%s': the data set is the first argument, %s", *override,
+                              call->arguments[1]);
         if (!gsc_config_override(&config, *override, error))
             return false;
+    }
     if (!gsc_config_check(&config, error))
         return false;
 
@@ -40,9 +45,12 @@ static bool check(gsc_invocation *call, GError **error) {
         fflush(stdout);
         check_files(&call->session, &config, dataset, &problems);
     }
-    if (!problems.count)
-        puts("No problems.");
-    return gsc_problems_none(&problems, error);
+    for (char **warning = dataset->warnings; *warning; warning++)
+        gsc_warn("%s", *warning);
+    if (!gsc_problems_none(&problems, error) || !gsc_census_admits(dataset, &config, error))
+        return false;
+    puts("No problems.");
+    return true;
 }
 
 const gsc_command gsc_check_command = {

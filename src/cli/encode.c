@@ -18,7 +18,8 @@ static bool choose_splits(gsc_export *job, const char *name, GError **error) {
 
 /* The model's own keys draw the splits, so that its data set is split as in its run. */
 static const gsc_corpus *read_corpus(gsc_corpus *corpus, const gsc_invocation *call,
-                                     gsc_config config, gsc_split last, GError **error) {
+                                     const gsc_export *job, GError **error) {
+    gsc_config config = job->model->config;
     for (char **override = call->arguments + 3; *override; override++) {
         const char *key = *override + strspn(*override, "+");
         if (!g_str_has_prefix(key, "dataset.") || g_str_has_prefix(key, "dataset.path")) {
@@ -34,7 +35,9 @@ static const gsc_corpus *read_corpus(gsc_corpus *corpus, const gsc_invocation *c
         return NULL;
     corpus = gsc_corpus_under(corpus, &config);
     corpus->descriptor_size = config.descriptor.size;
-    return gsc_corpus_check(corpus, &call->session, last, error) ? corpus : NULL;
+    for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
+        corpus->optional[split] = split < job->first || split > job->last;
+    return gsc_corpus_check(corpus, &call->session, job->last, error) ? corpus : NULL;
 }
 
 static bool encode(gsc_invocation *call, GError **error) {
@@ -57,7 +60,7 @@ static bool encode(gsc_invocation *call, GError **error) {
     if (!choose_splits(&job, split_name, error) ||
         !gsc_model_read(&model, call->arguments[1], error))
         return false;
-    job.corpus = read_corpus(&corpus, call, model.config, job.last, error);
+    job.corpus = read_corpus(&corpus, call, &job, error);
     if (!job.corpus || !gsc_export_write(&job, call->output, error))
         return false;
     gsc_say(&call->session, "the vectors are in %s", call->output);

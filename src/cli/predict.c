@@ -13,7 +13,7 @@ enum { FORMAT = 1, FLOAT_DIGITS = 9 };
 /* The error lists every broken one. */
 static bool check_images(const gsc_session *session, const gsc_config *config,
                          const char *const *paths, size_t count, GError **error) {
-    g_auto(gsc_inspection) inspection = gsc_inspect(session, config, paths, count, false);
+    g_auto(gsc_inspection) inspection = gsc_inspect(session, config, paths, count, true);
     g_auto(gsc_problems) problems = {0};
     size_t size = config->descriptor.size;
     gsc_inspection_take_faults(&inspection, &problems);

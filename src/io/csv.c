@@ -32,6 +32,8 @@ bool gsc_csv_open(gsc_csv *csv, const char *path, gsc_problems *problems) {
         return true;
     gsc_problems_add(problems, path, 1 + line_ends(bytes, bytes + MIN(good, strlen(bytes))),
                      "this is not UTF-8 or UTF-16 text; save the file as \"CSV UTF-8\"");
+    if (!csv->text)
+        csv->text = g_utf8_make_valid(bytes, -1);
     return false;
 }
 
@@ -58,13 +60,17 @@ static const char *read_field(const char *at, char delimiter, GString *field) {
     return NULL;
 }
 
+bool gsc_csv_is_formula(const char *text) {
+    return strspn(text + strspn(text, "'"), "=+-@") > 0;
+}
+
 static const char *bare(GString *field) {
     while (g_str_has_suffix(g_strstrip(field->str), NO_BREAK_SPACE))
         field->str[strlen(field->str) - strlen(NO_BREAK_SPACE)] = '\0';
     const char *text = field->str;
     while (g_str_has_prefix(text, NO_BREAK_SPACE))
         text += strlen(NO_BREAK_SPACE);
-    return text + (text[0] == '\'' && strspn(text + 1, "=+-@") > 0);
+    return text + (text[0] == '\'' && gsc_csv_is_formula(text));
 }
 
 static GStrv read_row(gsc_csv *csv, bool *blank, gsc_problems *problems) {
@@ -75,7 +81,7 @@ static GStrv read_row(gsc_csv *csv, bool *blank, gsc_problems *problems) {
         g_autoptr(GString) field = g_string_new(NULL);
         at = read_field(at, csv->delimiter, field);
         if (!at || (*at != csv->delimiter && !strchr("\r\n", *at))) {
-            gsc_problems_add(problems, csv->path, csv->line, "%s",
+            gsc_problems_add(problems, csv->path, csv->line, "%s; no later row was read",
                              at ? "text follows a closing quote; write a quote in a field as \"\""
                                 : "a quote is never closed");
             return NULL;

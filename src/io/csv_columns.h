@@ -17,6 +17,7 @@ const char *gsc_column_name(gsc_column column);
 typedef struct {
     int field_of[GSC_COLUMN_COUNT]; /* -1 for a column that is not there */
     size_t width;                   /* the fields of a whole row */
+    size_t more_labels; /* the number, from 1, of another field that is headed as labels, or 0 */
 } gsc_columns;
 
 /* Finds the delimiter and the columns, and leaves `csv` before the first image's row. */
@@ -26,7 +27,8 @@ bool gsc_columns_find(gsc_columns *columns, gsc_csv *csv);
 const char *gsc_columns_cell(const gsc_columns *columns, char **row, gsc_column column);
 
 /* The class names in a cell: "cat;dog", "cat|dog", "cat, dog", or a list as Python prints it. A
- * backslash before one of these marks makes it part of the name. The caller frees the list. */
+ * backslash before one of these marks makes it part of the name. The caller frees the list, which
+ * is NULL for brackets that hold anything but quoted names and whole numbers. */
 GStrv gsc_labels_parse(const char *cell);
 
 /* Adds a class name to a cell, so that gsc_labels_parse gives it back. */

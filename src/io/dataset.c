@@ -70,6 +70,7 @@ void gsc_dataset_free(gsc_dataset *dataset) {
     }
     g_strfreev(dataset->classes);
     g_strfreev(dataset->warnings);
+    g_free(dataset->layout);
     g_free(dataset->items);
     g_free(dataset->labels);
     g_free(dataset);

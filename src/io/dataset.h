@@ -32,7 +32,8 @@ typedef struct {
     int8_t *labels;
     bool drawn[GSC_SPLIT_COUNT]; /* the layout lacked this split, so it was drawn from train */
     bool listed;                 /* it was read from a CSV */
-    GStrv warnings;              /* about files that were left out */
+    char *layout;                /* its layout and the file that decided it, in words, or NULL */
+    GStrv warnings;              /* about what was left out, or may have been misread */
 } gsc_dataset;
 
 typedef struct {
@@ -40,10 +41,11 @@ typedef struct {
     /* For splits that are drawn: the share of each class, and the seed. */
     double val_share, test_share;
     uint64_t split_seed;
+    bool optional[GSC_SPLIT_COUNT]; /* the splits that may be missing */
 } gsc_dataset_options;
 
-/* Reads all three splits, none of which may be empty, and finds each item's file without opening
- * it. The error lists the problems found, one a line. */
+/* Reads all three splits, which must hold images unless optional, and finds each item's file
+ * without opening it. The error lists the problems found, one a line. */
 gsc_dataset *gsc_dataset_open(const char *path, const gsc_dataset_options *options, GError **error);
 
 /* The same for images, with the default shares and seed. */

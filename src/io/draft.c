@@ -20,6 +20,7 @@ static void free_item(void *pointer) {
 gsc_draft gsc_draft_new(const gsc_dataset_options *options, gsc_problems *problems) {
     return (gsc_draft){.options = *options,
                        .problems = problems,
+                       .warnings = g_strv_builder_new(),
                        .omissions = g_array_new(false, false, sizeof(omission)),
                        .classes = g_ptr_array_new_with_free_func(g_free),
                        .items = g_ptr_array_new_with_free_func(free_item),
@@ -36,6 +37,8 @@ void gsc_draft_clear(gsc_draft *draft) {
     for (size_t i = 0; i < draft->omissions->len; i++)
         g_free(g_array_index(draft->omissions, omission, i).first);
     g_array_unref(draft->omissions);
+    g_strv_builder_unref(draft->warnings);
+    g_free(draft->layout);
 }
 
 size_t gsc_draft_class(gsc_draft *draft, const char *name) {
@@ -82,24 +85,32 @@ void gsc_draft_set_label(gsc_draft_item *item, size_t class_index, int label) {
     g_array_index(item->labels, int8_t, class_index) = (int8_t)label;
 }
 
+void gsc_draft_warn(gsc_draft *draft, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_strv_builder_add(draft->warnings, valid);
+}
+
 void gsc_draft_leave_out(gsc_draft *draft, const char *path, const char *where) {
     for (size_t i = 0; i < draft->omissions->len; i++)
         if (g_str_equal(g_array_index(draft->omissions, omission, i).where, where)) {
             g_array_index(draft->omissions, omission, i).count++;
             return;
         }
-    const omission added = {where, g_utf8_make_valid(path, -1), 1};
+    const omission added = {where, g_strdup(path), 1};
     g_array_append_val(draft->omissions, added);
 }
 
-static GStrv warnings_of(const gsc_draft *draft) {
-    GStrv warnings = g_new0(char *, draft->omissions->len + 1);
+static GStrv warnings_of(gsc_draft *draft) {
     for (size_t i = 0; i < draft->omissions->len; i++) {
         const omission o = g_array_index(draft->omissions, omission, i);
-        warnings[i] =
-            g_strdup_printf("files %s are left out: %zu, the first %s", o.where, o.count, o.first);
+        gsc_draft_warn(draft, "files %s are left out: %zu, the first %s", o.where, o.count,
+                       o.first);
     }
-    return warnings;
+    return g_strv_builder_end(draft->warnings);
 }
 
 /* Such names are a slip of the hand, and would share a results file on macOS and Windows. */
@@ -124,7 +135,7 @@ static void check_not_empty(gsc_draft *draft, const bool *drawn, const char *pat
     for (size_t i = 0; i < draft->items->len; i++)
         has_items[((const gsc_draft_item *)draft->items->pdata[i])->split] = true;
     for (int split = 0; split < GSC_SPLIT_COUNT; split++)
-        if (draft->wants_split[split] && !has_items[split])
+        if (draft->wants_split[split] && !draft->options.optional[split] && !has_items[split])
             gsc_problems_add(draft->problems, path, 0, "the %s split has no images%s",
                              gsc_split_name(split),
                              drawn[split] ? ", and no class has enough to give it one" : "");
@@ -174,6 +185,7 @@ gsc_dataset *gsc_draft_finish(gsc_draft *draft, const char *path) {
     copy_classes(draft, dataset);
     copy_items(draft, dataset);
     dataset->listed = draft->listed;
+    dataset->layout = g_steal_pointer(&draft->layout);
     dataset->warnings = warnings_of(draft);
     return dataset;
 }

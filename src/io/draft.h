@@ -21,6 +21,8 @@ typedef struct {
     bool listed;                /* as in gsc_dataset */
     GPtrArray *classes, *items; /* in the order of their arrival */
     GHashTable *class_of_name, *item_of_id;
+    char *layout; /* as in gsc_dataset */
+    GStrvBuilder *warnings;
     GArray *omissions;
 } gsc_draft;
 
@@ -46,6 +48,8 @@ gsc_draft_item *gsc_draft_add(gsc_draft *draft, const char *id, gsc_split split,
 int gsc_draft_label(const gsc_draft_item *item, size_t class_index);
 
 void gsc_draft_set_label(gsc_draft_item *item, size_t class_index, int label);
+
+void gsc_draft_warn(gsc_draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Counts a file towards a warning. `where` is a constant, such as "in folders without XML". */
 void gsc_draft_leave_out(gsc_draft *draft, const char *path, const char *where);

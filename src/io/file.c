@@ -84,7 +84,7 @@ GStrv gsc_file_list(const char *folder, GError **error) {
         return NULL;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const char *name; (name = g_dir_read_name(entries));)
-        if (name[0] != '.' && strcmp(name, "__MACOSX") != 0)
+        if (name[0] != '.' && strcmp(name, "__MACOSX") != 0 && strcmp(name, "@eaDir") != 0)
             g_strv_builder_add(builder, name);
     GStrv names = g_strv_builder_end(builder);
     gsc_sort_names(names);

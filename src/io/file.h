@@ -25,7 +25,7 @@ bool gsc_file_write(const char *path, const gsc_file_part *parts, size_t count, 
 /* Sorts by bytes, so that the order is the same in every locale. */
 void gsc_sort_names(GStrv names);
 
-/* The sorted names in a folder, without hidden files and the __MACOSX of zip archives. */
+/* The sorted names in a folder, without hidden files, zip's __MACOSX and Synology's @eaDir. */
 GStrv gsc_file_list(const char *folder, GError **error);
 
 /* Sets `error` to "cannot VERB PATH" and the reason in errno, and returns false. */

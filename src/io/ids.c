@@ -29,6 +29,7 @@ struct gsc_id_files {
     gsc_id_kind kind;
     gsc_id_reach reach;
     GHashTable *paths; /* id -> GPtrArray */
+    GPtrArray *unknown;
 };
 
 bool gsc_id_kind_fits(gsc_id_kind kind, const char *name) {
@@ -37,6 +38,18 @@ bool gsc_id_kind_fits(gsc_id_kind kind, const char *name) {
         if (g_ascii_strcasecmp(dot, kinds[kind].extensions[i]) == 0)
             return true;
     return false;
+}
+
+bool gsc_id_is_data(const char *name) {
+    for (gsc_id_kind kind = GSC_ID_IMAGES; kind <= GSC_ID_TABLES; kind++)
+        if (gsc_id_kind_fits(kind, name))
+            return true;
+    return false;
+}
+
+static bool is_note(const char *name) {
+    return g_regex_match_simple("\\.(txt|md|json|db|ini)$", name, G_REGEX_CASELESS | G_REGEX_RAW,
+                                0);
 }
 
 static bool cut_extension(char *name, gsc_id_kind kind) {
@@ -72,14 +85,18 @@ typedef struct visit {
     struct stat status;
 } visit;
 
+/* The data set's own folder may have been a run's -o too. */
+static bool is_output(const visit *v) {
+    return gsc_folder_holds(v->path, ".gsc") ||
+           (g_str_has_suffix(v->path, "/figures") && gsc_folder_holds(v->parent->path, ".gsc"));
+}
+
 /* Links are followed, unless they lead back up. */
-static bool may_enter(visit *v) {
-    if (stat(v->path, &v->status) != 0 || !S_ISDIR(v->status.st_mode))
-        return false;
+static bool may_enter(const visit *v) {
     for (const visit *up = v->parent; up; up = up->parent)
         if (up->status.st_dev == v->status.st_dev && up->status.st_ino == v->status.st_ino)
             return false;
-    return !gsc_folder_holds(v->path, ".gsc");
+    return !is_output(v);
 }
 
 static bool add_folder(gsc_id_files *files, const visit *folder, gsc_problems *problems) {
@@ -94,10 +111,14 @@ static bool add_folder(gsc_id_files *files, const visit *folder, gsc_problems *p
         const bool merged =
             files->reach == GSC_ID_MERGED && g_strv_contains(folders_of_a_kind, lower);
         visit inner = {.path = path, .prefix = merged ? folder->prefix : stem, .parent = folder};
-        if (cut_extension(stem, files->kind))
+        if (stat(path, &inner.status) == 0 && S_ISDIR(inner.status.st_mode)) {
+            if (files->reach != GSC_ID_FLAT && may_enter(&inner))
+                add_folder(files, &inner, problems);
+        } else if (cut_extension(stem, files->kind)) {
             add_file(files, stem, path);
-        else if (files->reach != GSC_ID_FLAT && may_enter(&inner))
-            add_folder(files, &inner, problems);
+        } else if (folder->parent && !gsc_id_is_data(names[i]) && !is_note(names[i])) {
+            g_ptr_array_add(files->unknown, g_steal_pointer(&path));
+        }
     }
     return names != NULL;
 }
@@ -107,7 +128,8 @@ gsc_id_files *gsc_id_files_new(const char *folder, gsc_id_kind kind, gsc_id_reac
     g_autoptr(gsc_id_files) files = g_new(gsc_id_files, 1);
     *files = (gsc_id_files){
         g_strdup(folder), kind, reach,
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref)};
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
+        g_ptr_array_new_with_free_func(g_free)};
     visit top = {.path = folder, .prefix = ""};
     stat(folder, &top.status);
     return add_folder(files, &top, problems) ? g_steal_pointer(&files) : NULL;
@@ -117,6 +139,10 @@ GStrv gsc_id_files_list(const gsc_id_files *files) {
     g_autofree char **keys = (char **)g_hash_table_get_keys_as_array(files->paths, NULL);
     gsc_sort_names(keys);
     return g_strdupv(keys);
+}
+
+const GPtrArray *gsc_id_files_unknown(const gsc_id_files *files) {
+    return files->unknown;
 }
 
 const char *gsc_id_files_first(const gsc_id_files *files, const char *id) {
@@ -139,6 +165,7 @@ const char *gsc_id_files_find(const gsc_id_files *files, const char *id, gsc_pro
 
 void gsc_id_files_free(gsc_id_files *files) {
     g_hash_table_unref(files->paths);
+    g_ptr_array_unref(files->unknown);
     g_free(files->folder);
     g_free(files);
 }

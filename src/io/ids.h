@@ -12,6 +12,9 @@ typedef enum { GSC_ID_IMAGES, GSC_ID_ARRAYS, GSC_ID_ANNOTATIONS, GSC_ID_TABLES }
 /* Whether the name ends in an extension of that kind, in any case. */
 bool gsc_id_kind_fits(gsc_id_kind kind, const char *name);
 
+/* The same for any kind. */
+bool gsc_id_is_data(const char *name);
+
 typedef enum {
     GSC_ID_FLAT,   /* the folder's own files */
     GSC_ID_DEEP,   /* and those below it, whose ids begin with their subfolders */
@@ -27,6 +30,9 @@ gsc_id_files *gsc_id_files_new(const char *folder, gsc_id_kind kind, gsc_id_reac
 
 /* Sorted by their bytes. The caller frees the list. */
 GStrv gsc_id_files_list(const gsc_id_files *files);
+
+/* The paths of the files in subfolders whose names tell of no kind, nor of notes. */
+const GPtrArray *gsc_id_files_unknown(const gsc_id_files *files);
 
 /* The path of the id's first file, or NULL. */
 const char *gsc_id_files_first(const gsc_id_files *files, const char *id);

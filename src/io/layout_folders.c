@@ -1,22 +1,6 @@
 /* A folder for each class: CLASS/image, or SPLIT/CLASS/image. A class may have subfolders. */
 #include "io/layout.h"
 
-/* A class may be named train, as one of VOC's is. Such a folder holds images and has other classes
- * beside it. */
-static bool has_split_folders(char *const *ids) {
-    size_t in_splits = 0, elsewhere = 0;
-    gsc_split split;
-    for (; *ids; ids++) {
-        if (!gsc_layout_split_of(*ids, &split))
-            elsewhere += strchr(*ids, '/') != NULL;
-        else if (strchr(*ids, '/') != strrchr(*ids, '/'))
-            return true;
-        else
-            in_splits++;
-    }
-    return in_splits && !elsewhere;
-}
-
 static bool has_two_folders(char *const *ids) {
     const char *first = NULL;
     for (; *ids; ids++) {
@@ -51,8 +35,42 @@ static void add_item(gsc_draft *draft, const gsc_id_files *files, const char *id
     if (!item)
         return;
     g_autofree char *name = g_strndup(rest, (size_t)(slash - rest));
-    gsc_draft_set_label(item, gsc_draft_class(draft, g_strstrip(name)), 1);
+    if (*g_strstrip(name))
+        gsc_draft_set_label(item, gsc_draft_class(draft, name), 1);
+    else
+        gsc_problems_add(draft->problems, folder, 0,
+                         "'%s' has no label: its folder's name is blank", id);
     item->path = g_strdup(gsc_id_files_find(files, id, draft->problems));
+}
+
+static GHashTable *new_set(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+/* As in seg_train/cat and seg_test/cat, where the classes lie a level further down. */
+static void check_subfolders(gsc_draft *draft, bool has_splits) {
+    g_autoptr(GHashTable) outer = new_set();
+    g_autoptr(GHashTable) inner = new_set();
+    g_autoptr(GHashTable) both = new_set();
+    const char *example = NULL;
+    for (size_t i = 0; i < draft->items->len; i++) {
+        const char *id = ((const gsc_draft_item *)draft->items->pdata[i])->id;
+        g_auto(GStrv) parts = g_strsplit(id, "/", 0);
+        const size_t last = g_strv_length(parts) - 2, first = has_splits ? 1 : 0;
+        if (last == first)
+            continue;
+        g_hash_table_add(outer, g_strdup(parts[first]));
+        g_hash_table_add(inner, g_strdup(parts[last]));
+        g_hash_table_add(both, g_build_filename(parts[first], parts[last], NULL));
+        example = id;
+    }
+    const size_t classes = g_hash_table_size(outer), names = g_hash_table_size(inner);
+    if (names > 1 && 2 * classes > draft->classes->len &&
+        g_hash_table_size(both) == classes * names)
+        gsc_draft_warn(draft,
+                       "the classes' folders hold subfolders of the same names, as in '%s'; if "
+                       "those are the classes, put them straight under train, val and test",
+                       example);
 }
 
 bool gsc_layout_folders(const char *path, gsc_draft *draft) {
@@ -61,7 +79,7 @@ bool gsc_layout_folders(const char *path, gsc_draft *draft) {
     if (!files)
         return true;
     g_auto(GStrv) ids = gsc_id_files_list(files);
-    const bool has_splits = has_split_folders(ids);
+    const bool has_splits = gsc_layout_has_splits(ids);
     if (!has_splits && !has_two_folders(ids))
         return false;
     for (char **id = ids; *id; id++) {
@@ -73,6 +91,10 @@ bool gsc_layout_folders(const char *path, gsc_draft *draft) {
                                 has_splits ? "outside the splits' folders"
                                            : "outside the classes' folders");
     }
+    gsc_layout_leave_out_unknown(files, draft);
+    check_subfolders(draft, has_splits);
+    draft->layout = g_strdup_printf("a folder for each class, in %s%s",
+                                    has_splits ? "the splits' folders of " : "", path);
     draft->may_draw_splits = true;
     return true;
 }

@@ -46,6 +46,20 @@ static void add_image(const pairing *p, const char *id) {
     }
 }
 
+/* The first XML file that speaks for this layout. Other programs' sidecars do not, nor a few strays
+ * among many images. */
+static const char *deciding_file(const pairing *p, char *const *paired, char *const *ids) {
+    size_t neighbours = 0;
+    for (; *ids; ids++)
+        neighbours += is_annotated(p, *ids);
+    if (2 * (size_t)g_strv_length((char **)paired) < neighbours)
+        return NULL;
+    for (; *paired; paired++)
+        if (!gsc_voc_annotation_is_foreign(gsc_id_files_first(p->annotations, *paired)))
+            return gsc_id_files_first(p->annotations, *paired);
+    return NULL;
+}
+
 bool gsc_layout_pairs(const char *path, gsc_draft *draft) {
     g_auto(gsc_problems) unheard = {0};
     g_auto(pairing)
@@ -56,21 +70,33 @@ bool gsc_layout_pairs(const char *path, gsc_draft *draft) {
     if (!xml_ids || !xml_ids[0])
         return false;
     p.images = gsc_id_files_new(path, gsc_draft_kind(draft), GSC_ID_MERGED, draft->problems);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (char **id = xml_ids; p.images && *id; id++)
         if (gsc_id_files_first(p.images, *id)) {
-            gsc_split split;
             g_hash_table_add(p.annotated, g_path_get_dirname(*id));
-            p.has_splits |= gsc_layout_split_of(*id, &split);
+            g_strv_builder_add(builder, *id);
         }
-    if (!g_hash_table_size(p.annotated))
+    g_auto(GStrv) paired = g_strv_builder_end(builder);
+    if (!paired[0])
         return false;
-
     g_auto(GStrv) ids = gsc_id_files_list(p.images);
+    const char *decider = deciding_file(&p, paired, ids);
+    if (!decider) {
+        gsc_draft_warn(draft,
+                       "XML files such as %s are passed over: most images beside them have "
+                       "none in VOC's form",
+                       gsc_id_files_first(p.annotations, paired[0]));
+        return false;
+    }
+
+    draft->layout = g_strdup_printf("images with XML, such as %s", decider);
+    p.has_splits = gsc_layout_has_splits(paired);
     for (char **id = ids; *id; id++)
         add_image(&p, *id);
     for (char **id = xml_ids; *id; id++)
         if (!gsc_id_files_first(p.images, *id) && is_annotated(&p, *id))
             gsc_id_files_find(p.images, *id, draft->problems);
+    gsc_layout_leave_out_unknown(p.images, draft);
     draft->may_draw_splits = true;
     return true;
 }

@@ -169,7 +169,8 @@ static void read_ids_and_annotations(const split_reader *reader) {
         read_id_list(reader);
     if (reader->has_id_list && !reader->has_class_lists)
         read_annotations(reader);
-    if (!reader->has_id_list && !reader->has_class_lists)
+    if (!reader->has_id_list && !reader->has_class_lists &&
+        !reader->draft->options.optional[reader->split])
         gsc_problems_add(reader->draft->problems, reader->lists, 0,
                          "no %s split: there is neither %s.txt nor <class>_%s.txt", name, name,
                          name);
@@ -189,6 +190,7 @@ static void find_files(const char *root, gsc_draft *draft) {
 
 static void read_root(const char *root, gsc_draft *draft) {
     g_autofree char *lists = g_build_filename(root, LISTS, NULL);
+    draft->layout = g_strdup_printf("VOC's layout, by the lists in %s", lists);
     GError *error = NULL;
     g_auto(GStrv) names = gsc_file_list(lists, &error);
     if (!names) {

@@ -88,6 +88,13 @@ static void read_object(xmlNode *object, const char *path, gsc_draft *draft, gsc
         gsc_draft_set_label(item, class_index, 0);
 }
 
+bool gsc_voc_annotation_is_foreign(const char *path) {
+    g_auto(gsc_problems) unheard = {0};
+    g_autoptr(xmlDoc) document = parse(path, &unheard);
+    const xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
+    return root && !is_named(root, "annotation");
+}
+
 void gsc_voc_annotation_read(const char *path, gsc_draft *draft, gsc_draft_item *item) {
     g_autoptr(xmlDoc) document = parse(path, draft->problems);
     xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;

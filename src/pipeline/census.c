@@ -44,6 +44,7 @@ char *gsc_census_text(const gsc_dataset *dataset) {
     gsc_table_append_text(text, &table);
     g_string_append_printf(text, "\n%zu classes, %s.\n", dataset->class_count,
                            single_label ? "single-label" : "multi-label");
+    g_string_append_printf(text, "Read as %s.\n", dataset->layout);
     for (gsc_split split = GSC_SPLIT_VAL; split <= GSC_SPLIT_TEST; split++)
         if (dataset->drawn[split])
             g_string_append_printf(text, "No %s split was given, so it is drawn from train.\n",
@@ -75,7 +76,6 @@ static void check_class(GStrvBuilder *warnings, const gsc_dataset *dataset, size
 GStrv gsc_census_warnings(const gsc_dataset *dataset, const gsc_config *config,
                           const gsc_inspection *inspection) {
     g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
-    g_strv_builder_addv(warnings, (const char **)dataset->warnings);
     for (size_t k = 0; k < dataset->class_count; k++)
         check_class(warnings, dataset, k);
     g_autoptr(GHashTable) item_of_hash = g_hash_table_new(g_str_hash, g_str_equal);

@@ -1,11 +1,15 @@
 #include "pipeline/corpus.h"
 
+#include <sys/stat.h>
+
 #include "core/memory.h"
 #include "pipeline/inspection.h"
 
 gsc_dataset_options gsc_dataset_options_of(const gsc_config *config) {
-    return (gsc_dataset_options){!gsc_config_reads_images(config), config->dataset.val_share,
-                                 config->dataset.test_share, config->dataset.split_seed};
+    return (gsc_dataset_options){.npy = !gsc_config_reads_images(config),
+                                 .val_share = config->dataset.val_share,
+                                 .test_share = config->dataset.test_share,
+                                 .split_seed = config->dataset.split_seed};
 }
 
 const char **gsc_paths_of(const gsc_dataset *dataset) {
@@ -56,17 +60,24 @@ void gsc_corpus_clear(gsc_corpus *corpus) {
 }
 
 static bool read_labels(gsc_corpus *corpus, const gsc_session *session, GError **error) {
-    const gsc_dataset_options options = gsc_dataset_options_of(&corpus->config);
-    const gsc_dataset *dataset = corpus->dataset = gsc_dataset_open(corpus->path, &options, error);
-    if (!dataset)
+    gsc_dataset_options options = gsc_dataset_options_of(&corpus->config);
+    memcpy(options.optional, corpus->optional, sizeof options.optional);
+    g_auto(gsc_problems) problems = {0};
+    gsc_dataset *dataset = gsc_dataset_survey(corpus->path, &options, &problems);
+    if (dataset->layout)
+        gsc_say(session, "the data set is read as %s", dataset->layout);
+    for (char **warning = dataset->warnings; *warning; warning++)
+        gsc_warn("%s", *warning);
+    if (!gsc_problems_none(&problems, error)) {
+        gsc_dataset_free(dataset);
         return false;
+    }
+    corpus->dataset = dataset;
     corpus->paths = gsc_paths_of(dataset);
     corpus->hashes = g_new0(gsc_hash, dataset->item_count);
     corpus->skipped = json_array();
-    for (char **warning = dataset->warnings; *warning; warning++)
-        gsc_warn("%s", *warning);
     for (gsc_split split = GSC_SPLIT_VAL; split <= GSC_SPLIT_TEST; split++)
-        if (dataset->drawn[split])
+        if (dataset->drawn[split] && !corpus->optional[split])
             gsc_say(session, "no %s split was given, so %zu images are drawn for it",
                     gsc_split_name(split), gsc_dataset_split(dataset, split).count);
     return true;
@@ -127,7 +138,7 @@ bool gsc_corpus_check(gsc_corpus *corpus, const gsc_session *session, gsc_split 
     if (end > corpus->checked && !check_files(corpus, session, end - corpus->checked, error))
         return false;
     for (gsc_split split = GSC_SPLIT_TRAIN; split <= last; split++)
-        if (!gsc_dataset_split(corpus->dataset, split).count)
+        if (!corpus->optional[split] && !gsc_dataset_split(corpus->dataset, split).count)
             return gsc_refuse(error, GSC_FAILURE_DATA, "%s: no file of the %s split can be read",
                               corpus->path, gsc_split_name(split));
     return true;
@@ -146,6 +157,30 @@ bool gsc_corpus_decode(gsc_corpus *corpus, const gsc_session *session, gsc_split
     gsc_inspection_take_faults(&inspection, &problems);
     corpus->decoded[split] = !problems.count;
     return gsc_problems_none(&problems, error);
+}
+
+/* Whether `folder` is the file's own, or one between that and the data set's. */
+static bool lies_in(const gsc_corpus *corpus, const char *file, const struct stat *folder) {
+    g_autofree char *parent = g_path_get_dirname(file);
+    struct stat status;
+    if (stat(parent, &status) == 0 && status.st_dev == folder->st_dev &&
+        status.st_ino == folder->st_ino)
+        return true;
+    const char *slash = strrchr(parent, '/');
+    return !corpus->dataset->listed && slash && (size_t)(slash - parent) > strlen(corpus->path) &&
+           lies_in(corpus, parent, folder);
+}
+
+bool gsc_corpus_admits_output(const gsc_corpus *corpus, const char *folder, GError **error) {
+    struct stat status;
+    if (stat(folder, &status) != 0)
+        return true;
+    for (size_t i = 0; i < corpus->dataset->item_count; i++)
+        if (lies_in(corpus, corpus->paths[i], &status))
+            return gsc_refuse(error, GSC_FAILURE_USAGE,
+                              "%s holds the data set's %s; choose another -o", folder,
+                              corpus->paths[i]);
+    return true;
 }
 
 gsc_hash gsc_corpus_hash_images(const gsc_corpus *corpus, gsc_split split) {

@@ -10,10 +10,11 @@ typedef struct gsc_corpus gsc_corpus;
 
 struct gsc_corpus {
     char *path;
-    gsc_config config;    /* only the keys that choose the files and the splits count */
-    gsc_dataset *dataset; /* NULL until the first check */
-    const char **paths;   /* an item */
-    gsc_hash *hashes;     /* of the first `checked` items' files */
+    gsc_config config;              /* only the keys that choose the files and the splits count */
+    bool optional[GSC_SPLIT_COUNT]; /* the splits that it may lack */
+    gsc_dataset *dataset;           /* NULL until the first check */
+    const char **paths;             /* an item */
+    gsc_hash *hashes;               /* of the first `checked` items' files */
     size_t checked;
     size_t longest_side[GSC_SPLIT_COUNT]; /* among a checked split's images */
     bool decoded[GSC_SPLIT_COUNT];
@@ -39,6 +40,10 @@ bool gsc_corpus_check(gsc_corpus *corpus, const gsc_session *session, gsc_split 
 /* Decodes a checked split's images, unless that has been done, to find damage in their pixels. */
 bool gsc_corpus_decode(gsc_corpus *corpus, const gsc_session *session, gsc_split split,
                        GError **error);
+
+/* Refuses an output folder that has the data set's files in it, since it would hide them from the
+ * next reading. */
+bool gsc_corpus_admits_output(const gsc_corpus *corpus, const char *folder, GError **error);
 
 /* Of the bytes of a checked split's images, in their order. */
 gsc_hash gsc_corpus_hash_images(const gsc_corpus *corpus, gsc_split split);

@@ -170,7 +170,8 @@ static bool prepare(const gsc_export *job, gsc_output_folder folder, GError **er
             g_strv_builder_add(builder, name);
         }
     g_auto(GStrv) names = g_strv_builder_end(builder);
-    return gsc_output_prepare(folder, (const char *const *)names, error);
+    return gsc_corpus_admits_output(job->corpus, folder.path, error) &&
+           gsc_output_prepare(folder, (const char *const *)names, error);
 }
 
 static void warn_of_label_0(const gsc_export *job) {

@@ -45,18 +45,31 @@ void gsc_inspection_take_faults(gsc_inspection *inspection, gsc_problems *proble
         }
 }
 
+static size_t width_of(const gsc_inspection *inspection, size_t index) {
+    return inspection->files[index].fault ? 0 : inspection->files[index].width;
+}
+
+/* Boyer and Moore's vote: the path of a file with the width that most have, if there is one. */
+static const char *vote_on_width(const gsc_inspection *inspection, size_t *width) {
+    const char *path = NULL;
+    for (size_t i = 0, lead = 0; i < inspection->count; i++) {
+        if (!width_of(inspection, i))
+            continue;
+        if (!lead) {
+            *width = width_of(inspection, i);
+            path = inspection->paths[i];
+        }
+        lead = width_of(inspection, i) == *width ? lead + 1 : lead - 1;
+    }
+    return path;
+}
+
 void gsc_inspection_match_widths(const gsc_inspection *inspection, size_t *size,
                                  gsc_problems *problems) {
-    const char *standard = NULL;
+    const char *standard = *size ? NULL : vote_on_width(inspection, size);
     for (size_t i = 0; i < inspection->count; i++) {
         const gsc_inspected *file = &inspection->files[i];
-        if (file->fault || !file->width)
-            continue;
-        if (!*size) {
-            *size = file->width;
-            standard = inspection->paths[i];
-        }
-        if (file->width != *size)
+        if (width_of(inspection, i) && file->width != *size)
             gsc_problems_add(problems, inspection->paths[i], 0,
                              "the shape is %zu x %zu, but a descriptor is a row of %zu values%s%s",
                              file->height, file->width, *size, standard ? ", as in " : "",

@@ -26,7 +26,7 @@ gsc_inspection gsc_inspect(const gsc_session *session, const gsc_config *config,
 /* Moves the faults to `problems`. */
 void gsc_inspection_take_faults(gsc_inspection *inspection, gsc_problems *problems);
 
-/* Adds a problem for each array that lacks `*size` columns. If that is 0, the first sets it. */
+/* Adds a problem for each array that lacks `*size` columns. If that is 0, the majority sets it. */
 void gsc_inspection_match_widths(const gsc_inspection *inspection, size_t *size,
                                  gsc_problems *problems);
 

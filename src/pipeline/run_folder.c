@@ -43,7 +43,8 @@ bool gsc_run_folder_prepare(const gsc_run *run, const char *path, GError **error
         g_strv_builder_add(builder, name);
     }
     g_auto(GStrv) names = g_strv_builder_end(builder);
-    return gsc_output_prepare((gsc_output_folder){path, "run"}, (const char *const *)names, error);
+    return gsc_corpus_admits_output(run->corpus, path, error) &&
+           gsc_output_prepare((gsc_output_folder){path, "run"}, (const char *const *)names, error);
 }
 
 static bool write_config(const gsc_run *run, const char *folder, GError **error) {

@@ -14,7 +14,11 @@ static char *classes_with(const gsc_dataset *dataset, const gsc_item *item, int 
 
 static void append_row(GString *csv, const char *const *cells) {
     for (gsc_column column = 0; column <= GSC_COLUMN_ID; column++) {
-        gsc_append_csv_text(csv, cells ? cells[column] : gsc_column_name(column));
+        const char *cell = cells ? cells[column] : gsc_column_name(column);
+        /* The reader takes one apostrophe off. */
+        g_autofree char *text =
+            g_strconcat(*cell == '\'' && gsc_csv_is_formula(cell) ? "'" : "", cell, NULL);
+        gsc_append_csv_text(csv, text);
         g_string_append_c(csv, column < GSC_COLUMN_ID ? ',' : '\n');
     }
 }

@@ -1,6 +1,7 @@
 #include "support/datasets.h"
 
 #include "support/check.h"
+#include "support/program.h"
 
 char *dataset_text(const gsc_dataset *dataset) {
     g_autofree char *classes = g_strjoinv(",", dataset->classes);
@@ -22,4 +23,14 @@ void assert_reads(const char *path, const char *wanted) {
     assert_string_equal(found, wanted);
     for (size_t i = 0; dataset && i < dataset->item_count; i++)
         assert_true(g_file_test(dataset->items[i].path, G_FILE_TEST_IS_REGULAR));
+}
+
+void assert_warns(const char *path, const char *part) {
+    g_autoptr(gsc_dataset) dataset = gsc_dataset_read(path, NULL);
+    assert_non_null(dataset);
+    g_autofree char *warnings = g_strjoinv("\n", dataset->warnings);
+    if (part)
+        assert_contains(warnings, part);
+    else
+        assert_string_equal(warnings, "");
 }

@@ -11,6 +11,9 @@ char *dataset_text(const gsc_dataset *dataset);
 /* Wants that text, and a file for each item. */
 void assert_reads(const char *path, const char *wanted);
 
+/* Wants it read with a warning that holds `part`, or with none if that is NULL. */
+void assert_warns(const char *path, const char *part);
+
 #define assert_refuses(path, ...)                                                                  \
     do {                                                                                           \
         GError *refusal = NULL;                                                                    \
