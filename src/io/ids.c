@@ -93,10 +93,12 @@ static bool is_output(const visit *v) {
 
 /* Links are followed, unless they lead back up. */
 static bool may_enter(const visit *v) {
+    if (is_output(v))
+        return false;
     for (const visit *up = v->parent; up; up = up->parent)
         if (up->status.st_dev == v->status.st_dev && up->status.st_ino == v->status.st_ino)
             return false;
-    return !is_output(v);
+    return true;
 }
 
 static bool add_folder(gsc_id_files *files, const visit *folder, gsc_problems *problems) {
