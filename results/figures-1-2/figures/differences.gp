@@ -1,7 +1,7 @@
 # To draw it again, run this in its folder: gnuplot differences.gp
 name = 'differences'
 width = 8.40569  # inches
-height = 3.83
+height = 4.25
 face = 'Helvetica,10'
 dpi = 160.0
 
@@ -25,7 +25,7 @@ unset key
 set xlabel "Test mAP less that of the best point"
 set xrange [*:*]
 set grid xtics
-set yrange [13.5:0.5]
+set yrange [15.5:0.5]
 unset ytics
 set lmargin 39.55
 set ylabel ""
@@ -38,11 +38,13 @@ set label "tree: branching=10" at graph 0, first 5 right offset -0.8
 set label "tree: branching=11" at graph 0, first 6 right offset -0.8
 set label "tree: branching=12" at graph 0, first 7 right offset -0.8
 set label "tree: branching=13" at graph 0, first 8 right offset -0.8
-set label "l1/l2 by image, gamma varied: gamma=3.5e-05" at graph 0, first 9 right offset -0.8
-set label "l1/l2 by image, gamma varied: gamma=6e-05" at graph 0, first 10 right offset -0.8
-set label "l1/l2 by image, gamma varied: gamma=0.0001" at graph 0, first 11 right offset -0.8
-set label "l1/l2 by image, gamma varied: gamma=0.00016" at graph 0, first 12 right offset -0.8
-set label "l1/l2 by image, gamma varied: gamma=0.00023" at graph 0, first 13 right offset -0.8
+set label "l1, lambda varied: lambda=0.6" at graph 0, first 9 right offset -0.8
+set label "l1, lambda varied: lambda=0.75" at graph 0, first 10 right offset -0.8
+set label "l1/l2 by image, gamma varied: gamma=3.5e-05" at graph 0, first 11 right offset -0.8
+set label "l1/l2 by image, gamma varied: gamma=6e-05" at graph 0, first 12 right offset -0.8
+set label "l1/l2 by image, gamma varied: gamma=0.0001" at graph 0, first 13 right offset -0.8
+set label "l1/l2 by image, gamma varied: gamma=0.00016" at graph 0, first 14 right offset -0.8
+set label "l1/l2 by image, gamma varied: gamma=0.00023" at graph 0, first 15 right offset -0.8
 set yzeroaxis lt 1 lc rgb 'black'
 set errorbars 0.6
 plot data skip 1 using 2:1:3:4:($3 > 0 || $4 < 0 ? 0x0072b2 : 0x999999) \
