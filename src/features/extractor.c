@@ -102,7 +102,7 @@ gsc_status gsc_extractor_run(gsc_extractor *extractor, const gsc_image *image,
     const gsc_status status =
         count ? types[options->type]->describe(options, image, grid, values, arena, error) : GSC_OK;
     if (status == GSC_OK)
-        *descriptors = (gsc_descriptors){values, positions};
+        *descriptors = (gsc_descriptors){values, positions, image->width, image->height};
     return status;
 }
 

@@ -54,6 +54,7 @@ typedef struct {
 typedef struct {
     gsc_matrix values; /* N x n; never pass it to gsc_matrix_free */
     const gsc_position *positions;
+    size_t width, height; /* of the image that the positions lie in */
 } gsc_descriptors;
 
 /* A workspace. Make one for each thread and reuse it. */

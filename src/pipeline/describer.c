@@ -90,7 +90,8 @@ static bool load(const stream *s, size_t index, GError **error) {
          gsc_refuse(error, GSC_FAILURE_DATA,
                     "the shape is %zu x %zu, but a descriptor is a row of %zu values", values.rows,
                     values.cols, size)) &&
-        s->visitor(index, (gsc_descriptors){values, NULL}, omp_get_thread_num(), s->context, error);
+        s->visitor(index, (gsc_descriptors){.values = values}, omp_get_thread_num(), s->context,
+                   error);
     if (!done)
         g_prefix_error(error, "%s: ", s->paths[index]);
     return done;
