@@ -3,7 +3,8 @@
  *     minimise  1/2 |X - A D|^2 + lambda sum_j |a_j|_p    over A >= 0
  *
  * X is the group (N x n), D the dictionary (K x n, one word a row), A the code (N x K), and a_j
- * its column for word j.
+ * its column for word j. The other methods below code each descriptor x on its own, by a row a of
+ * A.
  *
  * A coder is a prepared dictionary; it is read-only, so threads may share it. A code is one
  * thread's workspace and latest solution. Solving runs on the calling thread alone, and sets
@@ -18,8 +19,12 @@ extern "C" {
 #endif
 
 typedef enum {
-    GSC_METHOD_L1L2 = 0, /* p = 2: the whole group uses few words */
-    GSC_METHOD_L1,       /* p = 1: each descriptor uses few words */
+    GSC_METHOD_L1L2 = 0,   /* p = 2: the whole group uses few words */
+    GSC_METHOD_L1,         /* p = 1: each descriptor uses few words */
+    GSC_METHOD_VQ,         /* a is 1 at the nearest word */
+    GSC_METHOD_GAIN_SHAPE, /* a is the best signed multiple of one word */
+    GSC_METHOD_OMP,        /* orthogonal matching pursuit, with up to `nonzeros` words */
+    GSC_METHOD_LARS,       /* the signed lasso: p = 1 without A >= 0 */
 } gsc_method;
 
 typedef enum {
@@ -27,6 +32,15 @@ typedef enum {
     GSC_SOLVER_COORDINATE, /* the paper's block coordinate descent (Eqs. 4 to 7) */
 } gsc_solver;
 
+/* A Mercer kernel k puts Eq. 1 in its feature space. For GSC_METHOD_L1L2 and GSC_METHOD_L1. */
+typedef enum {
+    GSC_MERCER_NONE = 0,
+    GSC_MERCER_LINEAR, /* k(x, y) = x . y, which gives the ordinary codes */
+    GSC_MERCER_RBF,    /* k(x, y) = exp(-|x - y|^2 / (2 width^2)) */
+} gsc_mercer;
+
+/* VQ, gain-shape and OMP have no penalty, and ignore `solver`, `lambda` and `gap`. LARS ignores
+ * `solver`. */
 typedef struct {
     gsc_method method; /* default GSC_METHOD_L1L2 */
     gsc_solver solver; /* default GSC_SOLVER_FAST */
@@ -34,7 +48,10 @@ typedef struct {
     bool scale_lambda; /* for p = 2, multiply lambda by sqrt(N); default false */
     double lambda;     /* above 0; default 1 */
     double gap;        /* the relative duality gap to reach, above 0 and below 1; default 1e-3 */
-    uint64_t reserved[12];
+    size_t nonzeros;   /* for OMP, 1 or more; default 1 */
+    gsc_mercer mercer; /* default GSC_MERCER_NONE */
+    double width;      /* for GSC_MERCER_RBF, above 0; default 1 */
+    uint64_t reserved[9];
 } gsc_coding_options;
 
 gsc_coding_options gsc_coding_defaults(void);
@@ -66,10 +83,11 @@ typedef struct {
     size_t rows;        /* N */
     size_t words;       /* K */
     size_t used_words;  /* the columns of A that are not zero */
-    const float *norms; /* the K values |a_j|_p: the group's vector */
-    double lambda;      /* as it stands in Eq. 1, after any scaling */
+    const float *norms; /* the K values |a_j|_p: the group's vector. p is 2 for l1/l2 alone. */
+    double lambda;      /* as it stands in Eq. 1, after any scaling; 0 without a penalty */
     double objective;   /* Eq. 1's value */
-    double gap;         /* the optimum is at least objective * (1 - gap) */
+    double gap;         /* the optimum is at least objective * (1 - gap); 0 without a penalty */
+    double residual;    /* |X - A D|^2 */
 } gsc_code_summary;
 
 const gsc_code_summary *gsc_code_summarise(const gsc_code *code);

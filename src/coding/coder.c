@@ -119,8 +119,12 @@ gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *gues
         clear(code);
         return status;
     }
-    for (size_t j = 0; j < summary->words; j++)
+    double norms = 0;
+    for (size_t j = 0; j < summary->words; j++) {
         summary->used_words += code->norms[j] != 0;
+        norms += code->norms[j];
+    }
+    summary->residual = fmax(2 * (summary->objective - summary->lambda * norms), 0);
     if (!(summary->gap <= options->gap))
         return GSC_FAIL(error, GSC_UNCERTIFIED,
                         "the solver stopped at a duality gap of %.2g, above the %.2g asked for; "

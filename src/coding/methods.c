@@ -11,7 +11,7 @@ static const gsc_algorithm *const algorithms[][SOLVERS] = {
 };
 
 gsc_coding_options gsc_coding_defaults(void) {
-    return (gsc_coding_options){.lambda = 1, .gap = 1e-3};
+    return (gsc_coding_options){.lambda = 1, .gap = 1e-3, .nonzeros = 1, .width = 1};
 }
 
 gsc_status gsc_coder_new(gsc_coder **coder, gsc_view dictionary, const gsc_coding_options *options,
@@ -22,5 +22,7 @@ gsc_status gsc_coder_new(gsc_coder **coder, gsc_view dictionary, const gsc_codin
         !algorithms[method][solver])
         return GSC_FAIL(error, GSC_INVALID, "there is no solver %zu for method %zu", solver,
                         method);
+    if (options->mercer != GSC_MERCER_NONE)
+        return GSC_FAIL(error, GSC_INVALID, "there is no Mercer kernel %d", (int)options->mercer);
     return gsc_coder_new_with(coder, algorithms[method][solver], NULL, dictionary, options, error);
 }
