@@ -49,10 +49,16 @@ json_t *gsc_config_to_json(const gsc_config *config) {
     return settings;
 }
 
+static bool is_in_effect(const gsc_key *key, const gsc_config *config) {
+    if (key->applies && !key->applies(config))
+        return false;
+    return !key->optional || !gsc_key_is_default(key, config);
+}
+
 static json_t *read_by_any(const gsc_config *config, unsigned stages) {
     json_t *settings = json_object();
     for (const gsc_key *key = gsc_keys; key->name; key++)
-        if ((key->stages & stages) && (!key->applies || key->applies(config)))
+        if ((key->stages & stages) && is_in_effect(key, config))
             json_object_set_new(settings, key->name, gsc_key_get(key, config));
     return settings;
 }

@@ -38,9 +38,16 @@ typedef struct {
     } image;
     struct {
         int type;
-        size_t step, margin, bin, size;
-        gsc_list wavelengths, blurs, radii;
+        size_t step, margin, bin, patch, size;
+        gsc_list scales, wavelengths, blurs, radii;
+        bool root, colour, contrast;
+        double colour_weight, position;
     } descriptor;
+    struct {
+        int method;
+        size_t size;
+        double floor;
+    } whitening;
     struct {
         double share;
         size_t min, max;

@@ -3,6 +3,14 @@
 
 #include "pipeline/keys.h"
 
+bool gsc_key_is_default(const gsc_key *key, const gsc_config *config) {
+    gsc_config standard = {0};
+    gsc_key_set(key, &standard, key->standard, NULL);
+    g_autoptr(json_t) value = gsc_key_get(key, config);
+    g_autoptr(json_t) usual = gsc_key_get(key, &standard);
+    return json_equal(value, usual);
+}
+
 char *gsc_key_range(const gsc_key *key) {
     static const char *const kinds[] = {
         [GSC_KEY_PATH] = "a path",     [GSC_KEY_FLAG] = "true or false",

@@ -26,6 +26,10 @@ static const char *descriptor_types(size_t index) {
                             : (const char *[]){"npy", NULL}[index - computed];
 }
 
+static const char *whitenings(size_t index) {
+    return (const char *[]){"none", "pca", "zca", NULL}[index];
+}
+
 static const char *methods(size_t index) {
     return gsc_methods[index].name;
 }
@@ -70,6 +74,18 @@ static bool is_gabor(const gsc_config *config) {
 
 static bool is_sift(const gsc_config *config) {
     return config->descriptor.type == GSC_DESCRIPTOR_SIFT;
+}
+
+static bool is_patches(const gsc_config *config) {
+    return !g_strcmp0(gsc_descriptor_names[config->descriptor.type], "patches");
+}
+
+static bool appends_colour(const gsc_config *config) {
+    return gsc_config_reads_images(config) && config->descriptor.colour && !is_patches(config);
+}
+
+static bool whitens(const gsc_config *config) {
+    return config->whitening.method;
 }
 
 static bool solves(const gsc_config *config) {
@@ -124,6 +140,10 @@ const gsc_key gsc_keys[] = {
     {KEY(descriptor.margin, INTEGER, "13"), .max = 1024, .stages = SAMPLE | ENCODE,
      .applies = gsc_config_reads_images,
      .help = "Pixels left free of grid points along each edge."},
+    {KEY(descriptor.scales, LIST, "[1]"), .min = 0.1, .max = 4, .stages = SAMPLE | ENCODE,
+     .applies = gsc_config_reads_images, .optional = true,
+     .help =
+         "The image is described at each of these times its size, and the descriptors are joined."},
     {KEY(descriptor.wavelengths, LIST, "[4, 8, 16]"), .min = 2, .max = 256,
      .stages = SAMPLE | ENCODE, .applies = is_gabor,
      .help = "Gabor: the wavelength of each scale, in pixels. A scale adds 36 values."},
@@ -133,9 +153,34 @@ const gsc_key gsc_keys[] = {
      .applies = is_gabor, .help = "Gabor: the radius of each scale's ring of 8 offsets."},
     {KEY(descriptor.bin, INTEGER, "8"), .min = 2, .max = 256, .stages = SAMPLE | ENCODE,
      .applies = is_sift, .help = "SIFT: pixels across each of the 4 x 4 cells; an even number."},
+    {KEY(descriptor.root, FLAG, "false"), .stages = SAMPLE | ENCODE, .applies = is_sift,
+     .optional = true, .help = "SIFT: takes the square roots of the histogram, as RootSIFT does."},
+    {KEY(descriptor.patch, INTEGER, "8"), .min = 1, .max = 64, .stages = SAMPLE | ENCODE,
+     .applies = is_patches, .help = "Patches: pixels across."},
+    {KEY(descriptor.colour, FLAG, "false"), .stages = SAMPLE | ENCODE,
+     .applies = gsc_config_reads_images, .optional = true,
+     .help = "Patches hold red, green and blue, and other descriptors gain colour statistics."},
+    {KEY(descriptor.colour_weight, NUMBER, "1"), .above_min = true, .max = 100,
+     .stages = SAMPLE | ENCODE, .applies = appends_colour, .help = "Scales the colour statistics."},
+    {KEY(descriptor.contrast, FLAG, "false"), .stages = SAMPLE | ENCODE,
+     .applies = gsc_config_reads_images, .optional = true,
+     .help = "Local contrast normalisation: each descriptor loses its own mean and spread."},
+    {KEY(descriptor.position, NUMBER, "0"), .max = 100, .stages = SAMPLE | ENCODE,
+     .applies = gsc_config_reads_images, .optional = true,
+     .help = "Appends x and y, from -0.5 to 0.5 across the image, times this weight. 0 appends "
+             "nothing."},
     {KEY(descriptor.size, INTEGER, "0"), .max = GSC_DESCRIPTOR_SIZE_LIMIT,
      .stages = SAMPLE | ENCODE, .applies = is_npy,
      .help = "npy: the values in a descriptor, n. 0 takes it from the files."},
+
+    {KEY(whitening.method, CHOICE, "none"), .choice = whitenings, .stages = SAMPLE,
+     .optional = true,
+     .help = "Gives descriptors equal variance along their principal axes, in those axes (pca) or "
+             "turned back (zca)."},
+    {KEY(whitening.size, INTEGER, "0"), .max = GSC_DESCRIPTOR_SIZE_LIMIT, .stages = SAMPLE,
+     .applies = whitens, .help = "pca: the leading axes to keep. 0 keeps all."},
+    {KEY(whitening.floor, NUMBER, "0.1"), .max = 1e6, .stages = SAMPLE, .applies = whitens,
+     .help = "Added to each axis's variance, as a share of their mean. More whitens less."},
 
     {KEY(sample.share, NUMBER, "0.125"), .above_min = true, .max = 1, .stages = SAMPLE,
      .help = "The share of each training image's descriptors that is kept as the sample."},

@@ -28,6 +28,7 @@ typedef struct {
     const char *(*choice)(size_t index);       /* NULL just past the last */
     double min, max;                           /* of an integer, a number or a list's items */
     bool above_min;                            /* `min` itself is out of range */
+    bool optional; /* its default turns a feature off, and then no stage counts as reading it */
 } gsc_key;
 
 /* The last has no name. The keys of a section are adjacent. */
@@ -47,6 +48,8 @@ bool gsc_key_set_items(const gsc_key *key, gsc_config *config, const char *const
 bool gsc_key_set(const gsc_key *key, gsc_config *config, const char *text, GError **error);
 
 json_t *gsc_key_get(const gsc_key *key, const gsc_config *config);
+
+bool gsc_key_is_default(const gsc_key *key, const gsc_config *config);
 
 /* The values that a key takes, in words. The caller frees it. */
 char *gsc_key_range(const gsc_key *key);

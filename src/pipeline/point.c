@@ -25,14 +25,12 @@ static void append_value(GString *name, const json_t *value) {
 char *gsc_point_name(const gsc_config *config) {
     static const char *const leading[] = {"coding.method", "tree.branching", "tree.depth", NULL};
     static const char *const always[] = {"coding.lambda", "dictionary.gamma", NULL};
-    const gsc_config defaults = gsc_config_defaults();
     g_autoptr(json_t) settings = gsc_config_in_effect(config);
     GString *name = g_string_new(gsc_method_of(config)->name);
     g_string_append_printf(name, "_%zux%zu", config->tree.branching, config->tree.depth);
     for (const gsc_key *key = gsc_keys; key->name; key++) {
         const json_t *value = json_object_get(settings, key->name);
-        g_autoptr(json_t) standard = gsc_key_get(key, &defaults);
-        const bool changed = value && !json_equal(value, standard);
+        const bool changed = value && !gsc_key_is_default(key, config);
         if (changed ? !g_strv_contains(leading, key->name)
                     : value && g_strv_contains(always, key->name)) {
             const char *dot = strchr(key->name, '.');
