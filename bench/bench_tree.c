@@ -71,10 +71,11 @@ static bool sample_dataset(const char *path, size_t count, gsc_matrix *sample, G
         ok = sample_image(extractor, dataset->items[i].path,
                           gsc_max(FROM_AN_IMAGE, count / dataset->item_count + 1), sample, count,
                           error);
-    ok = ok && gsc_succeeded(gsc_normaliser_fit(&normaliser, gsc_matrix_view(*sample), &cause),
+    ok = ok && gsc_succeeded(gsc_normaliser_fit(&normaliser, gsc_matrix_view(*sample),
+                                                (gsc_whitening_options){0}, &cause),
                              &cause, error);
     if (ok)
-        gsc_normaliser_apply(&normaliser, *sample);
+        gsc_normaliser_apply(&normaliser, sample);
     gsc_normaliser_free(&normaliser);
     gsc_extractor_free(extractor);
     return ok;

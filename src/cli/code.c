@@ -65,12 +65,12 @@ static bool prepare_model(gsc_model *model, const code_flags *flags, GError **er
                       has_words ? "dictionary" : "tree");
 }
 
-static bool normalise(const gsc_model *model, const char *path, gsc_matrix x, GError **error) {
+static bool normalise(const gsc_model *model, const char *path, gsc_matrix *x, GError **error) {
     const gsc_normaliser normaliser = gsc_vocabulary_normaliser(&model->bundle);
-    if (x.cols != normaliser.mean.cols)
+    if (x->cols != normaliser.mean.cols)
         return gsc_refuse(error, GSC_FAILURE_DATA,
                           "%s: its descriptors have %zu values, but the model's have %zu", path,
-                          x.cols, normaliser.mean.cols);
+                          x->cols, normaliser.mean.cols);
     gsc_normaliser_apply(&normaliser, x);
     return true;
 }
@@ -124,7 +124,7 @@ static bool run(gsc_invocation *call, GError **error) {
     g_auto(gsc_matrix) x = {0};
     return (!call->output || gsc_check_array_output(call->output, inputs, error)) &&
            prepare_model(&model, &flags, error) && gsc_npy_read(path, &x, error) &&
-           (!flags.model || normalise(&model, path, x, error)) &&
+           (!flags.model || normalise(&model, path, &x, error)) &&
            solve(call, &model, gsc_matrix_view(x), error);
 }
 

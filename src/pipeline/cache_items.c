@@ -12,9 +12,9 @@
 
 /* The names of the files in each stage's entries. */
 static const char *const entry_files[] = {
-    [GSC_STAGE_SAMPLE] = ENTRY("mean|scale|descriptors"),
-    [GSC_STAGE_TREE] = ENTRY("mean|scale|centres|children"),
-    [GSC_STAGE_DICTIONARY] = ENTRY("mean|scale|words"),
+    [GSC_STAGE_SAMPLE] = ENTRY("mean|scale|whitening|descriptors"),
+    [GSC_STAGE_TREE] = ENTRY("mean|scale|whitening|centres|children"),
+    [GSC_STAGE_DICTIONARY] = ENTRY("mean|scale|whitening|words"),
     [GSC_STAGE_ENCODE] = ENTRY("vectors"),
     [GSC_STAGE_CLASSIFY] = ENTRY("weights"),
     [GSC_STAGE_SCORE] = "output\\.json",

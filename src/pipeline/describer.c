@@ -27,9 +27,7 @@ static gsc_descriptor_options options_of(const gsc_config *config, gsc_kernel ke
     return options;
 }
 
-bool gsc_describer_check(const gsc_config *config, GError **error) {
-    if (!gsc_config_reads_images(config))
-        return true;
+static bool check_descriptor(const gsc_config *config, GError **error) {
     const size_t scales = config->descriptor.wavelengths.count;
     const size_t blurs = config->descriptor.blurs.count, radii = config->descriptor.radii.count;
     const gsc_descriptor_options options = options_of(config, GSC_KERNEL_AUTO);
@@ -51,10 +49,31 @@ bool gsc_describer_check(const gsc_config *config, GError **error) {
     return true;
 }
 
+bool gsc_describer_check(const gsc_config *config, GError **error) {
+    if (gsc_config_reads_images(config) && !check_descriptor(config, error))
+        return false;
+    const gsc_whitening_options whitening = gsc_describer_whitening(config);
+    const size_t size = gsc_describer_size(config);
+    gsc_error cause;
+    return gsc_whitening_check(&whitening, size ? size : GSC_WHITENING_LIMIT, &cause) == GSC_OK ||
+           gsc_refuse(error, GSC_FAILURE_USAGE, "%s", cause.message);
+}
+
 size_t gsc_describer_size(const gsc_config *config) {
     const gsc_descriptor_options options = options_of(config, GSC_KERNEL_AUTO);
     return gsc_config_reads_images(config) ? gsc_descriptor_size(&options)
                                            : config->descriptor.size;
+}
+
+gsc_whitening_options gsc_describer_whitening(const gsc_config *config) {
+    return (gsc_whitening_options){.method = (gsc_whitening_method)config->whitening.method,
+                                   .size = config->whitening.size,
+                                   .floor = config->whitening.floor};
+}
+
+size_t gsc_describer_coded_size(const gsc_config *config) {
+    const gsc_whitening_options whitening = gsc_describer_whitening(config);
+    return gsc_whitened_size(&whitening, gsc_describer_size(config));
 }
 
 size_t gsc_describer_side(const gsc_config *config, size_t longer_side) {
@@ -85,13 +104,12 @@ static bool load(const stream *s, size_t index, GError **error) {
     g_auto(gsc_matrix) values = {0};
     if (!gsc_npy_read(s->paths[index], &values, error))
         return false;
-    const bool done =
-        (!size || values.cols == size ||
-         gsc_refuse(error, GSC_FAILURE_DATA,
-                    "the shape is %zu x %zu, but a descriptor is a row of %zu values", values.rows,
-                    values.cols, size)) &&
-        s->visitor(index, (gsc_descriptors){.values = values}, omp_get_thread_num(), s->context,
-                   error);
+    const bool done = (!size || values.cols == size ||
+                       gsc_refuse(error, GSC_FAILURE_DATA,
+                                  "the shape is %zu x %zu, but a descriptor is a row of %zu values",
+                                  values.rows, values.cols, size)) &&
+                      s->visitor(index, (gsc_descriptors){.values = values}, omp_get_thread_num(),
+                                 s->context, error);
     if (!done)
         g_prefix_error(error, "%s: ", s->paths[index]);
     return done;

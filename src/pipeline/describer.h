@@ -3,14 +3,21 @@
 #pragma once
 
 #include "features/extractor.h"
+#include "features/whitening.h"
 #include "pipeline/config.h"
 #include "pipeline/session.h"
 
-/* Refuses descriptor keys that do not fit together. */
+/* Refuses descriptor and whitening keys that do not fit together. For npy, call it again once
+ * descriptor.size is known. */
 bool gsc_describer_check(const gsc_config *config, GError **error);
 
 /* The number of values in a descriptor. */
 size_t gsc_describer_size(const gsc_config *config);
+
+gsc_whitening_options gsc_describer_whitening(const gsc_config *config);
+
+/* The number of values that whitening leaves, which is that in a word. */
+size_t gsc_describer_coded_size(const gsc_config *config);
 
 /* The longer side of an image once it is scaled, from that of its file. */
 size_t gsc_describer_side(const gsc_config *config, size_t longer_side);

@@ -23,7 +23,7 @@ static bool code_image(size_t image G_GNUC_UNUSED, gsc_descriptors descriptors,
                        int thread G_GNUC_UNUSED, void *context, GError **error) {
     const coding *c = context;
     gsc_error cause;
-    gsc_normaliser_apply(&c->normaliser, descriptors.values);
+    gsc_normaliser_apply(&c->normaliser, &descriptors.values);
     return gsc_succeeded(gsc_code_solve(c->code, gsc_matrix_view(descriptors.values), &cause),
                          &cause, error);
 }

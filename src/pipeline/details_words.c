@@ -61,12 +61,12 @@ static void choose_images(search *s, const gsc_run *run) {
 static bool make_offers(size_t image, gsc_descriptors descriptors, int thread G_GNUC_UNUSED,
                         void *context, GError **error G_GNUC_UNUSED) {
     const search *s = context;
-    const gsc_matrix x = descriptors.values;
+    gsc_matrix x = descriptors.values;
     const size_t words = s->words.rows;
     offer *offers = s->offers + image * words;
     if (!words)
         return true;
-    gsc_normaliser_apply(&s->normaliser, x);
+    gsc_normaliser_apply(&s->normaliser, &x);
     g_autofree float *products = g_new(float, x.rows *words);
     gsc_inner_products(gsc_matrix_view(x), s->words, products);
     for (size_t i = 0; i < x.rows; i++) {

@@ -14,7 +14,7 @@ static bool encode_image(size_t image, gsc_descriptors descriptors, int thread, 
     const workspace *w = context;
     gsc_code *code = w->codes->pdata[thread];
     gsc_error cause;
-    gsc_normaliser_apply(&w->normaliser, descriptors.values);
+    gsc_normaliser_apply(&w->normaliser, &descriptors.values);
     return gsc_succeeded(gsc_code_solve(code, gsc_matrix_view(descriptors.values), &cause), &cause,
                          error) &&
            gsc_encoding_add(w->encoding, w->encoding->resumed + image, code, error);

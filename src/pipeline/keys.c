@@ -27,7 +27,7 @@ static const char *descriptor_types(size_t index) {
 }
 
 static const char *whitenings(size_t index) {
-    return (const char *[]){"none", "pca", "zca", NULL}[index];
+    return gsc_whitening_names[index];
 }
 
 static const char *methods(size_t index) {

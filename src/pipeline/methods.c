@@ -48,11 +48,14 @@ gsc_status gsc_vocabulary_tree(const gsc_bundle *vocabulary, gsc_tree *tree, gsc
 
 gsc_normaliser gsc_vocabulary_normaliser(const gsc_bundle *vocabulary) {
     return (gsc_normaliser){gsc_bundle_matrix(vocabulary, "mean"),
-                            gsc_bundle_view(vocabulary, "scale").data[0]};
+                            gsc_bundle_view(vocabulary, "scale").data[0],
+                            gsc_bundle_matrix(vocabulary, "whitening")};
 }
 
 bool gsc_vocabulary_put_normaliser(gsc_bundle *vocabulary, gsc_normaliser normaliser,
                                    GError **error) {
+    const gsc_view whitening = gsc_matrix_view(normaliser.whitening);
     return gsc_bundle_put_copy(vocabulary, "mean", gsc_matrix_view(normaliser.mean), error) &&
-           gsc_bundle_put_copy(vocabulary, "scale", (gsc_view){&normaliser.scale, 1, 1}, error);
+           gsc_bundle_put_copy(vocabulary, "scale", (gsc_view){&normaliser.scale, 1, 1}, error) &&
+           (!whitening.rows || gsc_bundle_put_copy(vocabulary, "whitening", whitening, error));
 }

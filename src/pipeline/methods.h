@@ -1,7 +1,8 @@
 /* The values of coding.method. Each turns a vocabulary into a coder.
  *
  * A vocabulary is the bundle that the last of the tree and dictionary stages makes. It holds the
- * descriptors' "mean" and "scale", and either "words" or a tree's "centres" and "children". */
+ * descriptors' "mean", "scale" and any "whitening", and either "words" or a tree's "centres" and
+ * "children". */
 #pragma once
 
 #include "coding/tree.h"

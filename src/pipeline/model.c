@@ -49,7 +49,11 @@ static bool is_consistent(const gsc_model *model, GError **error) {
     if (!coder || !gsc_succeeded(gsc_code_new(&code, coder, &cause), &cause, error))
         return false;
     const size_t classes = g_strv_length(model->classes);
-    return has_shape(model, "mean", 1, gsc_describer_size(&model->config), error) &&
+    const size_t size = gsc_describer_size(&model->config);
+    const size_t whitened =
+        model->config.whitening.method ? gsc_describer_coded_size(&model->config) : 0;
+    return has_shape(model, "mean", 1, size, error) &&
+           has_shape(model, "whitening", whitened, whitened ? size : 0, error) &&
            has_shape(model, "scale", 1, 1, error) &&
            has_shape(model, "weights", classes, gsc_code_summarise(code)->words + 1, error);
 }

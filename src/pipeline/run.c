@@ -5,6 +5,7 @@
 
 #include "pipeline/cache.h"
 #include "pipeline/census.h"
+#include "pipeline/describer.h"
 #include "pipeline/details.h"
 #include "pipeline/steps.h"
 
@@ -41,10 +42,11 @@ static bool fit_to_data(gsc_run *run, GError **error) {
         return true;
     const size_t asked = run->config.descriptor.size, found = run->corpus->descriptor_size;
     run->config.descriptor.size = found;
-    return !asked || asked == found ||
-           gsc_refuse(error, GSC_FAILURE_USAGE,
-                      "descriptor.size is %zu, but the data set's descriptors have %zu values",
-                      asked, found);
+    if (asked && asked != found)
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "descriptor.size is %zu, but the data set's descriptors have %zu values",
+                          asked, found);
+    return gsc_describer_check(&run->config, error);
 }
 
 bool gsc_run_plan(gsc_run *run, const gsc_session *session, gsc_corpus *corpus,

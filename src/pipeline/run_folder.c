@@ -30,6 +30,8 @@ bool gsc_run_folder_prepare(const gsc_run *run, const char *path, GError **error
                             MODEL_FOLDER "/" GSC_MODEL_MANIFEST, NULL);
     g_strv_builder_add_many(builder, MODEL_ARRAY("mean"), MODEL_ARRAY("scale"),
                             MODEL_ARRAY("weights"), NULL);
+    if (run->config.whitening.method)
+        g_strv_builder_add(builder, MODEL_ARRAY("whitening"));
     if (gsc_method_of(&run->config)->solves)
         g_strv_builder_add(builder, MODEL_ARRAY("words"));
     else

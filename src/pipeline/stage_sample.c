@@ -1,7 +1,7 @@
 /* The sample: a seeded share of each training image's descriptors, the only ones ever stored.
  *
- * Makes "descriptors", normalised and in the order of the images; their "mean" and "scale"; and
- * the fact "counts", the rows of each image. */
+ * Makes "descriptors", normalised and in the order of the images; their "mean", "scale" and any
+ * "whitening"; and the fact "counts", the rows of each image. */
 #include <math.h>
 
 #include "core/matrix.h"
@@ -57,11 +57,13 @@ static size_t pack(const sampler *s, size_t images) {
     return rows;
 }
 
-static bool normalise(gsc_matrix sample, gsc_bundle *output, GError **error) {
+static bool normalise(const gsc_config *config, gsc_matrix *sample, gsc_bundle *output,
+                      GError **error) {
     g_auto(gsc_normaliser) normaliser = {0};
     gsc_error cause;
-    if (!gsc_succeeded(gsc_normaliser_fit(&normaliser, gsc_matrix_view(sample), &cause), &cause,
-                       error))
+    if (!gsc_succeeded(gsc_normaliser_fit(&normaliser, gsc_matrix_view(*sample),
+                                          gsc_describer_whitening(config), &cause),
+                       &cause, error))
         return false;
     gsc_normaliser_apply(&normaliser, sample);
     return gsc_vocabulary_put_normaliser(output, normaliser, error);
@@ -92,7 +94,7 @@ bool gsc_stage_sample(const gsc_run *run, const gsc_step *step, gsc_bundle *outp
                 ? "every training image is too small for a descriptor; set image.resize "
                   "or lower descriptor.margin"
                 : "every training array is empty");
-    if (!normalise(sample, output, error))
+    if (!normalise(config, &sample, output, error))
         return false;
 
     json_t *list = json_array();
