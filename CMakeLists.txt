@@ -39,7 +39,7 @@ target_link_libraries(gsc_shared PRIVATE gsc_library_dependencies)
 
 # All the numerics, with their internals. They take arrays and option structs, and never read files
 # or print.
-gsc_sources(private_sources features classify)
+gsc_sources(private_sources features pooling classify)
 add_library(libgsc STATIC $<TARGET_OBJECTS:gsc_objects> ${private_sources})
 set_target_properties(libgsc PROPERTIES OUTPUT_NAME gsc)
 target_include_directories(libgsc PUBLIC include src)

@@ -117,7 +117,7 @@ static void mistakes_are_named(void **state) {
         {"coding: {lambda: nan}", "not 'nan'"},
         {"coding: {lambda: [1, 2]}", "has 2 values"},
         {"coding: {lambda: {a: 1}}", "must be a value"},
-        {"coding: {method: l2}", "must be tree, l1 or l1l2"},
+        {"coding: {method: l2}", "l1, l1l2 or fisher"},
         {"tree: {depth: 2.5}", "a whole number from 1 to 16"},
         {"seed:", "seed has no value"},
         {"svm: {c: []}", "svm.c has no value"},
@@ -187,11 +187,21 @@ static void only_keys_that_matter_are_read(void **state G_GNUC_UNUSED) {
         assert_true(is_read("", idle[i][1]));
         assert_false(is_read(idle[i][0], idle[i][1]));
     }
-    for (const gsc_key *key = gsc_keys; key->name; key++)
-        assert_int_equal(is_read("", key->name) || is_read("descriptor.type=sift", key->name) ||
-                             is_read("descriptor.type=npy", key->name),
-                         !g_str_has_prefix(key->name, "dataset.") &&
-                             !g_str_equal(key->name, "image.max_side"));
+    static const char *const settings[] = {
+        "descriptor.type=npy", "descriptor.colour=true|coding.mercer=rbf|whitening.method=pca",
+        "descriptor.type=sift|coding.method=omp",
+        "descriptor.type=patches|coding.method=fisher|dictionary.source=kmeans"};
+    for (const gsc_key *key = gsc_keys; key->name; key++) {
+        bool counts = false;
+        for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+            const gsc_config config = with(settings[i]);
+            g_autoptr(json_t) in_effect = gsc_config_in_effect(&config);
+            counts |= json_object_get(in_effect, key->name) != NULL;
+        }
+        assert_int_equal(counts, !g_str_equal(key->name, "dataset.path"));
+    }
+    assert_false(is_read("", "dataset.val_share") || is_read("", "pooling.rows"));
+    assert_true(is_read("pooling.rows=[1,3]", "pooling.rows"));
 }
 
 static void the_stock_configs_are_valid(void **state G_GNUC_UNUSED) {

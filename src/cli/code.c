@@ -1,68 +1,96 @@
-/* gsc code: solves Eq. 1 for the descriptors in a file. */
+/* gsc code: codes the descriptors in a file. */
 #include <stdio.h>
 
 #include "cli/command.h"
 #include "io/npy.h"
 #include "pipeline/keys.h"
-#include "pipeline/methods.h"
 #include "pipeline/model.h"
+#include "pipeline/vocabulary.h"
+
+/* Each of these flags stands for the key coding.NAME. */
+enum { METHOD, LAMBDA, NONZEROS, SOLVER, GAP, MERCER, WIDTH, SETTINGS };
+
+static const struct {
+    const char *name, *value, *help;
+} settings[SETTINGS] = {
+    {"method", "NAME", "l1l2 (default), l1, lars, omp, gain-shape or vq"},
+    {"lambda", "L", "l1l2, l1 and lars: the penalty's weight, never rescaled"},
+    {"nonzeros", "M", "omp: the most words that a descriptor uses"},
+    {"solver", "NAME", "l1l2 and l1: fast (default) or coordinate"},
+    {"gap", "G", "The relative duality gap to reach (default: 1e-3)"},
+    {"mercer", "NAME", "l1l2 and l1: the kernel, none (default), linear or rbf"},
+    {"width", "W", "rbf: the kernel's sigma (default: 1)"},
+};
 
 typedef struct {
-    char *dictionary, *model, *method, *lambda, *solver, *gap;
+    char *dictionary, *model, *values[SETTINGS];
 } code_flags;
 
 static void clear_flags(code_flags *flags) {
     g_free(flags->dictionary);
     g_free(flags->model);
-    g_free(flags->method);
-    g_free(flags->lambda);
-    g_free(flags->solver);
-    g_free(flags->gap);
+    for (size_t i = 0; i < SETTINGS; i++)
+        g_free(flags->values[i]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(code_flags, clear_flags)
 
-/* --NAME stands for the key coding.NAME. */
-static bool apply_flag(gsc_config *config, const char *name, const char *value, GError **error) {
-    g_autofree char *key = g_strconcat("coding.", name, NULL);
-    if (!value || gsc_key_set(gsc_key_find(key, NULL), config, value, error))
+/* A flag comes after those that decide whether it has an effect, and is refused if it has none. */
+static bool apply_flag(gsc_config *config, const code_flags *flags, size_t flag, GError **error) {
+    const char *name = settings[flag].name, *value = flags->values[flag];
+    const char *method = gsc_method_of(config)->name;
+    g_autofree char *key_name = g_strconcat("coding.", name, NULL);
+    const gsc_key *key = gsc_key_find(key_name, NULL);
+    if (key->applies && !key->applies(config))
+        return !value || gsc_refuse(error, GSC_FAILURE_USAGE, "--%s has no effect %s %s", name,
+                                    flag == WIDTH ? "without --mercer" : "on the method",
+                                    flag == WIDTH ? "rbf" : method);
+    if (!value)
+        return flags->model || (flag != LAMBDA && flag != NONZEROS) ||
+               gsc_refuse(error, GSC_FAILURE_USAGE, "--dictionary needs --%s for the method %s",
+                          name, method);
+    if (gsc_key_set(key, config, value, error))
         return true;
     g_prefix_error(error, "--%s: ", name);
     return false;
 }
 
-/* A bare dictionary serves as a model with only words, and with the library's defaults. */
-static bool read_dictionary(gsc_model *model, const char *path, GError **error) {
-    model->config = gsc_config_defaults();
-    model->config.coding.gap = gsc_coding_defaults().gap;
-    gsc_matrix words = {0};
-    if (!gsc_npy_read(path, &words, error))
+/* It refuses a method that cannot use what the config's own method codes with. */
+static bool choose_method(gsc_config *config, const code_flags *flags, GError **error) {
+    const bool has_tree = gsc_method_of(config)->kind == GSC_KIND_TREE;
+    if (flags->values[LAMBDA])
+        config->coding.scale_lambda = false;
+    if (flags->values[METHOD] && !apply_flag(config, flags, METHOD, error))
         return false;
-    gsc_bundle_put(&model->bundle, "words", &words);
+    const gsc_coding_method *method = gsc_method_of(config);
+    if (method->kind == GSC_KIND_MIXTURE)
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "the method %s makes no code; gsc encode writes its vectors",
+                          method->name);
+    if ((method->kind == GSC_KIND_TREE) != has_tree)
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "--method %s cannot code with a %s",
+                          method->name, has_tree ? "tree" : "dictionary");
+    for (size_t i = METHOD + 1; i < SETTINGS; i++)
+        if (!apply_flag(config, flags, i, error))
+            return false;
     return true;
 }
 
+/* A bare dictionary serves as a model with only words, and with the library's defaults. */
 static bool prepare_model(gsc_model *model, const code_flags *flags, GError **error) {
     if (!flags->dictionary == !flags->model)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "give either --dictionary or --model");
-    if (flags->dictionary && !flags->lambda)
-        return gsc_refuse(error, GSC_FAILURE_USAGE, "--dictionary needs --lambda");
-    if (!(flags->model ? gsc_model_read(model, flags->model, error)
-                       : read_dictionary(model, flags->dictionary, error)))
+    if (flags->model)
+        return gsc_model_read(model, flags->model, error) &&
+               choose_method(&model->config, flags, error);
+    model->config = gsc_config_defaults();
+    model->config.coding.gap = gsc_coding_defaults().gap;
+    gsc_matrix words = {0};
+    if (!choose_method(&model->config, flags, error) ||
+        !gsc_npy_read(flags->dictionary, &words, error))
         return false;
-
-    gsc_config *config = &model->config;
-    const bool has_words = gsc_method_of(config)->solves;
-    if (flags->lambda)
-        config->coding.scale_lambda = false;
-    if (!apply_flag(config, "method", flags->method, error) ||
-        !apply_flag(config, "lambda", flags->lambda, error) ||
-        !apply_flag(config, "solver", flags->solver, error) ||
-        !apply_flag(config, "gap", flags->gap, error))
-        return false;
-    return gsc_method_of(config)->solves == has_words ||
-           gsc_refuse(error, GSC_FAILURE_USAGE, "--method %s cannot code with a %s", flags->method,
-                      has_words ? "dictionary" : "tree");
+    gsc_bundle_put(&model->bundle, "words", &words);
+    return true;
 }
 
 static bool normalise(const gsc_model *model, const char *path, gsc_matrix *x, GError **error) {
@@ -103,19 +131,15 @@ static bool solve(const gsc_invocation *call, const gsc_model *model, gsc_view x
 
 static bool run(gsc_invocation *call, GError **error) {
     g_auto(code_flags) flags = {0};
-    const GOptionEntry entries[] = {
+    GOptionEntry entries[2 + SETTINGS + 1] = {
         {"dictionary", 0, 0, G_OPTION_ARG_FILENAME, &flags.dictionary, "The K x n words", "D.npy"},
         {"model", 0, 0, G_OPTION_ARG_FILENAME, &flags.model,
          "Take the words, mean, scale and settings from a model", "DIR"},
-        {"method", 0, 0, G_OPTION_ARG_FILENAME, &flags.method, "l1l2 (default) or l1", "NAME"},
-        {"lambda", 0, 0, G_OPTION_ARG_FILENAME, &flags.lambda, "Eq. 1's lambda, never rescaled",
-         "L"},
-        {"solver", 0, 0, G_OPTION_ARG_FILENAME, &flags.solver, "fast (default) or coordinate",
-         "NAME"},
-        {"gap", 0, 0, G_OPTION_ARG_FILENAME, &flags.gap,
-         "The relative duality gap to reach (default: 1e-3)", "G"},
-        {0},
     };
+    for (size_t i = 0; i < SETTINGS; i++)
+        entries[2 + i] = (GOptionEntry){
+            settings[i].name, 0, 0, G_OPTION_ARG_FILENAME, &flags.values[i], settings[i].help,
+            settings[i].value};
     if (!gsc_parse_flags(call, entries, 1, 1, error))
         return false;
     const char *path = call->arguments[1];
@@ -130,9 +154,10 @@ static bool run(gsc_invocation *call, GError **error) {
 
 const gsc_command gsc_code_command = {
     .name = "code",
-    .arguments = "X.npy (--dictionary D.npy --lambda L | --model DIR) [-o A.npy]",
+    .arguments = "X.npy (--dictionary D.npy | --model DIR) [-o A.npy]",
     .summary = "Code one group of descriptors",
-    .details = "Minimises |X - A D|^2 / 2 + lambda sum_j |a_j|_p over A >= 0, where X is N x n,\n"
-               "D is K x n and A is N x K. Prints the objective, the gap and the words used.",
+    .details =
+        "By default it minimises |X - A D|^2 / 2 + lambda sum_j |a_j|_2 over A >= 0, where\n"
+        "X is N x n, D is K x n and A is N x K. Prints the objective, the gap and the words used.",
     .run = run,
 };

@@ -69,5 +69,10 @@ typedef struct {
 
 gsc_item_range gsc_dataset_split(const gsc_dataset *dataset, gsc_split split);
 
+/* The labels from a split's first row on. */
+static inline const int8_t *gsc_split_labels(const gsc_dataset *dataset, gsc_split split) {
+    return dataset->labels + gsc_dataset_split(dataset, split).first * dataset->class_count;
+}
+
 /* Removes the items whose flag is set. The others keep their order. */
 void gsc_dataset_remove(gsc_dataset *dataset, const bool *unwanted);

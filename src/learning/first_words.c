@@ -14,12 +14,14 @@ gsc_status gsc_first_words(gsc_matrix *words, gsc_view centroids, gsc_start star
     *words = (gsc_matrix){0};
     if (!gsc_view_is_finite(centroids))
         return GSC_FAIL(error, GSC_INVALID, "the centroids hold NaN or infinity");
+    if (start == GSC_START_PLAIN)
+        return gsc_matrix_copy(words, centroids, error);
     double longest = 0;
     for (size_t j = 0; j < centroids.rows; j++)
         longest = fmax(longest, row_length(centroids, j));
     if (longest == 0)
         return GSC_FAIL(error, GSC_INVALID,
-                        "every centroid is zero, so there are no words to start from; "
+                        "there are only zeros to make words from; "
                         "are the training images blank or all alike?");
 
     const gsc_status status = gsc_matrix_new(words, centroids.rows, centroids.cols, error);

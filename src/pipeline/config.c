@@ -3,12 +3,13 @@
 
 #include <math.h>
 
+#include "learning/sources.h"
 #include "pipeline/describer.h"
 #include "pipeline/keys.h"
-#include "pipeline/methods.h"
+#include "pipeline/vectoriser.h"
 
-/* Learning holds a matrix of words x words doubles. */
-enum { LEAF_LIMIT = 1 << 17, LEARNED_WORD_LIMIT = 1 << 15 };
+/* Coders and learning hold a matrix of words x words. */
+enum { LEAF_LIMIT = 1 << 17, WORD_LIMIT = 1 << 15 };
 
 gsc_config gsc_config_defaults(void) {
     gsc_config config = {0};
@@ -32,14 +33,14 @@ bool gsc_config_check(const gsc_config *config, GError **error) {
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "dataset.val_share and dataset.test_share leave nothing for training");
     const double leaves = pow(config->tree.branching, config->tree.depth);
-    const int limit = gsc_method_of(config)->solves ? LEARNED_WORD_LIMIT : LEAF_LIMIT;
-    if (leaves > limit)
+    const int limit = gsc_method_of(config)->kind == GSC_KIND_TREE ? LEAF_LIMIT : WORD_LIMIT;
+    if (!gsc_sources[config->dictionary.source].flat && leaves > limit)
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "tree.branching %zu and tree.depth %zu give %.15g words; the limit for "
                           "coding.method %s is %d",
                           config->tree.branching, config->tree.depth, leaves,
                           gsc_method_of(config)->name, limit);
-    return gsc_describer_check(config, error);
+    return gsc_describer_check(config, error) && gsc_vectoriser_check(config, error);
 }
 
 json_t *gsc_config_to_json(const gsc_config *config) {
@@ -49,22 +50,20 @@ json_t *gsc_config_to_json(const gsc_config *config) {
     return settings;
 }
 
-static bool is_in_effect(const gsc_key *key, const gsc_config *config) {
-    if (key->applies && !key->applies(config))
-        return false;
-    return !key->optional || !gsc_key_is_default(key, config);
-}
-
 static json_t *read_by_any(const gsc_config *config, unsigned stages) {
     json_t *settings = json_object();
     for (const gsc_key *key = gsc_keys; key->name; key++)
-        if ((key->stages & stages) && is_in_effect(key, config))
+        if ((key->stages & stages) && (!key->applies || key->applies(config)))
             json_object_set_new(settings, key->name, gsc_key_get(key, config));
     return settings;
 }
 
 json_t *gsc_config_read_by(const gsc_config *config, gsc_stage stage) {
-    return read_by_any(config, 1U << stage);
+    json_t *settings = read_by_any(config, 1U << stage);
+    for (const gsc_key *key = gsc_keys; key->name; key++)
+        if (key->optional && gsc_key_is_default(key, config))
+            json_object_del(settings, key->name);
+    return settings;
 }
 
 json_t *gsc_config_in_effect(const gsc_config *config) {

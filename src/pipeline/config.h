@@ -57,20 +57,26 @@ typedef struct {
         double share;
     } tree;
     struct {
-        int method, solver;
-        double lambda, gap;
+        int method, solver, mercer;
+        double lambda, gap, width;
+        size_t nonzeros;
         bool scale_lambda;
     } coding;
     struct {
-        int group, norm, start;
+        int source, group, norm, start;
         double gamma, share;
-        size_t rounds;
+        size_t size, rounds, iterations;
     } dictionary;
+    struct {
+        int method;
+        gsc_list rows, columns;
+    } pooling;
     struct {
         int normalise;
     } vector;
     struct {
         gsc_list c;
+        bool retrain;
     } svm;
     struct {
         char image[GSC_TEXT_LIMIT];
@@ -98,7 +104,8 @@ char *gsc_config_to_yaml(const gsc_config *config);
 /* Every key, by its dotted name. */
 json_t *gsc_config_to_json(const gsc_config *config);
 
-/* The same for only those keys that `stage` reads under these settings. */
+/* The same for only those keys that `stage` reads under these settings, less the optional keys at
+ * their defaults. */
 json_t *gsc_config_read_by(const gsc_config *config, gsc_stage stage);
 
 /* The same for the keys that any stage reads or that shape its data: configs that agree on them do

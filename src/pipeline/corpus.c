@@ -200,19 +200,10 @@ gsc_hash gsc_corpus_hash_ids(const gsc_corpus *corpus, gsc_split split) {
 
 gsc_hash gsc_corpus_hash_labels(const gsc_corpus *corpus, gsc_split split) {
     const gsc_dataset *dataset = corpus->dataset;
-    g_autofree int8_t *labels = gsc_split_labels(dataset, split);
+    const int8_t *labels = gsc_split_labels(dataset, split);
     g_autoptr(GString) bytes = g_string_new_len(
         (const char *)labels, gsc_dataset_split(dataset, split).count * dataset->class_count);
     for (char **name = dataset->classes; *name; name++)
         g_string_append_len(bytes, *name, strlen(*name) + 1);
     return gsc_hash_bytes(bytes->str, bytes->len);
-}
-
-int8_t *gsc_split_labels(const gsc_dataset *dataset, gsc_split split) {
-    const gsc_item_range range = gsc_dataset_split(dataset, split);
-    const size_t classes = dataset->class_count;
-    int8_t *labels = g_malloc_n(range.count, classes);
-    for (size_t i = 0; i < range.count; i++)
-        memcpy(labels + i * classes, dataset->items[range.first + i].labels, classes);
-    return labels;
 }

@@ -58,6 +58,3 @@ gsc_dataset_options gsc_dataset_options_of(const gsc_config *config);
 
 /* Each item's path. The caller frees the array. */
 const char **gsc_paths_of(const gsc_dataset *dataset);
-
-/* A row an image and a column a class. The caller frees it. */
-int8_t *gsc_split_labels(const gsc_dataset *dataset, gsc_split split);

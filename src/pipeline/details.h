@@ -1,9 +1,8 @@
 /* What the score stage gathers for reports. docs/files.md describes each part. */
 #pragma once
 
-#include <gsc/coding.h>
-
 #include "pipeline/run.h"
+#include "pipeline/vectoriser.h"
 
 /* Adds "classes" and, if there are images, "thumbnails", from the test split's scores. */
 bool gsc_detail_classes(const gsc_run *run, gsc_view scores, json_t *details, GError **error);
@@ -11,8 +10,8 @@ bool gsc_detail_classes(const gsc_run *run, gsc_view scores, json_t *details, GE
 /* Adds "words", if there are images to show them by. `words` has one a row. */
 bool gsc_detail_words(const gsc_run *run, gsc_view words, json_t *details, GError **error);
 
-/* The field "word_use" of result.json. */
-json_t *gsc_word_use_of(const gsc_run *run, const gsc_coder *coder, GError **error);
+/* The field "word_use" of result.json. The vectoriser has a coder. */
+json_t *gsc_word_use_of(const gsc_run *run, gsc_vectoriser *vectoriser, GError **error);
 
 /* The item that report.image names, or NULL if there is none. */
 const gsc_item *gsc_report_image(const gsc_run *run);

@@ -75,7 +75,7 @@ static bool add_thumbnails(json_t *details, const gsc_item *items, const bool *s
 bool gsc_detail_classes(const gsc_run *run, gsc_view scores, json_t *details, GError **error) {
     const gsc_dataset *dataset = run->corpus->dataset;
     const gsc_item *items = dataset->items + gsc_dataset_split(dataset, GSC_SPLIT_TEST).first;
-    g_autofree int8_t *labels = gsc_split_labels(dataset, GSC_SPLIT_TEST);
+    const int8_t *labels = gsc_split_labels(dataset, GSC_SPLIT_TEST);
     g_autofree gsc_ranked_image *ranking = g_new(gsc_ranked_image, scores.rows);
     g_autofree bool *shown = g_new0(bool, scores.rows);
     json_t *classes = json_array();

@@ -1,12 +1,6 @@
 /* The paper's Figure 3: how many of one image's descriptors use each word. */
 #include "pipeline/describer.h"
 #include "pipeline/details.h"
-#include "pipeline/methods.h"
-
-typedef struct {
-    gsc_normaliser normaliser;
-    gsc_code *code;
-} coding;
 
 const gsc_item *gsc_report_image(const gsc_run *run) {
     const gsc_dataset *dataset = run->corpus->dataset;
@@ -21,11 +15,9 @@ const gsc_item *gsc_report_image(const gsc_run *run) {
 
 static bool code_image(size_t image G_GNUC_UNUSED, gsc_descriptors descriptors,
                        int thread G_GNUC_UNUSED, void *context, GError **error) {
-    const coding *c = context;
-    gsc_error cause;
-    gsc_normaliser_apply(&c->normaliser, &descriptors.values);
-    return gsc_succeeded(gsc_code_solve(c->code, gsc_matrix_view(descriptors.values), &cause),
-                         &cause, error);
+    const gsc_vectoriser *vectoriser = context;
+    g_autofree float *vector = g_new(float, vectoriser->size);
+    return gsc_vectorise(vectoriser, 0, descriptors, vector, &(gsc_encoded_image){0}, error);
 }
 
 static void count_uses(const gsc_tile *tile, void *context) {
@@ -35,17 +27,13 @@ static void count_uses(const gsc_tile *tile, void *context) {
             counts[tile->words[j]] += tile->values[j * tile->stride + i] != 0;
 }
 
-json_t *gsc_word_use_of(const gsc_run *run, const gsc_coder *coder, GError **error) {
+json_t *gsc_word_use_of(const gsc_run *run, gsc_vectoriser *vectoriser, GError **error) {
     const gsc_item *item = gsc_report_image(run);
-    g_autoptr(gsc_code) code = NULL;
-    gsc_error cause;
-    if (!gsc_succeeded(gsc_code_new(&code, coder, &cause), &cause, error))
-        return NULL;
-    coding c = {gsc_vocabulary_normaliser(gsc_run_vocabulary(run)), code};
     if (!gsc_describe_images(run->session, &run->config, "score", (const char *[]){item->path}, 1,
-                             code_image, &c, error))
+                             code_image, vectoriser, error))
         return NULL;
 
+    gsc_code *code = vectoriser->codes->pdata[0];
     const gsc_code_summary *summary = gsc_code_summarise(code);
     g_autofree size_t *counts = g_new0(size_t, summary->words);
     gsc_code_visit(code, count_uses, counts);

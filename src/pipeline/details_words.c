@@ -8,7 +8,7 @@
 #include "io/image.h"
 #include "pipeline/describer.h"
 #include "pipeline/details.h"
-#include "pipeline/methods.h"
+#include "pipeline/vocabulary.h"
 
 enum { WORD_LIMIT = 96, IMAGE_LIMIT = 64, PATCHES = 6, PATCH_SIDE = 40 };
 

@@ -9,7 +9,7 @@
 typedef struct {
     const gsc_session *session;
     const gsc_config *config;
-    const gsc_bundle *vocabulary; /* see methods.h */
+    const gsc_bundle *vocabulary; /* see vocabulary.h */
     gsc_checkpoint *checkpoint;   /* to resume from and to save to, or NULL */
 } gsc_encoder;
 

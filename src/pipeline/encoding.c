@@ -2,10 +2,9 @@
  * is written once. */
 #include "pipeline/encoding.h"
 
-#include "coding/pooling.h"
 #include "core/matrix.h"
 
-#define PIECE "(a(ttdd)ay)" /* the images, and their vectors */
+#define PIECE "(a(ttdddd)ay)" /* the images, and their vectors */
 
 /* Whichever comes first ends a piece. */
 enum { PIECE_IMAGES = 128, PIECE_SECONDS = 20 };
@@ -28,7 +27,7 @@ static bool read_piece(gsc_encoding *e) {
 
 static bool write_piece(gsc_encoding *e, GError **error) {
     const size_t first = e->saved, count = e->complete - first;
-    GVariant *parts[] = {g_variant_new_fixed_array(G_VARIANT_TYPE("(ttdd)"), e->images + first,
+    GVariant *parts[] = {g_variant_new_fixed_array(G_VARIANT_TYPE("(ttdddd)"), e->images + first,
                                                    count, sizeof *e->images),
                          gsc_variant_of_bytes(gsc_matrix_row(e->vectors, first),
                                               count * e->vectors.cols * sizeof(float))};
@@ -38,13 +37,13 @@ static bool write_piece(gsc_encoding *e, GError **error) {
 }
 
 bool gsc_encoding_start(gsc_encoding *encoding, gsc_checkpoint *checkpoint, size_t images,
-                        size_t words, GError **error) {
+                        size_t size, GError **error) {
     *encoding = (gsc_encoding){.checkpoint = checkpoint,
                                .images = g_new(gsc_encoded_image, images),
                                .finished = g_new0(bool, images),
                                .saved_at = gsc_seconds()};
     gsc_error cause;
-    if (!gsc_succeeded(gsc_matrix_new(&encoding->vectors, images, words, &cause), &cause, error))
+    if (!gsc_succeeded(gsc_matrix_new(&encoding->vectors, images, size, &cause), &cause, error))
         return false;
     while (checkpoint && read_piece(encoding))
         encoding->saved = encoding->complete = encoding->resumed;
@@ -59,11 +58,7 @@ static bool finish(gsc_encoding *e, size_t image, GError **error) {
     return e->complete - e->saved < enough || write_piece(e, error);
 }
 
-bool gsc_encoding_add(gsc_encoding *encoding, size_t image, const gsc_code *code, GError **error) {
-    const gsc_code_summary *summary = gsc_code_summarise(code);
-    gsc_pool(code, gsc_matrix_row(encoding->vectors, image));
-    encoding->images[image] =
-        (gsc_encoded_image){summary->rows, summary->used_words, summary->lambda, summary->gap};
+bool gsc_encoding_finish(gsc_encoding *encoding, size_t image, GError **error) {
     if (!encoding->checkpoint)
         return true;
     bool done;

@@ -1,15 +1,8 @@
 /* A split's vectors in the making. They are saved to the step's checkpoint as they come. */
 #pragma once
 
-#include <gsc/coding.h>
-
 #include "pipeline/checkpoint.h"
-
-/* What is kept of an image's gsc_code_summary. */
-typedef struct {
-    uint64_t rows, used_words;
-    double lambda, gap;
-} gsc_encoded_image;
+#include "pipeline/vectoriser.h"
 
 typedef struct {
     gsc_checkpoint *checkpoint;
@@ -23,10 +16,10 @@ typedef struct {
 
 /* Starts from what the checkpoint holds. Without one, nothing is saved. */
 bool gsc_encoding_start(gsc_encoding *encoding, gsc_checkpoint *checkpoint, size_t images,
-                        size_t words, GError **error);
+                        size_t size, GError **error);
 
-/* Pools an image's code. Threads may call it at once. */
-bool gsc_encoding_add(gsc_encoding *encoding, size_t image, const gsc_code *code, GError **error);
+/* Says that an image's vector and summary are written. Threads may call it at once. */
+bool gsc_encoding_finish(gsc_encoding *encoding, size_t image, GError **error);
 
 void gsc_encoding_clear(gsc_encoding *encoding);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_encoding, gsc_encoding_clear)

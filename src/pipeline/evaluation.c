@@ -16,7 +16,7 @@ bool gsc_has_a_score(gsc_view scores, size_t class) {
 
 json_t *gsc_evaluate_ranks(const gsc_dataset *dataset, gsc_split split, gsc_view scores,
                            GError **error) {
-    g_autofree int8_t *labels = gsc_split_labels(dataset, split);
+    const int8_t *labels = gsc_split_labels(dataset, split);
     g_autofree gsc_ap *ap = g_new(gsc_ap, dataset->class_count);
     gsc_error cause;
     if (!gsc_succeeded(gsc_average_precision(scores, labels, ap, &cause), &cause, error))

@@ -18,7 +18,7 @@ char *gsc_key_range(const gsc_key *key) {
         [GSC_KEY_NUMBER] = "a number", [GSC_KEY_LIST] = "a list of numbers",
         [GSC_KEY_TEXT] = "text",
     };
-    GString *text = g_string_new(kinds[key->type]);
+    GString *text = g_string_new(key->whole ? "a list of whole numbers" : kinds[key->type]);
     for (size_t i = 0; key->choice && key->choice(i); i++) {
         if (i)
             g_string_append(text, key->choice(i + 1) ? ", " : " or ");
@@ -51,7 +51,8 @@ static bool parse_number(const gsc_key *key, const char *text, double *number) {
     char *end = NULL, rounded[G_ASCII_DTOSTR_BUF_SIZE];
     const double value = g_ascii_strtod(digits->str, &end);
     if (end == digits->str || *end || !(value >= key->min && value <= key->max) ||
-        (key->above_min && value == key->min))
+        (key->above_min && value == key->min) ||
+        ((key->whole || key->type == GSC_KEY_INTEGER) && value != floor(value)))
         return false;
     *number = g_ascii_strtod(g_ascii_formatd(rounded, sizeof rounded, "%.15g", fabs(value)), NULL);
     return true;
@@ -59,7 +60,7 @@ static bool parse_number(const gsc_key *key, const char *text, double *number) {
 
 static bool parse_integer(const gsc_key *key, const char *text, size_t *integer) {
     double number = 0;
-    if (!parse_number(key, text, &number) || number != floor(number))
+    if (!parse_number(key, text, &number))
         return false;
     *integer = (size_t)number;
     return true;

@@ -1,8 +1,10 @@
 #include "pipeline/keys.h"
 
-#include "coding/pooling.h"
 #include "features/extractor.h"
+#include "features/whitening.h"
+#include "learning/sources.h"
 #include "pipeline/methods.h"
+#include "pooling/pooling.h"
 
 const char *const gsc_stage_names[] = {"sample",   "tree",  "dictionary", "encode",
                                        "classify", "score", NULL};
@@ -38,6 +40,18 @@ static const char *solvers(size_t index) {
     return (const char *[]){"fast", "coordinate", NULL}[index];
 }
 
+static const char *mercers(size_t index) {
+    return (const char *[]){"none", "linear", "rbf", NULL}[index];
+}
+
+static const char *sources(size_t index) {
+    return gsc_sources[index].name;
+}
+
+static const char *poolings(size_t index) {
+    return gsc_pooling_names[index];
+}
+
 static const char *groups(size_t index) {
     return (const char *[]){"image", "class", NULL}[index];
 }
@@ -47,7 +61,7 @@ static const char *word_norms(size_t index) {
 }
 
 static const char *starts(size_t index) {
-    return (const char *[]){"unit", "centroids", NULL}[index];
+    return (const char *[]){"unit", "centroids", "plain", NULL}[index];
 }
 
 static const char *vector_norms(size_t index) {
@@ -88,8 +102,40 @@ static bool whitens(const gsc_config *config) {
     return config->whitening.method;
 }
 
-static bool solves(const gsc_config *config) {
-    return gsc_method_of(config)->solves;
+static bool is_flat(const gsc_config *config) {
+    return gsc_sources[config->dictionary.source].flat;
+}
+
+static bool is_deep(const gsc_config *config) {
+    return !is_flat(config);
+}
+
+static bool runs_kmeans(const gsc_config *config) {
+    return gsc_sources[config->dictionary.source].iterates;
+}
+
+static bool is_penalised(const gsc_config *config) {
+    return gsc_method_of(config)->penalised;
+}
+
+static bool is_papers(const gsc_config *config) {
+    return gsc_method_of(config)->paper;
+}
+
+static bool is_rbf(const gsc_config *config) {
+    return is_papers(config) && config->coding.mercer == GSC_MERCER_RBF;
+}
+
+static bool is_counted(const gsc_config *config) {
+    return gsc_method_of(config)->counted;
+}
+
+static bool is_mixture(const gsc_config *config) {
+    return gsc_method_of(config)->kind == GSC_KIND_MIXTURE;
+}
+
+static bool has_code(const gsc_config *config) {
+    return !is_mixture(config);
 }
 
 static bool is_grouped(const gsc_config *config) {
@@ -97,11 +143,15 @@ static bool is_grouped(const gsc_config *config) {
 }
 
 static bool learns(const gsc_config *config) {
-    return solves(config) && config->dictionary.rounds > 0;
+    return is_penalised(config) && config->dictionary.rounds > 0;
 }
 
 static bool learns_from_groups(const gsc_config *config) {
     return learns(config) && is_grouped(config);
+}
+
+static bool reads_sample(const gsc_config *config) {
+    return learns(config) || is_mixture(config);
 }
 
 /* A key's name is that of its field. */
@@ -191,38 +241,50 @@ const gsc_key gsc_keys[] = {
      .help = "Bounds memory: an image gives at most its equal part of this many descriptors, or "
              "one. It overrules sample.min."},
 
-    {KEY(tree.branching, INTEGER, "10"), .min = 2, .max = 65536, .stages = TREE,
+    {KEY(tree.branching, INTEGER, "10"), .min = 2, .max = 65536, .stages = TREE, .applies = is_deep,
      .help = "The children of each node. The tree has up to branching ^ depth leaves."},
-    {KEY(tree.depth, INTEGER, "3"), .min = 1, .max = 16, .stages = TREE,
+    {KEY(tree.depth, INTEGER, "3"), .min = 1, .max = 16, .stages = TREE, .applies = is_deep,
      .help = "The levels below the root."},
     {KEY(tree.iterations, INTEGER, "30"), .min = 1, .max = 10000, .stages = TREE,
-     .help = "The most k-means steps at each node."},
+     .applies = runs_kmeans, .help = "The most k-means steps at each node."},
     {KEY(tree.share, NUMBER, "1"), .above_min = true, .max = 1, .stages = TREE,
-     .help = "The share of the sample that the tree is built from."},
+     .help = "The share of the sample that the tree, or a flat source's words, are made from."},
 
     {KEY(coding.method, CHOICE, "l1l2"), .choice = methods, .stages = DICTIONARY | ENCODE,
-     .help = "How an image becomes a vector: the histogram of the tree's leaves, sparse coding of "
-             "each descriptor, or group sparse coding of them all."},
+     .help = "How an image becomes a vector; see coders.md. The paper has tree, l1 and l1l2."},
     {KEY(coding.lambda, NUMBER, "0.04"), .above_min = true, .max = 1e12,
-     .stages = DICTIONARY | ENCODE, .applies = solves,
+     .stages = DICTIONARY | ENCODE, .applies = is_penalised,
      .help = "The weight of the code's penalty in Eq. 1. Try 0.005 to 0.15 for l1l2, and 0.1 to "
-             "0.6 for l1."},
+             "0.6 for l1 and lars."},
     {KEY(coding.scale_lambda, FLAG, "true"), .stages = DICTIONARY | ENCODE, .applies = is_grouped,
      .help = "l1l2: multiplies lambda by the square root of the group's size, so that one value "
              "suits images, classes and samples."},
     {KEY(coding.solver, CHOICE, "fast"), .choice = solvers, .stages = DICTIONARY | ENCODE,
-     .applies = solves,
+     .applies = is_papers,
      .help = "Newton's method for l1l2 and an active set for l1, or the paper's much slower "
              "coordinate descent."},
     {KEY(coding.gap, NUMBER, "0.02"), .above_min = true, .max = 0.5, .stages = DICTIONARY | ENCODE,
-     .applies = solves, .help = "The relative duality gap at which the solver stops."},
+     .applies = is_penalised, .help = "The relative duality gap at which the solver stops."},
+    {KEY(coding.nonzeros, INTEGER, "5"), .min = 1, .max = 65536, .stages = ENCODE,
+     .applies = is_counted, .help = "omp: the most words that a descriptor uses."},
+    {KEY(coding.mercer, CHOICE, "none"), .choice = mercers, .stages = ENCODE, .applies = is_papers,
+     .optional = true,
+     .help =
+         "l1 and l1l2: encodes images in this kernel's feature space. Learning does not use it."},
+    {KEY(coding.width, NUMBER, "1"), .min = 1e-3, .max = 1e3, .stages = ENCODE, .applies = is_rbf,
+     .help = "rbf: the kernel's sigma. Descriptors have a mean length of 1."},
 
+    {KEY(dictionary.source, CHOICE, "tree"), .choice = sources, .stages = TREE, .optional = true,
+     .help = "The first words: the tree's leaves, flat k-means, k-means on descriptors of length "
+             "1, or descriptors drawn at random."},
+    {KEY(dictionary.size, INTEGER, "256"), .min = 2, .max = 32768, .stages = TREE,
+     .applies = is_flat, .help = "The number of first words from a source other than tree."},
     {KEY(dictionary.start, CHOICE, "unit"), .choice = starts, .stages = DICTIONARY,
-     .applies = solves,
-     .help = "The first words are the tree's leaves, each scaled to length 1, or all by one "
-             "factor so that the longest has length 1."},
-    {KEY(dictionary.rounds, INTEGER, "5"), .max = 10000, .stages = DICTIONARY, .applies = solves,
-     .help = "Rounds of learning. 0 keeps the first words."},
+     .applies = is_penalised,
+     .help = "Scales each first word to length 1, or all by one factor so that the longest has "
+             "length 1, or leaves them as they are."},
+    {KEY(dictionary.rounds, INTEGER, "5"), .max = 10000, .stages = DICTIONARY,
+     .applies = is_penalised, .help = "Rounds of learning. 0 keeps the first words."},
     {KEY(dictionary.group, CHOICE, "image"), .choice = groups, .stages = DICTIONARY,
      .applies = learns_from_groups,
      .help = "l1l2: a group in learning is one image, or all the images that hold one class."},
@@ -233,8 +295,24 @@ const gsc_key gsc_keys[] = {
      .applies = learns,
      .help = "Keeps each word's length at most 1, or leaves it free as Eq. 11 does."},
     {KEY(dictionary.share, NUMBER, "0.1"), .above_min = true, .max = 1, .stages = DICTIONARY,
-     .applies = learns,
+     .applies = reads_sample,
      .help = "The share of the sample that learning uses. Raise it for few images or many words."},
+    {KEY(dictionary.iterations, INTEGER, "20"), .min = 1, .max = 10000, .stages = DICTIONARY,
+     .applies = is_mixture,
+     .help = "fisher: the most steps of EM, which start with a Gaussian at each first word."},
+
+    {KEY(pooling.method, CHOICE, "norm"), .choice = poolings, .stages = ENCODE, .applies = has_code,
+     .optional = true,
+     .help = "A word's value in a cell: the norm of its coefficients, as in the paper, or the "
+             "largest."},
+    {KEY(pooling.rows, LIST, "[1]"), .min = 1, .max = 16, .whole = true, .stages = ENCODE,
+     .optional = true,
+     .help = "The rows of cells at each level of a spatial pyramid. [1, 3] is the whole image and "
+             "three bands."},
+    {KEY(pooling.columns, LIST, "[1]"), .min = 1, .max = 16, .whole = true, .stages = ENCODE,
+     .optional = true,
+     .help =
+         "The columns of cells at each level. In either list, a single value serves all levels."},
 
     {KEY(vector.normalise, CHOICE, "sqrt-l2"), .choice = vector_norms, .stages = CLASSIFY,
      .help = "What is done to an image's vector before the SVM: square roots and then unit "
@@ -242,6 +320,8 @@ const gsc_key gsc_keys[] = {
 
     {KEY(svm.c, LIST, "[0.0625, 0.25, 1, 4, 16]"), .min = 1e-9, .max = 1e9, .stages = CLASSIFY,
      .help = "The candidates for the SVM's C. The one with the best val mAP serves all classes."},
+    {KEY(svm.retrain, FLAG, "false"), .stages = CLASSIFY, .optional = true,
+     .help = "Once C is chosen and val is scored, trains again on train and val together."},
 
     {KEY(report.image, TEXT, "\"\""), .stages = SCORE,
      .help = "The id of the image whose use of the words is recorded, as in the paper's Figure 3. "

@@ -28,7 +28,8 @@ typedef struct {
     const char *(*choice)(size_t index);       /* NULL just past the last */
     double min, max;                           /* of an integer, a number or a list's items */
     bool above_min;                            /* `min` itself is out of range */
-    bool optional; /* its default turns a feature off, and then no stage counts as reading it */
+    bool whole;                                /* a list's items are whole numbers */
+    bool optional; /* its default turns a feature off, and then stays out of the cache keys */
 } gsc_key;
 
 /* The last has no name. The keys of a section are adjacent. */

@@ -1,26 +1,23 @@
-/* The values of coding.method. Each turns a vocabulary into a coder.
- *
- * A vocabulary is the bundle that the last of the tree and dictionary stages makes. It holds the
- * descriptors' "mean", "scale" and any "whitening", and either "words" or a tree's "centres" and
- * "children". */
+/* The values of coding.method. What a row says decides which keys and stages the method has. */
 #pragma once
 
-#include "coding/tree.h"
-#include "features/normalise.h"
-#include "pipeline/bundle.h"
+#include <gsc/coding.h>
+
+#include "learning/first_words.h"
 #include "pipeline/config.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_coder, gsc_coder_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_code, gsc_code_free)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_tree, gsc_tree_free)
+/* What an image is coded with. */
+typedef enum { GSC_KIND_DICTIONARY, GSC_KIND_TREE, GSC_KIND_MIXTURE } gsc_kind;
 
 typedef struct {
     const char *name;
-    bool solves;        /* it solves Eq. 1, on a dictionary that the dictionary stage learns */
-    bool grouped;       /* its penalty ties a group's descriptors together */
-    gsc_method penalty; /* if it solves */
-    gsc_status (*make_coder)(gsc_coder **coder, const gsc_bundle *vocabulary,
-                             const gsc_coding_options *options, gsc_error *error);
+    gsc_kind kind;
+    gsc_method coder; /* for a dictionary */
+    bool penalised;   /* it has a lambda and a gap, and its dictionary is learned */
+    bool paper;       /* it solves Eq. 1, with a choice of solver and of Mercer kernel */
+    bool grouped;     /* its penalty ties a group's descriptors together */
+    bool counted;     /* it takes the number of words a descriptor */
+    gsc_start start;  /* how the first words are scaled, unless it is penalised */
 } gsc_coding_method;
 
 /* The last has no name. */
@@ -31,14 +28,3 @@ static inline const gsc_coding_method *gsc_method_of(const gsc_config *config) {
 }
 
 gsc_coding_options gsc_coding_options_of(const gsc_config *config, gsc_kernel kernel);
-
-gsc_coder *gsc_vocabulary_coder(const gsc_bundle *vocabulary, const gsc_config *config,
-                                gsc_kernel kernel, GError **error);
-
-gsc_status gsc_vocabulary_tree(const gsc_bundle *vocabulary, gsc_tree *tree, gsc_error *error);
-
-/* The normaliser borrows the bundle's memory. */
-gsc_normaliser gsc_vocabulary_normaliser(const gsc_bundle *vocabulary);
-
-bool gsc_vocabulary_put_normaliser(gsc_bundle *vocabulary, gsc_normaliser normaliser,
-                                   GError **error);

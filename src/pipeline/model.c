@@ -7,7 +7,14 @@
 #include "classify/svm.h"
 #include "core/matrix.h"
 #include "pipeline/describer.h"
-#include "pipeline/methods.h"
+#include "pipeline/vectoriser.h"
+
+GStrv gsc_model_arrays(const gsc_config *config) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    gsc_vocabulary_arrays(config, names);
+    g_strv_builder_add(names, "weights");
+    return g_strv_builder_end(names);
+}
 
 bool gsc_model_write(const char *folder, const gsc_config *config, const gsc_bundle *vocabulary,
                      const gsc_bundle *classifier, GError **error) {
@@ -42,11 +49,8 @@ static bool read_classes(gsc_model *model, GError **error) {
 }
 
 static bool is_consistent(const gsc_model *model, GError **error) {
-    g_autoptr(gsc_coder) coder =
-        gsc_vocabulary_coder(&model->bundle, &model->config, GSC_KERNEL_AUTO, error);
-    g_autoptr(gsc_code) code = NULL;
-    gsc_error cause;
-    if (!coder || !gsc_succeeded(gsc_code_new(&code, coder, &cause), &cause, error))
+    g_auto(gsc_vectoriser) vectoriser = {0};
+    if (!gsc_vectoriser_new(&vectoriser, &model->config, &model->bundle, GSC_KERNEL_AUTO, 0, error))
         return false;
     const size_t classes = g_strv_length(model->classes);
     const size_t size = gsc_describer_size(&model->config);
@@ -55,7 +59,7 @@ static bool is_consistent(const gsc_model *model, GError **error) {
     return has_shape(model, "mean", 1, size, error) &&
            has_shape(model, "whitening", whitened, whitened ? size : 0, error) &&
            has_shape(model, "scale", 1, 1, error) &&
-           has_shape(model, "weights", classes, gsc_code_summarise(code)->words + 1, error);
+           has_shape(model, "weights", classes, vectoriser.size + 1, error);
 }
 
 bool gsc_model_read(gsc_model *model, const char *folder, GError **error) {

@@ -13,6 +13,9 @@ typedef struct {
 
 #define GSC_MODEL_MANIFEST "model.json"
 
+/* The names of the arrays in a model of this config. The caller frees them. */
+GStrv gsc_model_arrays(const gsc_config *config);
+
 /* `classifier` is the classify stage's output. The folder exists. */
 bool gsc_model_write(const char *folder, const gsc_config *config, const gsc_bundle *vocabulary,
                      const gsc_bundle *classifier, GError **error);

@@ -2,6 +2,7 @@
 
 #include "io/file.h"
 #include "io/folder.h"
+#include "learning/sources.h"
 #include "pipeline/keys.h"
 #include "pipeline/methods.h"
 #include "pipeline/steps.h"
@@ -23,11 +24,16 @@ static void append_value(GString *name, const json_t *value) {
 
 /* Defaults stay out of the hash, so that a key added to gsc renames no point. */
 char *gsc_point_name(const gsc_config *config) {
-    static const char *const leading[] = {"coding.method", "tree.branching", "tree.depth", NULL};
+    static const char *const leading[] = {"coding.method",     "tree.branching",  "tree.depth",
+                                          "dictionary.source", "dictionary.size", NULL};
     static const char *const always[] = {"coding.lambda", "dictionary.gamma", NULL};
     g_autoptr(json_t) settings = gsc_config_in_effect(config);
     GString *name = g_string_new(gsc_method_of(config)->name);
-    g_string_append_printf(name, "_%zux%zu", config->tree.branching, config->tree.depth);
+    const gsc_source *source = &gsc_sources[config->dictionary.source];
+    if (source->flat)
+        g_string_append_printf(name, "_%s-%zu", source->name, config->dictionary.size);
+    else
+        g_string_append_printf(name, "_%zux%zu", config->tree.branching, config->tree.depth);
     for (const gsc_key *key = gsc_keys; key->name; key++) {
         const json_t *value = json_object_get(settings, key->name);
         const bool changed = value && !gsc_key_is_default(key, config);

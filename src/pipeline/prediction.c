@@ -1,14 +1,14 @@
 #include "pipeline/prediction.h"
 
-#include "coding/pooling.h"
 #include "pipeline/encoder.h"
+#include "pooling/pooling.h"
 
 enum { WARNING_LIMIT = 10 };
 
 static void warn_of_zero_vectors(const gsc_encoding *encoding, const char *const *paths) {
     size_t count = 0;
     for (size_t i = 0; i < encoding->vectors.rows; i++)
-        if (!encoding->images[i].used_words && count++ < WARNING_LIMIT)
+        if (!encoding->images[i].nonzeros && count++ < WARNING_LIMIT)
             gsc_warn("%s %s, so its vector is zero and its scores say nothing about it", paths[i],
                      encoding->images[i].rows ? "uses no word" : "is too small for a descriptor");
     if (count > WARNING_LIMIT)

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "kernels/cpu.h"
+#include "pipeline/methods.h"
 #include "pipeline/steps.h"
 #include "report/results.h"
 
@@ -35,12 +36,24 @@ static void add_accuracy(json_t *result, const gsc_run *run) {
     copy(result, "val_map_by_c", classifier, "val_map_by_c");
 }
 
+/* From the sample to the words, as it was when they were computed. */
+static double dictionary_seconds(const gsc_run *run) {
+    double seconds = 0;
+    for (gsc_step_id id = GSC_STEP_TREE; id <= GSC_STEP_DICTIONARY; id++)
+        if (run->steps[id].planned)
+            seconds += gsc_json_get_number(facts_of(run, id), "seconds");
+    return seconds;
+}
+
 static void add_coding(json_t *result, const gsc_run *run) {
     const json_t *vocabulary = gsc_run_vocabulary(run)->facts;
     copy(result, "dictionary_size", vocabulary, "words");
     copy(result, "mean_nonzeros", facts_of(run, GSC_STEP_ENCODE_TEST), "mean_nonzeros");
     copy(result, "val_mean_nonzeros", facts_of(run, GSC_STEP_ENCODE_VAL), "mean_nonzeros");
-    if (!run->steps[GSC_STEP_DICTIONARY].planned)
+    copy(result, "val_error", facts_of(run, GSC_STEP_ENCODE_VAL), "error");
+    if (vocabulary)
+        json_object_set_new(result, "dictionary_seconds", json_real(dictionary_seconds(run)));
+    if (!run->steps[GSC_STEP_DICTIONARY].planned || !gsc_method_of(&run->config)->penalised)
         return;
     double worst_gap = 0;
     for (gsc_step_id id = 0; id <= GSC_STEP_SCORE; id++)

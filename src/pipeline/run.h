@@ -56,7 +56,7 @@ static inline const gsc_bundle *gsc_run_output(const gsc_run *run, gsc_step_id s
     return &run->steps[step].output;
 }
 
-/* See methods.h. */
+/* See vocabulary.h. */
 static inline const gsc_bundle *gsc_run_vocabulary(const gsc_run *run) {
     const bool learned = run->steps[GSC_STEP_DICTIONARY].planned;
     return gsc_run_output(run, learned ? GSC_STEP_DICTIONARY : GSC_STEP_TREE);

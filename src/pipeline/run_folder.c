@@ -4,7 +4,6 @@
 #include "io/folder.h"
 #include "io/voc_results.h"
 #include "pipeline/confusion.h"
-#include "pipeline/methods.h"
 #include "pipeline/model.h"
 #include "pipeline/output_folder.h"
 #include "pipeline/split_file.h"
@@ -15,7 +14,6 @@
 
 #define CONFIG_FILE "config.yaml"
 #define MODEL_FOLDER "model"
-#define MODEL_ARRAY(name) MODEL_FOLDER "/" name ".npy"
 
 /* A run on a CSV writes one too, since that CSV may be the split.csv that it replaces. */
 static bool has_split_file(const gsc_run *run) {
@@ -28,14 +26,11 @@ bool gsc_run_folder_prepare(const gsc_run *run, const char *path, GError **error
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, GSC_RESULT_FILE, GSC_AP_FILE, GSC_DETAILS_FILE, CONFIG_FILE,
                             MODEL_FOLDER "/" GSC_MODEL_MANIFEST, NULL);
-    g_strv_builder_add_many(builder, MODEL_ARRAY("mean"), MODEL_ARRAY("scale"),
-                            MODEL_ARRAY("weights"), NULL);
-    if (run->config.whitening.method)
-        g_strv_builder_add(builder, MODEL_ARRAY("whitening"));
-    if (gsc_method_of(&run->config)->solves)
-        g_strv_builder_add(builder, MODEL_ARRAY("words"));
-    else
-        g_strv_builder_add_many(builder, MODEL_ARRAY("centres"), MODEL_ARRAY("children"), NULL);
+    g_auto(GStrv) arrays = gsc_model_arrays(&run->config);
+    for (char **array = arrays; *array; array++) {
+        g_autofree char *name = g_strconcat(MODEL_FOLDER "/", *array, ".npy", NULL);
+        g_strv_builder_add(builder, name);
+    }
     if (has_split_file(run))
         g_strv_builder_add(builder, GSC_SPLIT_FILE);
     if (gsc_is_single_label(run->corpus->dataset, GSC_SPLIT_TEST))

@@ -1,14 +1,14 @@
-/* The dictionary: learned on groups of the sample, from the tree's leaves.
+/* The dictionary: the tree's leaves, scaled. A penalised method then learns from them on groups of
+ * the sample, and a mixture is fitted to it.
  *
  * Makes a vocabulary, and the facts "words", "rounds" (the learning curve), "gamma" (Eq. 8's) and
  * "worst_gap". */
 #include <math.h>
 
 #include "core/matrix.h"
-#include "learning/first_words.h"
 #include "pipeline/learning_state.h"
-#include "pipeline/methods.h"
 #include "pipeline/steps.h"
+#include "pipeline/vocabulary.h"
 
 /* The groups that are not empty. Their rows lie one after another. */
 typedef struct {
@@ -108,6 +108,7 @@ static bool learn(const gsc_run *run, const gsc_step *step, gsc_matrix *words, g
     gsc_progress progress;
     gsc_learning_options options = gsc_learning_defaults();
     options.coding = gsc_coding_options_of(config, run->session->kernel);
+    options.coding.mercer = GSC_MERCER_NONE;
     options.gamma = config->dictionary.gamma * g.rows->len;
     options.norm = (gsc_word_norm)config->dictionary.norm;
     options.rounds = config->dictionary.rounds;
@@ -140,6 +141,24 @@ static bool learn(const gsc_run *run, const gsc_step *step, gsc_matrix *words, g
                          error);
 }
 
+/* Replaces `words` by the means of a mixture that starts from them. */
+static bool fit_mixture(const gsc_run *run, gsc_matrix *words, gsc_bundle *output, GError **error) {
+    const gsc_config *config = &run->config;
+    g_auto(gsc_matrix) part = {0};
+    gsc_mixture mixture;
+    gsc_error cause;
+    if (!gsc_gather_sample(run, GSC_STAGE_DICTIONARY, config->dictionary.share, &part, error) ||
+        !gsc_succeeded(gsc_mixture_fit(&mixture, gsc_matrix_view(part), gsc_matrix_view(*words),
+                                       config->dictionary.iterations, &cause),
+                       &cause, error))
+        return false;
+    gsc_matrix_free(words);
+    *words = mixture.means;
+    gsc_bundle_put(output, "variances", &mixture.variances);
+    gsc_bundle_put(output, "priors", &mixture.priors);
+    return true;
+}
+
 static bool first_words(const gsc_bundle *vocabulary, gsc_start start, gsc_matrix *words,
                         GError **error) {
     g_auto(gsc_tree) tree = {0};
@@ -154,9 +173,14 @@ static bool first_words(const gsc_bundle *vocabulary, gsc_start start, gsc_matri
 bool gsc_stage_dictionary(const gsc_run *run, const gsc_step *step, gsc_bundle *output,
                           GError **error) {
     const gsc_bundle *tree = gsc_run_output(run, GSC_STEP_TREE);
+    const gsc_coding_method *method = gsc_method_of(&run->config);
+    const gsc_start start =
+        method->penalised ? (gsc_start)run->config.dictionary.start : method->start;
     g_auto(gsc_matrix) words = {0};
-    if (!first_words(tree, (gsc_start)run->config.dictionary.start, &words, error) ||
-        (run->config.dictionary.rounds && !learn(run, step, &words, output, error)))
+    if (!first_words(tree, start, &words, error) ||
+        (method->kind == GSC_KIND_MIXTURE && !fit_mixture(run, &words, output, error)) ||
+        (method->penalised && run->config.dictionary.rounds &&
+         !learn(run, step, &words, output, error)))
         return false;
     gsc_bundle_note(output, "words", gsc_json_size(words.rows));
     gsc_bundle_put(output, "words", &words);

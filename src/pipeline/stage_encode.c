@@ -1,7 +1,8 @@
 /* Encoding: each image of a split is described, normalised, coded and pooled on its own.
  *
  * Makes "vectors", a row an image and not yet normalised, and the facts "mean_nonzeros", "lambda"
- * (Eq. 1's, on average) and "worst_gap". It reads no label. */
+ * (Eq. 1's, on average), "worst_gap" and "error" (the share of the descriptors' energy that their
+ * codes leave). It reads no label. */
 #include <math.h>
 
 #include "pipeline/encoder.h"
@@ -9,11 +10,13 @@
 
 static void summarise(const gsc_encoded_image *summaries, const char *const *paths, size_t count,
                       gsc_bundle *output) {
-    double nonzeros = 0, lambda = 0, worst_gap = 0;
+    double nonzeros = 0, lambda = 0, worst_gap = 0, residual = 0, energy = 0;
     size_t empty = 0, first_empty = 0;
     for (size_t i = 0; i < count; i++) {
-        nonzeros += summaries[i].used_words;
+        nonzeros += summaries[i].nonzeros;
         lambda += summaries[i].lambda;
+        residual += summaries[i].residual;
+        energy += summaries[i].energy;
         worst_gap = fmax(worst_gap, summaries[i].gap);
         if (!summaries[i].rows && !empty++)
             first_empty = i;
@@ -21,6 +24,8 @@ static void summarise(const gsc_encoded_image *summaries, const char *const *pat
     gsc_bundle_note(output, "mean_nonzeros", json_real(nonzeros / count));
     gsc_bundle_note(output, "lambda", json_real(lambda / count));
     gsc_bundle_note(output, "worst_gap", json_real(worst_gap));
+    if (energy > 0)
+        gsc_bundle_note(output, "error", json_real(residual / energy));
     if (empty)
         gsc_step_warn(output,
                       "images too small for a descriptor have a zero vector: %zu, the first %s",

@@ -8,8 +8,8 @@
 #include "core/memory.h"
 #include "core/random.h"
 #include "pipeline/describer.h"
-#include "pipeline/methods.h"
 #include "pipeline/steps.h"
+#include "pipeline/vocabulary.h"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_normaliser, gsc_normaliser_free)
 
@@ -127,4 +127,19 @@ gsc_selection gsc_select_sample(const gsc_run *run, gsc_stage stage, double shar
 void gsc_selection_clear(gsc_selection *selection) {
     g_free(selection->rows);
     g_free(selection->starts);
+}
+
+bool gsc_gather_sample(const gsc_run *run, gsc_stage stage, double share, gsc_matrix *part,
+                       GError **error) {
+    const gsc_view sample = gsc_bundle_view(gsc_run_output(run, GSC_STEP_SAMPLE), "descriptors");
+    g_auto(gsc_selection) selection = gsc_select_sample(run, stage, share);
+    gsc_error cause;
+    if (!gsc_succeeded(
+            gsc_matrix_new(part, selection.starts[selection.images], sample.cols, &cause), &cause,
+            error))
+        return false;
+    for (size_t i = 0; i < part->rows; i++)
+        memcpy(gsc_matrix_row(*part, i), gsc_view_row(sample, selection.rows[i]),
+               sample.cols * sizeof(float));
+    return true;
 }

@@ -3,10 +3,8 @@
  * Makes the facts "test" (see evaluation.h), "bootstrap" and "word_use" for result.json, and
  * "details" for details.json. */
 #include "classify/bootstrap.h"
-#include "coding/coder.h"
 #include "pipeline/details.h"
 #include "pipeline/evaluation.h"
-#include "pipeline/methods.h"
 #include "pipeline/steps.h"
 #include "report/results.h"
 
@@ -15,7 +13,7 @@ enum { REPLICATES = 1000, SCHEME = 1 };
 
 static json_t *bootstrap_of(const gsc_corpus *corpus, gsc_split split, gsc_view scores,
                             GError **error) {
-    g_autofree int8_t *labels = gsc_split_labels(corpus->dataset, split);
+    const int8_t *labels = gsc_split_labels(corpus->dataset, split);
     double map[REPLICATES];
     gsc_error cause;
     if (!gsc_succeeded(gsc_bootstrap_map(scores, labels, REPLICATES, map, &cause), &cause, error))
@@ -41,9 +39,10 @@ static bool note(gsc_bundle *output, const char *name, json_t *fact) {
 bool gsc_stage_score(const gsc_run *run, const gsc_step *step, gsc_bundle *output, GError **error) {
     const gsc_bundle *classifier = gsc_run_output(run, GSC_STEP_CLASSIFY);
     g_auto(gsc_matrix) matrix = {0};
-    g_autoptr(gsc_coder) coder =
-        gsc_vocabulary_coder(gsc_run_vocabulary(run), &run->config, run->session->kernel, error);
-    if (!coder || !gsc_class_scores(run, classifier, GSC_STEP_ENCODE_TEST, &matrix, error))
+    g_auto(gsc_vectoriser) vectoriser = {0};
+    if (!gsc_vectoriser_new(&vectoriser, &run->config, gsc_run_vocabulary(run),
+                            run->session->kernel, 1, error) ||
+        !gsc_class_scores(run, classifier, GSC_STEP_ENCODE_TEST, &matrix, error))
         return false;
 
     const gsc_view scores = gsc_matrix_view(matrix);
@@ -51,7 +50,8 @@ bool gsc_stage_score(const gsc_run *run, const gsc_step *step, gsc_bundle *outpu
     gsc_bundle_note(output, "details", details);
     return note(output, "test", gsc_evaluate(run->corpus->dataset, step->split, scores, error)) &&
            note(output, "bootstrap", bootstrap_of(run->corpus, step->split, scores, error)) &&
-           note(output, "word_use", gsc_word_use_of(run, coder, error)) &&
+           (!vectoriser.coder ||
+            note(output, "word_use", gsc_word_use_of(run, &vectoriser, error))) &&
            gsc_detail_classes(run, scores, details, error) &&
-           gsc_detail_words(run, coder->dictionary, details, error);
+           gsc_detail_words(run, vectoriser.words, details, error);
 }

@@ -47,6 +47,10 @@ gsc_selection gsc_select_sample(const gsc_run *run, gsc_stage stage, double shar
 void gsc_selection_clear(gsc_selection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_selection, gsc_selection_clear)
 
+/* A copy of the rows of that selection. */
+bool gsc_gather_sample(const gsc_run *run, gsc_stage stage, double share, gsc_matrix *part,
+                       GError **error);
+
 /* Makes a row of class scores for each vector of an encode step, from the classify stage's output.
  * An untrained class scores NaN. */
 bool gsc_class_scores(const gsc_run *run, const gsc_bundle *classifier, gsc_step_id encoded,

@@ -18,6 +18,8 @@ static const struct {
     {"dictionary_size", "Dictionary size"},
     {"mean_nonzeros", "Non-zeros an image"},
     {"val_mean_nonzeros", "Non-zeros a val image"},
+    {"val_error", "Share of energy left"},
+    {"dictionary_seconds", "Seconds to make the dictionary"},
     {"effective_lambda", "Effective lambda"},
     {"effective_gamma", "Effective gamma"},
     {"c", "C"},

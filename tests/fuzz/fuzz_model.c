@@ -3,8 +3,8 @@
  * its values repeat to fill it. */
 #include "core/matrix.h"
 #include "harness.h"
-#include "pipeline/methods.h"
 #include "pipeline/model.h"
+#include "pipeline/vocabulary.h"
 
 enum { SIDE_LIMIT = 300 };
 

@@ -1,0 +1,16 @@
+/* Where the first words come from. Each source gives a tree, of one level if it is flat. */
+#pragma once
+
+#include "learning/hkmeans.h"
+
+typedef struct {
+    const char *name;
+    bool flat;     /* it takes a depth of 1, and the branching as its number of words */
+    bool iterates; /* it runs k-means */
+    /* As gsc_hkmeans. */
+    gsc_status (*make)(gsc_tree *tree, gsc_view descriptors, const gsc_hkmeans_options *options,
+                       gsc_error *error);
+} gsc_source;
+
+/* The last has no name. */
+extern const gsc_source gsc_sources[];

@@ -1,0 +1,16 @@
+/* The Fisher vector (Perronnin, Sanchez and Mensink, 2010), from VLFeat. It stands in for coding
+ * and pooling at once: a group becomes the gradient of its likelihood under a Gaussian mixture. */
+#pragma once
+
+#include "pooling/mixture.h"
+#include "pooling/pooling.h"
+
+/* The values that one cell gives: 2 K n. */
+static inline size_t gsc_fisher_size(const gsc_mixture *mixture) {
+    return 2 * mixture->means.rows * mixture->means.cols;
+}
+
+/* Writes each cell's Fisher vector, times its share of the group. The mixture passes its check.
+ * Errors: GSC_INVALID for a group of the wrong width or that is not finite; GSC_NO_MEMORY. */
+gsc_status gsc_fisher_pool(const gsc_mixture *mixture, gsc_view group, gsc_cells cells,
+                           float *vector, gsc_error *error);

@@ -1,0 +1,22 @@
+/* The Gaussian mixture that a Fisher vector is taken against. */
+#pragma once
+
+#include <gsc/core.h>
+
+/* K Gaussians with diagonal covariances. A zeroed struct is empty. */
+typedef struct {
+    gsc_matrix means, variances; /* K x n */
+    gsc_matrix priors;           /* K x 1 */
+} gsc_mixture;
+
+/* Runs at most `iterations` steps of VLFeat's EM, from equal Gaussians at the K `centres`. It uses
+ * one thread, since VLFeat's sums depend on their number.
+ * Errors: GSC_INVALID for too many descriptors, and GSC_NO_MEMORY; the mixture is then empty. */
+gsc_status gsc_mixture_fit(gsc_mixture *mixture, gsc_view descriptors, gsc_view centres,
+                           size_t iterations, gsc_error *error);
+
+/* Errors: GSC_INVALID unless the shapes agree, all is finite, variances are above 0 and priors are
+ * not below it. */
+gsc_status gsc_mixture_check(const gsc_mixture *mixture, gsc_error *error);
+
+void gsc_mixture_free(gsc_mixture *mixture);

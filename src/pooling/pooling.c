@@ -1,0 +1,90 @@
+#include "pooling/pooling.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "coding/coder.h"
+#include "core/matrix.h"
+
+const char *const gsc_pooling_names[] = {"norm", "max", NULL};
+const char *const gsc_vector_norm_names[] = {"sqrt-l2", "l2", "none", NULL};
+
+static void take_roots(float *vector, size_t count) {
+    for (size_t j = 0; j < count; j++)
+        vector[j] = copysignf(sqrtf(fabsf(vector[j])), vector[j]);
+}
+
+typedef enum { SUM, SUM_OF_SQUARES, LARGEST } reduction;
+
+typedef struct {
+    reduction reduction;
+    gsc_cells cells;
+    size_t rows, words;
+    float *vector;
+} pool;
+
+static float reduce(reduction kind, float result, const float *values, size_t count) {
+    if (kind == SUM) {
+#pragma omp simd reduction(+ : result)
+        for (size_t i = 0; i < count; i++)
+            result += fabsf(values[i]);
+    } else if (kind == SUM_OF_SQUARES) {
+#pragma omp simd reduction(+ : result)
+        for (size_t i = 0; i < count; i++)
+            result += values[i] * values[i];
+    } else {
+#pragma omp simd reduction(max : result)
+        for (size_t i = 0; i < count; i++)
+            result = fabsf(values[i]) > result ? fabsf(values[i]) : result;
+    }
+    return result;
+}
+
+/* Neighbouring rows mostly share a cell, so it takes them a run at a time. */
+static void pool_tile(const gsc_tile *tile, void *context) {
+    const pool *p = context;
+    for (size_t level = 0; level < p->cells.levels; level++) {
+        const uint32_t *cells = p->cells.of + level * p->rows + tile->first_row;
+        for (size_t first = 0, end = 0; first < tile->rows; first = end) {
+            while (end < tile->rows && cells[end] == cells[first])
+                end++;
+            float *results = p->vector + cells[first] * p->words;
+            for (size_t j = 0; j < tile->word_count; j++)
+                results[tile->words[j]] =
+                    reduce(p->reduction, results[tile->words[j]],
+                           tile->values + j * tile->stride + first, end - first);
+        }
+    }
+}
+
+void gsc_pool(gsc_code *code, gsc_pooling pooling, gsc_cells cells, float *vector) {
+    const gsc_code_summary *summary = gsc_code_summarise(code);
+    const size_t size = cells.count * summary->words;
+    if (pooling == GSC_POOL_NORM && cells.count == 1) {
+        memcpy(vector, summary->norms, size * sizeof *vector);
+        return;
+    }
+    const reduction norm = code->coder->options.method == GSC_METHOD_L1L2 ? SUM_OF_SQUARES : SUM;
+    pool p = {pooling == GSC_POOL_MAX ? LARGEST : norm, cells, summary->rows, summary->words,
+              vector};
+    memset(vector, 0, size * sizeof *vector);
+    gsc_code_visit(code, pool_tile, &p);
+    if (p.reduction == SUM_OF_SQUARES)
+        take_roots(vector, size);
+}
+
+static void scale_to_unit_length(float *vector, size_t count) {
+    const double length = sqrt(gsc_dot(vector, vector, count));
+    const double factor = length > 0 ? 1 / length : 0;
+    for (size_t j = 0; j < count; j++)
+        vector[j] = (float)(vector[j] * factor);
+}
+
+void gsc_normalise_vectors(gsc_matrix vectors, gsc_vector_norm norm) {
+    for (size_t i = 0; i < vectors.rows; i++) {
+        if (norm == GSC_VECTOR_SQRT_L2)
+            take_roots(gsc_matrix_row(vectors, i), vectors.cols);
+        if (norm != GSC_VECTOR_RAW)
+            scale_to_unit_length(gsc_matrix_row(vectors, i), vectors.cols);
+    }
+}

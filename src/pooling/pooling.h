@@ -1,0 +1,33 @@
+/* From a group's code to the vector that the classifier sees. */
+#pragma once
+
+#include <gsc/coding.h>
+
+/* Parts of a group that are pooled apart. At each level, every row is in one of them. */
+typedef struct {
+    size_t count, levels;
+    const uint32_t *of; /* row i's cell is of[level * N + i] */
+} gsc_cells;
+
+typedef enum {
+    GSC_POOL_NORM = 0, /* |a_j|_p, as in the paper; p is 2 for l1/l2 codes and 1 for all others */
+    GSC_POOL_MAX,      /* the largest magnitude in a_j */
+} gsc_pooling;
+
+/* "norm" and "max", indexed by gsc_pooling, and then NULL. */
+extern const char *const gsc_pooling_names[];
+
+/* Writes K values for each cell in turn, from the latest solution. */
+void gsc_pool(gsc_code *code, gsc_pooling pooling, gsc_cells cells, float *vector);
+
+typedef enum {
+    GSC_VECTOR_SQRT_L2 = 0, /* square roots, and then unit length */
+    GSC_VECTOR_L2,          /* unit length */
+    GSC_VECTOR_RAW,
+} gsc_vector_norm;
+
+/* "sqrt-l2", "l2" and "none", indexed by gsc_vector_norm, and then NULL. */
+extern const char *const gsc_vector_norm_names[];
+
+/* Normalises each row in place. Signs are kept, and a row of zeros stays so. */
+void gsc_normalise_vectors(gsc_matrix vectors, gsc_vector_norm norm);
