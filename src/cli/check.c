@@ -9,11 +9,7 @@ static void check_files(const gsc_session *session, const gsc_config *config,
                         const gsc_dataset *dataset, gsc_problems *problems) {
     g_autofree const char **paths = gsc_paths_of(dataset);
     g_auto(gsc_inspection) inspection =
-        gsc_inspect(session, config, paths, dataset->item_count, true);
-    size_t size = config->descriptor.size;
-    gsc_inspection_take_faults(&inspection, problems);
-    if (!gsc_config_reads_images(config))
-        gsc_inspection_match_widths(&inspection, &size, problems);
+        gsc_inspect_fully(session, config, paths, dataset->item_count, problems);
     g_auto(GStrv) warnings = gsc_census_warnings(dataset, config, &inspection);
     for (char **warning = warnings; *warning; warning++)
         gsc_warn("%s", *warning);

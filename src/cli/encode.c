@@ -31,7 +31,7 @@ static const gsc_corpus *read_corpus(gsc_corpus *corpus, const gsc_invocation *c
         if (!gsc_config_override(&config, *override, error))
             return NULL;
     }
-    if (!gsc_config_check(&config, error) || !gsc_corpus_read(corpus, call->arguments[2], error))
+    if (!gsc_config_check(&config, error) || !gsc_corpus_find(corpus, call->arguments[2], error))
         return NULL;
     corpus = gsc_corpus_under(corpus, &config);
     corpus->descriptor_size = config.descriptor.size;

@@ -10,18 +10,6 @@
 
 enum { FORMAT = 1, FLOAT_DIGITS = 9 };
 
-/* The error lists every broken one. */
-static bool check_images(const gsc_session *session, const gsc_config *config,
-                         const char *const *paths, size_t count, GError **error) {
-    g_auto(gsc_inspection) inspection = gsc_inspect(session, config, paths, count, true);
-    g_auto(gsc_problems) problems = {0};
-    size_t size = config->descriptor.size;
-    gsc_inspection_take_faults(&inspection, &problems);
-    if (!gsc_config_reads_images(config))
-        gsc_inspection_match_widths(&inspection, &size, &problems);
-    return gsc_problems_none(&problems, error);
-}
-
 typedef struct {
     const char *name;
     float score;
@@ -104,7 +92,7 @@ static bool predict(gsc_invocation *call, GError **error) {
     g_auto(gsc_model) model = {0};
     g_auto(gsc_prediction) prediction = {0};
     if (!gsc_model_read(&model, call->arguments[1], error) ||
-        !check_images(&call->session, &model.config, paths, count, error) ||
+        !gsc_files_are_usable(&call->session, &model.config, paths, count, error) ||
         !gsc_predict(&prediction, &call->session, &model, "predict", paths, count, error))
         return false;
     g_autoptr(json_t) answer = answer_of(&model, &prediction, paths, top);

@@ -57,7 +57,7 @@ static bool run_config(gsc_invocation *call, GError **error) {
     if (!gsc_parse_flags(call, flags, 1, SIZE_MAX, error) ||
         (until_name && !gsc_parse_choice("--until", until_name, gsc_stage_names, &until, error)) ||
         !gsc_load_config(&config, call->arguments[1], call->arguments + 2, error) ||
-        !gsc_corpus_read(&corpus, config.dataset.path, error) ||
+        !gsc_corpus_find(&corpus, config.dataset.path, error) ||
         !gsc_run_plan(&run, &call->session, &corpus, &config, (gsc_stage)until, error))
         return false;
     if (dry_run) {

@@ -85,15 +85,6 @@ void gsc_draft_set_label(gsc_draft_item *item, size_t class_index, int label) {
     g_array_index(item->labels, int8_t, class_index) = (int8_t)label;
 }
 
-void gsc_draft_warn(gsc_draft *draft, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_strv_builder_add(draft->warnings, valid);
-}
-
 void gsc_draft_leave_out(gsc_draft *draft, const char *path, const char *where) {
     for (size_t i = 0; i < draft->omissions->len; i++)
         if (g_str_equal(g_array_index(draft->omissions, omission, i).where, where)) {
@@ -107,8 +98,8 @@ void gsc_draft_leave_out(gsc_draft *draft, const char *path, const char *where) 
 static GStrv warnings_of(gsc_draft *draft) {
     for (size_t i = 0; i < draft->omissions->len; i++) {
         const omission o = g_array_index(draft->omissions, omission, i);
-        gsc_draft_warn(draft, "files %s are left out: %zu, the first %s", o.where, o.count,
-                       o.first);
+        gsc_add_warning(draft->warnings, "files %s are left out: %zu, the first %s", o.where,
+                        o.count, o.first);
     }
     return g_strv_builder_end(draft->warnings);
 }

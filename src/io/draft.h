@@ -49,8 +49,6 @@ int gsc_draft_label(const gsc_draft_item *item, size_t class_index);
 
 void gsc_draft_set_label(gsc_draft_item *item, size_t class_index, int label);
 
-void gsc_draft_warn(gsc_draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
 /* Counts a file towards a warning. `where` is a constant, such as "in folders without XML". */
 void gsc_draft_leave_out(gsc_draft *draft, const char *path, const char *where);
 

@@ -43,10 +43,10 @@ static void warn_of_split_lists(const char *path, const char *subfolder, gsc_dra
     for (size_t i = 0; names && names[i]; i++) {
         g_autofree char *stem = g_strndup(names[i], strcspn(names[i], "."));
         if (g_str_has_suffix(names[i], ".txt") && gsc_split_recognise(stem, &split))
-            gsc_draft_warn(draft,
-                           "%s/%s is passed over: a list of this split is read only as "
-                           "ImageSets/Main/%s.txt",
-                           folder, names[i], gsc_split_name(split));
+            gsc_add_warning(draft->warnings,
+                            "%s/%s is passed over: a list of this split is read only as "
+                            "ImageSets/Main/%s.txt",
+                            folder, names[i], gsc_split_name(split));
     }
 }
 

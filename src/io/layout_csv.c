@@ -160,24 +160,24 @@ static void check_spaces(const reader *r) {
             doubtful = name;
     }
     if (doubtful)
-        gsc_draft_warn(r->draft,
-                       "%s: '%s' is read as one class; if it is several, part them with ';'",
-                       r->csv.path, doubtful);
+        gsc_add_warning(r->draft->warnings,
+                        "%s: '%s' is read as one class; if it is several, part them with ';'",
+                        r->csv.path, doubtful);
 }
 
 static void check_columns(const reader *r) {
     if (r->columns.more_labels)
-        gsc_draft_warn(r->draft,
-                       "%s: labels are read from column %d alone, and not from column %zu; "
-                       "to use both, put them in one cell, as a;b",
-                       r->csv.path, r->columns.field_of[GSC_COLUMN_LABELS] + 1,
-                       r->columns.more_labels);
+        gsc_add_warning(r->draft->warnings,
+                        "%s: labels are read from column %d alone, and not from column %zu; "
+                        "to use both, put them in one cell, as a;b",
+                        r->csv.path, r->columns.field_of[GSC_COLUMN_LABELS] + 1,
+                        r->columns.more_labels);
     if (!r->has_splits && r->mentions[GSC_SPLIT_TRAIN] &&
         (r->mentions[GSC_SPLIT_VAL] || r->mentions[GSC_SPLIT_TEST]))
-        gsc_draft_warn(r->draft,
-                       "%s: its rows name splits, but new ones are drawn; to keep yours, "
-                       "give them in a column headed 'split'",
-                       r->csv.path);
+        gsc_add_warning(r->draft->warnings,
+                        "%s: its rows name splits, but new ones are drawn; to keep yours, "
+                        "give them in a column headed 'split'",
+                        r->csv.path);
 }
 
 static void free_files(void *files) {
@@ -232,8 +232,9 @@ static GStrv find_lists(const char *folder, gsc_draft *draft) {
         if (is_list(file))
             g_strv_builder_add(lists, file);
         else
-            gsc_draft_warn(draft, "%s is passed over: it has no columns headed 'path' and 'labels'",
-                           file);
+            gsc_add_warning(draft->warnings,
+                            "%s is passed over: it has no columns headed 'path' and 'labels'",
+                            file);
     }
     return g_strv_builder_end(lists);
 }

@@ -67,10 +67,10 @@ static void check_subfolders(gsc_draft *draft, bool has_splits) {
     const size_t classes = g_hash_table_size(outer), names = g_hash_table_size(inner);
     if (names > 1 && 2 * classes > draft->classes->len &&
         g_hash_table_size(both) == classes * names)
-        gsc_draft_warn(draft,
-                       "the classes' folders hold subfolders of the same names, as in '%s'; if "
-                       "those are the classes, put them straight under train, val and test",
-                       example);
+        gsc_add_warning(draft->warnings,
+                        "the classes' folders hold subfolders of the same names, as in '%s'; if "
+                        "those are the classes, put them straight under train, val and test",
+                        example);
 }
 
 bool gsc_layout_folders(const char *path, gsc_draft *draft) {

@@ -82,10 +82,10 @@ bool gsc_layout_pairs(const char *path, gsc_draft *draft) {
     g_auto(GStrv) ids = gsc_id_files_list(p.images);
     const char *decider = deciding_file(&p, paired, ids);
     if (!decider) {
-        gsc_draft_warn(draft,
-                       "XML files such as %s are passed over: most images beside them have "
-                       "none in VOC's form",
-                       gsc_id_files_first(p.annotations, paired[0]));
+        gsc_add_warning(draft->warnings,
+                        "XML files such as %s are passed over: most images beside them have "
+                        "none in VOC's form",
+                        gsc_id_files_first(p.annotations, paired[0]));
         return false;
     }
 

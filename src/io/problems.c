@@ -57,3 +57,12 @@ void gsc_problems_clear(gsc_problems *problems) {
     g_free(problems->last_file);
     *problems = (gsc_problems){0};
 }
+
+void gsc_add_warning(GStrvBuilder *warnings, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_strv_builder_add(warnings, valid);
+}

@@ -24,3 +24,6 @@ bool gsc_problems_none(const gsc_problems *problems, GError **error);
 
 void gsc_problems_clear(gsc_problems *problems);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_problems, gsc_problems_clear)
+
+/* Adds a line of valid UTF-8, about something that does not stop the work. */
+void gsc_add_warning(GStrvBuilder *warnings, const char *format, ...) G_GNUC_PRINTF(2, 3);

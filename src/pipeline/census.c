@@ -52,25 +52,16 @@ char *gsc_census_text(const gsc_dataset *dataset) {
     return g_string_free(text, false);
 }
 
-static void warn(GStrvBuilder *warnings, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-static void warn(GStrvBuilder *warnings, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_strv_builder_add(warnings, text);
-}
-
 static void check_class(GStrvBuilder *warnings, const gsc_dataset *dataset, size_t class) {
     const char *name = dataset->classes[class];
     for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
         if (!count_label(dataset, split, class, 1))
-            warn(warnings, "the class '%s' has no %s image, so it has no %s", name,
-                 gsc_split_name(split), split == GSC_SPLIT_VAL ? "say in the choice of C" : "AP");
+            gsc_add_warning(warnings, "the class '%s' has no %s image, so it has no %s", name,
+                            gsc_split_name(split),
+                            split == GSC_SPLIT_VAL ? "say in the choice of C" : "AP");
     if (count_label(dataset, GSC_SPLIT_TRAIN, class, 1) &&
         !count_label(dataset, GSC_SPLIT_TRAIN, class, -1))
-        warn(warnings, "the class '%s' is in every train image, so it has no AP", name);
+        gsc_add_warning(warnings, "the class '%s' is in every train image, so it has no AP", name);
 }
 
 GStrv gsc_census_warnings(const gsc_dataset *dataset, const gsc_config *config,
@@ -85,13 +76,14 @@ GStrv gsc_census_warnings(const gsc_dataset *dataset, const gsc_config *config,
         if (!file->width)
             continue;
         if (!gsc_describer_count(config, file->width, file->height))
-            warn(warnings, "%s is too small for a descriptor, so its vector is zero", item->path);
+            gsc_add_warning(warnings, "%s is too small for a descriptor, so its vector is zero",
+                            item->path);
         const gsc_item *twin = g_hash_table_lookup(item_of_hash, file->hash.hex);
         if (!twin)
             g_hash_table_insert(item_of_hash, file->hash.hex, item);
         else if (twin->split != item->split)
-            warn(warnings, "%s in %s is a copy of %s in %s", item->path,
-                 gsc_split_name(item->split), twin->path, gsc_split_name(twin->split));
+            gsc_add_warning(warnings, "%s in %s is a copy of %s in %s", item->path,
+                            gsc_split_name(item->split), twin->path, gsc_split_name(twin->split));
     }
     return g_strv_builder_end(warnings);
 }

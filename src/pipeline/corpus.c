@@ -19,7 +19,7 @@ const char **gsc_paths_of(const gsc_dataset *dataset) {
     return paths;
 }
 
-bool gsc_corpus_read(gsc_corpus *corpus, const char *path, GError **error) {
+bool gsc_corpus_find(gsc_corpus *corpus, const char *path, GError **error) {
     *corpus = (gsc_corpus){.path = g_str_has_prefix(path, "~/")
                                        ? g_build_filename(g_get_home_dir(), path + 2, NULL)
                                        : g_strdup(path),
@@ -151,12 +151,9 @@ bool gsc_corpus_decode(gsc_corpus *corpus, const gsc_session *session, gsc_split
         !gsc_config_reads_images(config))
         return true;
     const gsc_item_range range = gsc_dataset_split(corpus->dataset, split);
-    g_auto(gsc_inspection) inspection =
-        gsc_inspect(session, config, corpus->paths + range.first, range.count, true);
-    g_auto(gsc_problems) problems = {0};
-    gsc_inspection_take_faults(&inspection, &problems);
-    corpus->decoded[split] = !problems.count;
-    return gsc_problems_none(&problems, error);
+    corpus->decoded[split] =
+        gsc_files_are_usable(session, config, corpus->paths + range.first, range.count, error);
+    return corpus->decoded[split];
 }
 
 /* Whether `folder` is the file's own, or one between that and the data set's. */

@@ -24,7 +24,7 @@ struct gsc_corpus {
 };
 
 /* Finds the data set, to be read under the default keys. A leading "~/" is the home folder. */
-bool gsc_corpus_read(gsc_corpus *corpus, const char *path, GError **error);
+bool gsc_corpus_find(gsc_corpus *corpus, const char *path, GError **error);
 
 /* The same data set under a config's keys. `corpus` owns it. */
 gsc_corpus *gsc_corpus_under(gsc_corpus *corpus, const gsc_config *config);

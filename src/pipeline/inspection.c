@@ -77,6 +77,24 @@ void gsc_inspection_match_widths(const gsc_inspection *inspection, size_t *size,
     }
 }
 
+gsc_inspection gsc_inspect_fully(const gsc_session *session, const gsc_config *config,
+                                 const char *const *paths, size_t count, gsc_problems *problems) {
+    gsc_inspection inspection = gsc_inspect(session, config, paths, count, true);
+    size_t size = config->descriptor.size;
+    gsc_inspection_take_faults(&inspection, problems);
+    if (!gsc_config_reads_images(config))
+        gsc_inspection_match_widths(&inspection, &size, problems);
+    return inspection;
+}
+
+bool gsc_files_are_usable(const gsc_session *session, const gsc_config *config,
+                          const char *const *paths, size_t count, GError **error) {
+    g_auto(gsc_problems) problems = {0};
+    gsc_inspection inspection = gsc_inspect_fully(session, config, paths, count, &problems);
+    gsc_inspection_clear(&inspection);
+    return gsc_problems_none(&problems, error);
+}
+
 void gsc_inspection_clear(gsc_inspection *inspection) {
     for (size_t i = 0; i < inspection->count; i++)
         g_clear_error(&inspection->files[i].fault);

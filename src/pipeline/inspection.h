@@ -30,5 +30,13 @@ void gsc_inspection_take_faults(gsc_inspection *inspection, gsc_problems *proble
 void gsc_inspection_match_widths(const gsc_inspection *inspection, size_t *size,
                                  gsc_problems *problems);
 
+/* Decodes every file, and adds all that is wrong with them under this config to `problems`. */
+gsc_inspection gsc_inspect_fully(const gsc_session *session, const gsc_config *config,
+                                 const char *const *paths, size_t count, gsc_problems *problems);
+
+/* The same, with an error that lists the problems. */
+bool gsc_files_are_usable(const gsc_session *session, const gsc_config *config,
+                          const char *const *paths, size_t count, GError **error);
+
 void gsc_inspection_clear(gsc_inspection *inspection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_inspection, gsc_inspection_clear)

@@ -32,7 +32,7 @@ static gsc_corpus *corpus_at(gsc_sweep *sweep, const char *path, GError **error)
         return corpus;
     corpus = g_new0(gsc_corpus, 1);
     g_hash_table_insert(sweep->corpora, g_strdup(path), corpus);
-    return gsc_corpus_read(corpus, path, error) ? corpus : NULL;
+    return gsc_corpus_find(corpus, path, error) ? corpus : NULL;
 }
 
 static bool same_work(const gsc_run *a, const gsc_run *b) {
