@@ -32,13 +32,13 @@ static void the_grid_keeps_its_margin(void **state) {
             gsc_descriptors found;
             assert_int_equal(gsc_extractor_run(extractor, &image, &found, NULL), GSC_OK);
             assert_int_equal(found.values.rows, columns * rows);
-            assert_int_equal(found.values.cols, type == GSC_DESCRIPTOR_GABOR ? 108 : 128);
+            assert_int_equal(found.values.cols, ((size_t[]){108, 128, 64})[type]);
             for (size_t k = 0; k < columns * rows; k++) {
                 const size_t column = k % columns, row = k / columns;
                 assert_near(found.positions[k].x, 13 + 7 * column, 0);
                 assert_near(found.positions[k].y, 13 + 7 * row, 0);
                 const double length = row_length(found.values, k);
-                assert_true(fabs(length - 1) < 1e-4 ||
+                assert_true(type == GSC_DESCRIPTOR_PATCHES || fabs(length - 1) < 1e-4 ||
                             (type == GSC_DESCRIPTOR_SIFT && length == 0));
             }
             gsc_image_free(&image);
@@ -55,6 +55,7 @@ static void blank_images_give_next_to_nothing(void **state) {
             for (size_t side = 1; side < 100; side *= 4) {
                 gsc_descriptor_options options = defaults_of(type);
                 options.margin = 0;
+                options.contrast = type == GSC_DESCRIPTOR_PATCHES;
                 gsc_image image = flat_scene(side, side, greys[i]);
                 gsc_matrix found = describe_scene(&options, &image);
                 assert_true(found.rows > 0);
@@ -131,9 +132,10 @@ static void extreme_settings_work_on_a_small_image(void **state) {
         options.margin = 2;
         options.gabor = (gsc_gabor_options){2, {256, 16}, {0.5, 256}, {256, 0}};
         options.sift.bin = 64;
+        options.patches.side = 64;
         gsc_matrix found = describe_scene(&options, &image);
         assert_int_equal(found.rows, 1);
-        assert_at_most(row_length(found, 0), 1.0001);
+        assert_at_most(row_length(found, 0), type == GSC_DESCRIPTOR_PATCHES ? 64 : 1.0001);
         gsc_matrix_free(&found);
     }
     gsc_image_free(&image);
@@ -159,6 +161,17 @@ static void bad_options_are_named(void **state) {
     assert_refused(&options, "margin");
     options.kernel = (gsc_kernel)99;
     assert_refused(&options, "kernel");
+    options.scales.count = 0;
+    assert_refused(&options, "number of scales");
+    options.scales.factors[0] = 4.5;
+    assert_refused(&options, "scales must be from 0.1 to 4");
+    options.colour_weight = -1;
+    assert_refused(&options, "colour weight");
+    options.position = NAN;
+    assert_refused(&options, "position");
+    options.type = GSC_DESCRIPTOR_PATCHES;
+    options.patches.side = 0;
+    assert_refused(&options, "patch");
     options.gabor.scales = GSC_GABOR_MAX_SCALES + 1;
     assert_refused(&options, "scales");
     options.gabor.wavelengths[2] = 1.5;

@@ -33,8 +33,9 @@ const gsc_command gsc_extract_command = {
     .name = "extract",
     .arguments = "CONFIG IMAGE [KEY=VALUE...] -o X.npy",
     .summary = "Write the descriptors of one image",
-    .details = "Writes N x n descriptors, a grid row after another, as the config's image and\n"
-               "descriptor keys define them. 'gsc code --model' applies a model's mean and scale.",
+    .details =
+        "Writes N x n descriptors, scale by scale and row by row, as the config's image and\n"
+        "descriptor keys define them. 'gsc code --model' whitens and normalises them.",
     .takes_keys = true,
     .run = extract,
 };

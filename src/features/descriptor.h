@@ -1,5 +1,5 @@
 /* What a type of descriptor implements. extractor.c does the rest: it checks the common options,
- * lays out the grid, and handles images that have no grid point. */
+ * scales the image, lays out the grids, and adds contrast normalisation, colour and position. */
 #pragma once
 
 #include "core/memory.h"
@@ -20,9 +20,13 @@ typedef struct {
      * `options` is resolved, and `arena` is for scratch memory. */
     gsc_status (*describe)(const gsc_descriptor_options *options, const gsc_image *image,
                            gsc_grid grid, gsc_matrix values, gsc_arena *arena, gsc_error *error);
+
+    /* The sum of the values' variances on photographs, which colour statistics are scaled to suit.
+     * A type that has this is given a grey image. One that holds colour itself leaves it NULL. */
+    double (*variance)(const gsc_descriptor_options *options);
 } gsc_descriptor;
 
-extern const gsc_descriptor gsc_gabor_descriptor, gsc_sift_descriptor;
+extern const gsc_descriptor gsc_gabor_descriptor, gsc_sift_descriptor, gsc_patches_descriptor;
 
 /* Errors: GSC_INVALID, naming the option, unless low <= value <= high. */
 gsc_status gsc_descriptor_check_range(const char *name, double value, double low, double high,

@@ -1,21 +1,33 @@
 #include "features/extractor.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/error.h"
+#include "core/matrix.h"
+#include "features/colour.h"
 #include "features/descriptor.h"
+#include "features/resample.h"
 #include "kernels/cpu.h"
 
-const char *const gsc_descriptor_names[] = {"gabor", "sift", NULL};
+const char *const gsc_descriptor_names[] = {"gabor", "sift", "patches", NULL};
 
 static const gsc_descriptor *const types[] = {
     [GSC_DESCRIPTOR_GABOR] = &gsc_gabor_descriptor,
     [GSC_DESCRIPTOR_SIFT] = &gsc_sift_descriptor,
+    [GSC_DESCRIPTOR_PATCHES] = &gsc_patches_descriptor,
 };
+
+/* Coates and Ng's 10, for levels from 0 to 255. It keeps the noise of a flat patch small. */
+static const double CONTRAST_FLOOR = 10.0 / (255 * 255);
+
+/* On photographs, the variance of a value of Gabor or SIFT after contrast normalisation. */
+static const double CONTRAST_VARIANCE = 0.75;
 
 struct gsc_extractor {
     gsc_descriptor_options options; /* with the kernel resolved */
-    gsc_arena arena;
+    gsc_arena results, scratch;
 };
 
 gsc_descriptor_options gsc_descriptor_defaults(void) {
@@ -23,11 +35,14 @@ gsc_descriptor_options gsc_descriptor_defaults(void) {
         .type = GSC_DESCRIPTOR_GABOR,
         .step = 7,
         .margin = 13,
+        .scales = {1, {1}},
+        .colour_weight = 1,
         .gabor = {.scales = 3,
                   .wavelengths = {4, 8, 16},
                   .blurs = {2, 3.5, 6},
                   .radii = {4, 8, 14}},
         .sift = {.bin = 8},
+        .patches = {.side = 8},
     };
 }
 
@@ -45,13 +60,25 @@ gsc_status gsc_descriptor_check(const gsc_descriptor_options *options, gsc_error
         return GSC_FAIL(error, GSC_INVALID, "there is no descriptor type %d", (int)options->type);
     if (gsc_descriptor_check_range("step", (double)options->step, 1, 1024, error) ||
         gsc_descriptor_check_range("margin", (double)options->margin, 0, 1024, error) ||
+        gsc_descriptor_check_range("colour weight", options->colour_weight, 0, 100, error) ||
+        gsc_descriptor_check_range("position", options->position, 0, 100, error) ||
+        gsc_descriptor_check_range("number of scales", (double)options->scales.count, 1,
+                                   GSC_DESCRIPTOR_MAX_SCALES, error) ||
         gsc_kernel_resolve(&kernel, error))
         return GSC_INVALID;
+    for (size_t s = 0; s < options->scales.count; s++)
+        if (gsc_descriptor_check_range("scales", options->scales.factors[s], 0.1, 4, error))
+            return GSC_INVALID;
     return types[options->type]->check(options, error);
 }
 
+static bool appends_colour(const gsc_descriptor_options *options) {
+    return options->colour && types[options->type]->variance;
+}
+
 size_t gsc_descriptor_size(const gsc_descriptor_options *options) {
-    return types[options->type]->size(options);
+    return types[options->type]->size(options) + (appends_colour(options) ? GSC_COLOUR_SIZE : 0) +
+           (options->position > 0 ? GSC_POSITION_SIZE : 0);
 }
 
 static size_t points_along(const gsc_descriptor_options *options, size_t pixels) {
@@ -59,8 +86,29 @@ static size_t points_along(const gsc_descriptor_options *options, size_t pixels)
     return pixels > margins ? (pixels - margins - 1) / options->step + 1 : 0;
 }
 
+/* The image at one scale. */
+typedef struct {
+    gsc_image image; /* at first without pixels */
+    gsc_grid grid;
+    size_t count; /* of grid points */
+} level;
+
+static level level_of(const gsc_descriptor_options *options, size_t scale, size_t width,
+                      size_t height) {
+    if (!width || !height)
+        return (level){0};
+    const double side = options->scales.factors[scale] * (double)gsc_max(width, height);
+    const gsc_image shape = gsc_image_shape(width, height, (size_t)round(side));
+    const gsc_grid grid = {points_along(options, shape.width), points_along(options, shape.height),
+                           options->margin, options->step};
+    return (level){shape, grid, grid.columns * grid.rows};
+}
+
 size_t gsc_descriptor_count(const gsc_descriptor_options *options, size_t width, size_t height) {
-    return points_along(options, width) * points_along(options, height);
+    size_t count = 0;
+    for (size_t s = 0; s < options->scales.count; s++)
+        count += level_of(options, s, width, height).count;
+    return count;
 }
 
 gsc_status gsc_extractor_new(gsc_extractor **extractor, const gsc_descriptor_options *options,
@@ -76,38 +124,139 @@ gsc_status gsc_extractor_new(gsc_extractor **extractor, const gsc_descriptor_opt
     return gsc_kernel_resolve(&(*extractor)->options.kernel, error);
 }
 
-static void list_positions(gsc_grid grid, gsc_position *positions) {
+/* The functions that return an image show failure in `arena`. */
+static gsc_image in_shape(const gsc_image *image, gsc_image shape, gsc_arena *arena) {
+    if (shape.width == image->width && shape.height == image->height)
+        return *image;
+    shape.colour = image->colour;
+    shape.pixels =
+        gsc_arena_take(arena, gsc_image_planes(image) * shape.width * shape.height, sizeof(float));
+    gsc_resample(image, &shape, arena);
+    return shape;
+}
+
+static gsc_image in_grey(gsc_image image, gsc_arena *arena) {
+    if (!image.colour)
+        return image;
+    float *grey = gsc_arena_take(arena, image.width * image.height, sizeof *grey);
+    if (!arena->failed)
+        gsc_image_grey(&image, grey);
+    return (gsc_image){grey, image.width, image.height, false};
+}
+
+static void normalise_contrast(float *values, size_t count) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t k = 0; k < count; k++)
+        sum += values[k];
+    const float mean = (float)(sum / (double)count);
+    for (size_t k = 0; k < count; k++)
+        values[k] -= mean;
+    const double variance = gsc_dot(values, values, count) / (double)count;
+    const float scale = (float)(1 / sqrt(variance + CONTRAST_FLOOR));
+    for (size_t k = 0; k < count; k++)
+        values[k] *= scale;
+}
+
+/* At weight 1, a third of the type's own, and so a quarter of the whole. */
+static double colour_variance(const gsc_descriptor_options *options) {
+    const gsc_descriptor *type = types[options->type];
+    const double own = options->contrast ? CONTRAST_VARIANCE * (double)type->size(options)
+                                         : type->variance(options);
+    return options->colour_weight * options->colour_weight * own / 3;
+}
+
+/* Fills all but the position in a level's rows. */
+static gsc_status describe_level(const gsc_descriptor_options *options, const gsc_image *original,
+                                 level at, gsc_matrix values, gsc_arena *arena, gsc_error *error) {
+    if (at.image.width * at.image.height > GSC_IMAGE_PIXEL_LIMIT)
+        return GSC_FAIL(error, GSC_INVALID,
+                        "one of the scales makes the image %zu x %zu: the limit is %d pixels",
+                        at.image.width, at.image.height, GSC_IMAGE_PIXEL_LIMIT);
+    const gsc_descriptor *type = types[options->type];
+    gsc_arena_reset(arena);
+    const gsc_image image = in_shape(original, at.image, arena);
+    const gsc_image seen = options->colour && !type->variance ? image : in_grey(image, arena);
+    if (arena->failed)
+        return gsc_no_memory(error);
+
+    /* The type's rows come packed, and are moved apart from the last one on. */
+    const gsc_matrix own = {values.data, values.rows, type->size(options)};
+    const gsc_status status = type->describe(options, &seen, at.grid, own, arena, error);
+    if (status != GSC_OK)
+        return status;
+    for (size_t i = own.rows; i--;) {
+        if (options->contrast)
+            normalise_contrast(gsc_matrix_row(own, i), own.cols);
+        if (own.cols < values.cols)
+            memmove(gsc_matrix_row(values, i), gsc_matrix_row(own, i), own.cols * sizeof(float));
+    }
+    if (appends_colour(options))
+        gsc_colour_describe(&image, at.grid, colour_variance(options), values, own.cols, arena);
+    return arena->failed ? gsc_no_memory(error) : GSC_OK;
+}
+
+/* Where the centre of a pixel lies once `from` pixels have become `to`. */
+static float carry(size_t pixel, size_t from, size_t to) {
+    return (float)(((double)pixel + 0.5) * ((double)to / (double)from) - 0.5);
+}
+
+static void list_positions(const gsc_image *original, level at, gsc_position *positions) {
+    const gsc_grid grid = at.grid;
     for (size_t row = 0; row < grid.rows; row++)
         for (size_t column = 0; column < grid.columns; column++)
-            *positions++ = (gsc_position){(float)(grid.margin + column * grid.step),
-                                          (float)(grid.margin + row * grid.step)};
+            *positions++ = (gsc_position){
+                carry(grid.margin + column * grid.step, at.image.width, original->width),
+                carry(grid.margin + row * grid.step, at.image.height, original->height)};
+}
+
+static void append_positions(const gsc_descriptors *descriptors, float weight) {
+    const gsc_matrix values = descriptors->values;
+    for (size_t i = 0; i < values.rows; i++) {
+        const gsc_position position = descriptors->positions[i];
+        float *last = gsc_matrix_row(values, i + 1) - GSC_POSITION_SIZE;
+        last[0] = weight * ((position.x + 0.5f) / (float)descriptors->width - 0.5f);
+        last[1] = weight * ((position.y + 0.5f) / (float)descriptors->height - 0.5f);
+    }
 }
 
 gsc_status gsc_extractor_run(gsc_extractor *extractor, const gsc_image *image,
                              gsc_descriptors *descriptors, gsc_error *error) {
     const gsc_descriptor_options *options = &extractor->options;
-    const gsc_grid grid = {points_along(options, image->width),
-                           points_along(options, image->height), options->margin, options->step};
-    const size_t count = grid.columns * grid.rows, size = gsc_descriptor_size(options);
-    gsc_arena *arena = &extractor->arena;
+    const size_t count = gsc_descriptor_count(options, image->width, image->height);
+    const size_t size = gsc_descriptor_size(options);
+    gsc_arena *arena = &extractor->results;
 
     *descriptors = (gsc_descriptors){.values.cols = size};
     gsc_arena_reset(arena);
     const gsc_matrix values = {gsc_arena_take(arena, count, size * sizeof(float)), count, size};
     gsc_position *positions = gsc_arena_take(arena, count, sizeof *positions);
+    float *factors = gsc_arena_take(arena, count, sizeof *factors);
     if (arena->failed)
         return gsc_no_memory(error);
 
-    list_positions(grid, positions);
-    const gsc_status status =
-        count ? types[options->type]->describe(options, image, grid, values, arena, error) : GSC_OK;
-    if (status == GSC_OK)
-        *descriptors = (gsc_descriptors){values, positions, image->width, image->height};
-    return status;
+    for (size_t s = 0, first = 0; s < options->scales.count; s++) {
+        const level at = level_of(options, s, image->width, image->height);
+        const gsc_matrix rows = {gsc_matrix_row(values, first), at.count, size};
+        const gsc_status status =
+            at.count ? describe_level(options, image, at, rows, &extractor->scratch, error)
+                     : GSC_OK;
+        if (status != GSC_OK)
+            return status;
+        list_positions(image, at, positions + first);
+        for (size_t i = 0; i < at.count; i++)
+            factors[first++] = (float)options->scales.factors[s];
+    }
+    *descriptors = (gsc_descriptors){values, positions, image->width, image->height, factors};
+    if (options->position > 0)
+        append_positions(descriptors, (float)options->position);
+    return GSC_OK;
 }
 
 void gsc_extractor_free(gsc_extractor *extractor) {
-    if (extractor)
-        gsc_arena_free(&extractor->arena);
+    if (extractor) {
+        gsc_arena_free(&extractor->results);
+        gsc_arena_free(&extractor->scratch);
+    }
     free(extractor);
 }

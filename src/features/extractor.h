@@ -5,12 +5,16 @@
 
 #include "features/image.h"
 
-typedef enum { GSC_DESCRIPTOR_GABOR, GSC_DESCRIPTOR_SIFT } gsc_descriptor_type;
+typedef enum {
+    GSC_DESCRIPTOR_GABOR,
+    GSC_DESCRIPTOR_SIFT,
+    GSC_DESCRIPTOR_PATCHES
+} gsc_descriptor_type;
 
-/* "gabor" and "sift", indexed by gsc_descriptor_type, and then NULL. */
+/* Indexed by gsc_descriptor_type, and then NULL. */
 extern const char *const gsc_descriptor_names[];
 
-enum { GSC_GABOR_MAX_SCALES = 8 };
+enum { GSC_GABOR_MAX_SCALES = 8, GSC_DESCRIPTOR_MAX_SCALES = 32, GSC_POSITION_SIZE = 2 };
 
 /* All lengths are in pixels. Each scale adds 36 values to the descriptor. */
 typedef struct {
@@ -22,14 +26,29 @@ typedef struct {
 
 typedef struct {
     size_t bin; /* pixels across each of the 4 x 4 cells, even, 2 to 256; default 8 */
+    bool root;  /* RootSIFT */
 } gsc_sift_options;
 
+typedef struct {
+    size_t side; /* pixels across, 1 to 64; default 8 */
+} gsc_patches_options;
+
+/* A descriptor holds the type's own values, then any colour statistics, then any position. */
 typedef struct {
     gsc_descriptor_type type; /* default gabor */
     size_t step;              /* pixels between grid points, 1 to 1024; default 7 */
     size_t margin;            /* pixels left free along each edge, 0 to 1024; default 13 */
+    struct {
+        size_t count;                              /* 1 to GSC_DESCRIPTOR_MAX_SCALES; default 1 */
+        double factors[GSC_DESCRIPTOR_MAX_SCALES]; /* of the image's size, 0.1 to 4; default 1 */
+    } scales;
+    bool contrast;        /* the type's own values lose their mean and their spread */
+    bool colour;          /* a type that sees only grey gains colour statistics, */
+    double colour_weight; /* times this, 0 to 100; default 1 */
+    double position;      /* the weight of the position, 0 to 100; default 0, for none */
     gsc_gabor_options gabor;
     gsc_sift_options sift;
+    gsc_patches_options patches;
     gsc_kernel kernel;
 } gsc_descriptor_options;
 
@@ -41,20 +60,22 @@ gsc_status gsc_descriptor_check(const gsc_descriptor_options *options, gsc_error
 /* The number of values in one descriptor, for options that pass the check. */
 size_t gsc_descriptor_size(const gsc_descriptor_options *options);
 
-/* The number of descriptors that an image of this size has. */
+/* The number of descriptors that an image of this size has, over all scales. */
 size_t gsc_descriptor_count(const gsc_descriptor_options *options, size_t width, size_t height);
 
-/* In pixels from the centre of the top left pixel. */
+/* In pixels from the centre of the top left pixel, in the image as it was given. */
 typedef struct {
     float x, y;
 } gsc_position;
 
-/* An image's descriptors, a grid row after another. The extractor owns the memory, which lasts
- * until its next run; until then the caller may change the values in place. */
+/* An image's descriptors, a scale after another and in each a grid row after another. The extractor
+ * owns the memory, which lasts until its next run; until then the caller may change the values in
+ * place. */
 typedef struct {
     gsc_matrix values; /* N x n; never pass it to gsc_matrix_free */
     const gsc_position *positions;
     size_t width, height; /* of the image that the positions lie in */
+    const float *factors; /* of each descriptor's scale */
 } gsc_descriptors;
 
 /* A workspace. Make one for each thread and reuse it. */
@@ -64,8 +85,8 @@ typedef struct gsc_extractor gsc_extractor;
 gsc_status gsc_extractor_new(gsc_extractor **extractor, const gsc_descriptor_options *options,
                              gsc_error *error);
 
-/* An image too small for one grid point gives no rows.
- * Errors: GSC_NO_MEMORY; GSC_INVALID for an image too large for the type. */
+/* An image too small for one grid point gives no rows. It may be grey or in colour, whatever the
+ * options. Errors: GSC_NO_MEMORY; GSC_INVALID for an image too large for the type or a scale. */
 gsc_status gsc_extractor_run(gsc_extractor *extractor, const gsc_image *image,
                              gsc_descriptors *descriptors, gsc_error *error);
 

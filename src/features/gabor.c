@@ -193,4 +193,9 @@ static gsc_status describe(const gsc_descriptor_options *options, const gsc_imag
     return GSC_OK;
 }
 
-const gsc_descriptor gsc_gabor_descriptor = {check, size, describe};
+static double variance(const gsc_descriptor_options *options) {
+    (void)options;
+    return 0.13;
+}
+
+const gsc_descriptor gsc_gabor_descriptor = {check, size, describe, variance};

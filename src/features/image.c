@@ -1,5 +1,6 @@
 #include "features/image.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +9,25 @@
 void gsc_image_free(gsc_image *image) {
     free(image->pixels);
     *image = (gsc_image){0};
+}
+
+gsc_image gsc_image_plane(const gsc_image *image, size_t colour) {
+    const size_t first = image->colour ? colour * image->width * image->height : 0;
+    return (gsc_image){image->pixels + first, image->width, image->height, false};
+}
+
+/* JPEG's weights, in a form that is exact for grey. */
+void gsc_image_grey(const gsc_image *image, float *grey) {
+    const float *red = gsc_image_plane(image, 0).pixels, *green = gsc_image_plane(image, 1).pixels;
+    const float *blue = gsc_image_plane(image, 2).pixels;
+    for (size_t i = 0; i < image->width * image->height; i++)
+        grey[i] = green[i] + 0.299f * (red[i] - green[i]) + 0.114f * (blue[i] - green[i]);
+}
+
+gsc_image gsc_image_shape(size_t width, size_t height, size_t longer_side) {
+    const double factor = (double)longer_side / (double)gsc_max(width, height);
+    return (gsc_image){.width = (size_t)fmax(1, round(factor * (double)width)),
+                       .height = (size_t)fmax(1, round(factor * (double)height))};
 }
 
 /* The mirrored image repeats after twice its size. */

@@ -1,6 +1,7 @@
 /* Dense SIFT from VLFeat, with the flat window and the settings of its PHOW descriptor: the image
  * is smoothed first, and a descriptor of too little contrast is zero. */
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 #include <vl/dsift.h>
@@ -46,6 +47,18 @@ static void run_vlfeat(const gsc_image *window, int step, int bin, int inset, gs
     vl_dsift_delete(filter);
 }
 
+/* Arandjelovic and Zisserman's RootSIFT: the roots of a histogram of sum 1 have length 1. */
+static void take_roots(float *histogram) {
+    float sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t k = 0; k < SIZE; k++)
+        sum += histogram[k];
+    const float scale = sum > 0 ? 1 / sum : 0;
+    /* VLFeat's running sums can leave an empty bin just below 0. */
+    for (size_t k = 0; k < SIZE; k++)
+        histogram[k] = sqrtf(histogram[k] > 0 ? histogram[k] * scale : 0);
+}
+
 static gsc_status describe(const gsc_descriptor_options *options, const gsc_image *image,
                            gsc_grid grid, gsc_matrix values, gsc_arena *arena, gsc_error *error) {
     /* Past its centre, a cell reads a bin further, and the smoothing half a bin more. */
@@ -57,7 +70,8 @@ static gsc_status describe(const gsc_descriptor_options *options, const gsc_imag
                         image->width, image->height, grid.step);
 
     float *window = gsc_arena_take(arena, width * height, sizeof(float));
-    const gsc_image smooth = {gsc_arena_take(arena, width * height, sizeof(float)), width, height};
+    const gsc_image smooth = {gsc_arena_take(arena, width * height, sizeof(float)), width, height,
+                              false};
     if (arena->failed)
         return gsc_no_memory(error);
 
@@ -67,7 +81,13 @@ static gsc_status describe(const gsc_descriptor_options *options, const gsc_imag
         gsc_image_mirrored_row(image, corner, corner + (ptrdiff_t)y, width, window + y * width);
     vl_imsmooth_f(smooth.pixels, width, window, width, height, width, sigma, sigma);
     run_vlfeat(&smooth, (int)grid.step, (int)bin, (int)inset, values);
+    for (size_t i = 0; options->sift.root && i < values.rows; i++)
+        take_roots(gsc_matrix_row(values, i));
     return GSC_OK;
 }
 
-const gsc_descriptor gsc_sift_descriptor = {check, size, describe};
+static double variance(const gsc_descriptor_options *options) {
+    return options->sift.root ? 0.37 : 0.53;
+}
+
+const gsc_descriptor gsc_sift_descriptor = {check, size, describe, variance};

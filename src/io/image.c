@@ -1,7 +1,6 @@
 #include "io/image.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include <libexif/exif-data.h>
@@ -57,13 +56,13 @@ bool gsc_image_measure(const char *path, gsc_hash *hash, size_t *width, size_t *
     return true;
 }
 
-static bool allocate(gsc_image *image, size_t width, size_t height, GError **error) {
-    *image = (gsc_image){gsc_alloc(width * height, sizeof(float)), width, height};
-    if (image->pixels)
-        return true;
-    *image = (gsc_image){0};
-    gsc_refuse(error, GSC_FAILURE_WORK, "out of memory for a %zu x %zu image", width, height);
-    return false;
+/* Gives pixels to an image that has its shape. */
+static bool allocate(gsc_image *image, GError **error) {
+    image->pixels =
+        gsc_alloc(gsc_image_planes(image) * image->width * image->height, sizeof(float));
+    return image->pixels ||
+           gsc_refuse(error, GSC_FAILURE_WORK, "out of memory for a %zu x %zu image", image->width,
+                      image->height);
 }
 
 static void replace(gsc_image *image, gsc_image *successor) {
@@ -72,17 +71,20 @@ static void replace(gsc_image *image, gsc_image *successor) {
     *successor = (gsc_image){0};
 }
 
-static void convert_grey(const uint8_t *grey, gsc_image image) {
-    for (size_t i = 0; i < image.width * image.height; i++)
-        image.pixels[i] = (float)grey[i] / UINT8_MAX;
+/* Each of these fills a plane with one of the `channels` in a decoded pixel. */
+static inline void convert_opaque(const uint8_t *decoded, size_t channels, size_t channel,
+                                  gsc_image plane) {
+    for (size_t i = 0; i < plane.width * plane.height; i++)
+        plane.pixels[i] = (float)decoded[channels * i + channel] / UINT8_MAX;
 }
 
 /* What is transparent shows white, whatever colour the file keeps there. */
-static void convert_grey_and_alpha(const uint16_t *pairs, gsc_image image) {
-    for (size_t i = 0; i < image.width * image.height; i++) {
-        const float grey = (float)pairs[2 * i] / UINT16_MAX;
-        const float alpha = (float)pairs[2 * i + 1] / UINT16_MAX;
-        image.pixels[i] = grey * alpha + (1 - alpha);
+static void convert_with_alpha(const uint16_t *decoded, size_t channels, size_t channel,
+                               gsc_image plane) {
+    for (size_t i = 0; i < plane.width * plane.height; i++) {
+        const float level = (float)decoded[channels * i + channel] / UINT16_MAX;
+        const float alpha = (float)decoded[channels * i + channels - 1] / UINT16_MAX;
+        plane.pixels[i] = level * alpha + (1 - alpha);
     }
 }
 
@@ -94,21 +96,29 @@ static bool refuse_decoding(const image_file *file, GError **error) {
                       file->path);
 }
 
-/* Asked for one channel, stb_image gives a JPEG's luma as it is, with no work on the colours. */
-static bool decode(const image_file *file, gsc_image *image, GError **error) {
+/* Asked for one channel, stb_image gives a JPEG's luma as it is, with no work on the colours. It
+ * converts those with vector instructions only if it is asked for four. */
+static bool decode(const image_file *file, bool colour, gsc_image *image, GError **error) {
     const bool is_jpeg = file->format == GSC_IMAGE_JPEG;
-    const int size = (int)file->size;
+    const int size = (int)file->size, channels = colour    ? STBI_rgb_alpha
+                                                 : is_jpeg ? STBI_grey
+                                                           : STBI_grey_alpha;
     int width = 0, height = 0;
     void *decoded =
-        is_jpeg ? (void *)stbi_load_from_memory(file->bytes, size, &width, &height, NULL, 1)
-                : (void *)stbi_load_16_from_memory(file->bytes, size, &width, &height, NULL, 2);
+        is_jpeg
+            ? (void *)stbi_load_from_memory(file->bytes, size, &width, &height, NULL, channels)
+            : (void *)stbi_load_16_from_memory(file->bytes, size, &width, &height, NULL, channels);
     if (!decoded)
         return refuse_decoding(file, error);
-    const bool allocated = allocate(image, (size_t)width, (size_t)height, error);
-    if (allocated && is_jpeg)
-        convert_grey(decoded, *image);
-    else if (allocated)
-        convert_grey_and_alpha(decoded, *image);
+    *image = (gsc_image){NULL, (size_t)width, (size_t)height, colour};
+    const bool allocated = allocate(image, error);
+    for (size_t c = 0; allocated && c < gsc_image_planes(image); c++)
+        if (!is_jpeg)
+            convert_with_alpha(decoded, (size_t)channels, c, gsc_image_plane(image, c));
+        else if (colour) /* a constant number of channels lets the compiler use vectors */
+            convert_opaque(decoded, STBI_rgb_alpha, c, gsc_image_plane(image, c));
+        else
+            convert_opaque(decoded, STBI_grey, c, *image);
     stbi_image_free(decoded);
     return allocated;
 }
@@ -171,23 +181,36 @@ static void turn(const void *stored, void *upright, size_t size, size_t *width, 
 static bool turn_upright(gsc_image *image, int orientation, GError **error) {
     if (orientation == 1)
         return true;
-    gsc_image upright;
-    if (!allocate(&upright, image->width, image->height, error))
+    gsc_image upright = *image;
+    if (!allocate(&upright, error))
         return false;
-    turn(image->pixels, upright.pixels, sizeof(float), &upright.width, &upright.height,
-         orientation);
+    for (size_t c = 0; c < gsc_image_planes(image); c++) {
+        gsc_image plane = gsc_image_plane(image, c);
+        turn(plane.pixels, gsc_image_plane(&upright, c).pixels, sizeof(float), &plane.width,
+             &plane.height, orientation);
+        upright.width = plane.width;
+        upright.height = plane.height;
+    }
     replace(image, &upright);
     return true;
 }
 
-bool gsc_image_read(const char *path, gsc_image *image, GError **error) {
+static bool read_upright(const char *path, bool colour, gsc_image *image, GError **error) {
     *image = (gsc_image){0};
     g_auto(image_file) file = {0};
-    if (load(path, &file, error) && decode(&file, image, error) &&
+    if (load(path, &file, error) && decode(&file, colour, image, error) &&
         turn_upright(image, exif_orientation(&file), error))
         return true;
     gsc_image_free(image);
     return false;
+}
+
+bool gsc_image_read(const char *path, gsc_image *image, GError **error) {
+    return read_upright(path, false, image, error);
+}
+
+bool gsc_image_read_planes(const char *path, gsc_image *image, GError **error) {
+    return read_upright(path, true, image, error);
 }
 
 /* Turns red, green, blue and alpha into the first three, packed, on white. */
@@ -219,24 +242,23 @@ bool gsc_image_read_colour(const char *path, gsc_picture *picture, GError **erro
 }
 
 bool gsc_image_scale(gsc_image *image, size_t longer_side, GError **error) {
-    const size_t old_side = gsc_max(image->width, image->height);
-    if (longer_side == old_side)
+    if (longer_side == gsc_max(image->width, image->height))
         return true;
-    const double factor = (double)longer_side / (double)old_side;
-    const double width = fmax(1, round(factor * (double)image->width));
-    const double height = fmax(1, round(factor * (double)image->height));
-    if (width * height > GSC_IMAGE_PIXEL_LIMIT)
+    g_auto(gsc_image) scaled = gsc_image_shape(image->width, image->height, longer_side);
+    scaled.colour = image->colour;
+    if (scaled.width > GSC_IMAGE_PIXEL_LIMIT / scaled.height)
         return gsc_refuse(error, GSC_FAILURE_USAGE,
-                          "cannot scale an image to %.0f x %.0f: the limit is %d pixels", width,
-                          height, GSC_IMAGE_PIXEL_LIMIT);
-    g_auto(gsc_image) scaled = {0};
-    if (!allocate(&scaled, (size_t)width, (size_t)height, error))
+                          "cannot scale an image to %zu x %zu: the limit is %d pixels",
+                          scaled.width, scaled.height, GSC_IMAGE_PIXEL_LIMIT);
+    if (!allocate(&scaled, error))
         return false;
-    if (!stbir_resize_float(image->pixels, (int)image->width, (int)image->height, 0, scaled.pixels,
-                            (int)width, (int)height, 0, 1))
-        return gsc_refuse(error, GSC_FAILURE_WORK, "out of memory while scaling an image");
+    for (size_t c = 0; c < gsc_image_planes(image); c++)
+        if (!stbir_resize_float(gsc_image_plane(image, c).pixels, (int)image->width,
+                                (int)image->height, 0, gsc_image_plane(&scaled, c).pixels,
+                                (int)scaled.width, (int)scaled.height, 0, 1))
+            return gsc_refuse(error, GSC_FAILURE_WORK, "out of memory while scaling an image");
     /* The cubic filters overshoot at edges. */
-    for (size_t i = 0; i < scaled.width * scaled.height; i++)
+    for (size_t i = 0; i < gsc_image_planes(image) * scaled.width * scaled.height; i++)
         scaled.pixels[i] = CLAMP(scaled.pixels[i], 0, 1);
     replace(image, &scaled);
     return true;

@@ -6,12 +6,14 @@
 #include "io/hash.h"
 #include "io/picture.h"
 
-enum { GSC_IMAGE_PIXEL_LIMIT = 1 << 28 };
-
-/* Decodes an image and turns it upright by its EXIF orientation. It stays empty on failure. */
+/* Decodes an image in grey, and turns it upright by its EXIF orientation. It stays empty on
+ * failure. */
 bool gsc_image_read(const char *path, gsc_image *image, GError **error);
 
-/* The same in colour, into an empty picture. */
+/* The same in colour, even if the file is grey. */
+bool gsc_image_read_planes(const char *path, gsc_image *image, GError **error);
+
+/* The same into an empty picture. */
 bool gsc_image_read_colour(const char *path, gsc_picture *picture, GError **error);
 
 /* Finds, without decoding, that a file is readable, of a known format, within the pixel limit and

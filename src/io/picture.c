@@ -10,8 +10,8 @@ void gsc_picture_clear(gsc_picture *picture) {
     *picture = (gsc_picture){0};
 }
 
-static void append(void *jpeg, void *bytes, int size) {
-    g_byte_array_append(jpeg, bytes, (guint)size);
+static void append(void *file, void *bytes, int size) {
+    g_byte_array_append(file, bytes, (guint)size);
 }
 
 char *gsc_picture_to_base64(gsc_picture picture, gsc_window window, size_t longer_side,
@@ -32,5 +32,14 @@ char *gsc_picture_to_base64(gsc_picture picture, gsc_window window, size_t longe
                                JPEG_QUALITY))
         return g_base64_encode(jpeg->data, jpeg->len);
     gsc_refuse(error, GSC_FAILURE_WORK, "out of memory while scaling an image");
+    return NULL;
+}
+
+char *gsc_png_to_base64(const uint8_t *pixels, size_t width, size_t height, size_t channels,
+                        GError **error) {
+    g_autoptr(GByteArray) png = g_byte_array_new();
+    if (stbi_write_png_to_func(append, png, (int)width, (int)height, (int)channels, pixels, 0))
+        return g_base64_encode(png->data, png->len);
+    gsc_refuse(error, GSC_FAILURE_WORK, "out of memory while compressing an image");
     return NULL;
 }

@@ -22,3 +22,7 @@ typedef struct {
  * pixels. The caller frees it. */
 char *gsc_picture_to_base64(gsc_picture picture, gsc_window window, size_t longer_side,
                             GError **error);
+
+/* Rows of pixels, each of 1 grey or 3 colour bytes, as a PNG in base64. The caller frees it. */
+char *gsc_png_to_base64(const uint8_t *pixels, size_t width, size_t height, size_t channels,
+                        GError **error);

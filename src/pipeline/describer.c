@@ -1,6 +1,6 @@
 #include "pipeline/describer.h"
 
-#include <math.h>
+#include <assert.h>
 #include <omp.h>
 #include <stdatomic.h>
 
@@ -11,12 +11,22 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_extractor, gsc_extractor_free)
 
-static gsc_descriptor_options options_of(const gsc_config *config, gsc_kernel kernel) {
+static_assert((int)GSC_LIST_LIMIT <= (int)GSC_DESCRIPTOR_MAX_SCALES, "any list of scales fits");
+
+gsc_descriptor_options gsc_describer_options(const gsc_config *config, gsc_kernel kernel) {
     gsc_descriptor_options options = gsc_descriptor_defaults();
     options.type = (gsc_descriptor_type)config->descriptor.type;
     options.step = config->descriptor.step;
     options.margin = config->descriptor.margin;
-    options.sift.bin = config->descriptor.bin;
+    options.scales.count = config->descriptor.scales.count;
+    memcpy(options.scales.factors, config->descriptor.scales.values,
+           options.scales.count * sizeof(double));
+    options.contrast = config->descriptor.contrast;
+    options.colour = config->descriptor.colour;
+    options.colour_weight = config->descriptor.colour_weight;
+    options.position = config->descriptor.position;
+    options.sift = (gsc_sift_options){config->descriptor.bin, config->descriptor.root};
+    options.patches.side = config->descriptor.patch;
     options.kernel = kernel;
     options.gabor.scales = gsc_min(config->descriptor.wavelengths.count, GSC_GABOR_MAX_SCALES);
     for (size_t s = 0; s < options.gabor.scales; s++) {
@@ -30,7 +40,7 @@ static gsc_descriptor_options options_of(const gsc_config *config, gsc_kernel ke
 static bool check_descriptor(const gsc_config *config, GError **error) {
     const size_t scales = config->descriptor.wavelengths.count;
     const size_t blurs = config->descriptor.blurs.count, radii = config->descriptor.radii.count;
-    const gsc_descriptor_options options = options_of(config, GSC_KERNEL_AUTO);
+    const gsc_descriptor_options options = gsc_describer_options(config, GSC_KERNEL_AUTO);
     if (options.type == GSC_DESCRIPTOR_GABOR &&
         (scales > GSC_GABOR_MAX_SCALES || blurs != scales || radii != scales))
         return gsc_refuse(error, GSC_FAILURE_USAGE,
@@ -41,11 +51,13 @@ static bool check_descriptor(const gsc_config *config, GError **error) {
     if (gsc_descriptor_check(&options, &cause) != GSC_OK)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "descriptor: %s", cause.message);
     const size_t side = config->image.resize ? config->image.resize : config->image.max_side;
+    const bool is_scaled = options.scales.count > 1 || options.scales.factors[0] != 1;
     if (side && !gsc_descriptor_count(&options, side, side))
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "image.%s %zu leaves no room for a descriptor with "
-                          "descriptor.margin %zu",
-                          config->image.resize ? "resize" : "max_side", side, options.margin);
+                          "descriptor.margin %zu%s",
+                          config->image.resize ? "resize" : "max_side", side, options.margin,
+                          is_scaled ? " at any of descriptor.scales" : "");
     return true;
 }
 
@@ -60,15 +72,17 @@ bool gsc_describer_check(const gsc_config *config, GError **error) {
 }
 
 size_t gsc_describer_size(const gsc_config *config) {
-    const gsc_descriptor_options options = options_of(config, GSC_KERNEL_AUTO);
+    const gsc_descriptor_options options = gsc_describer_options(config, GSC_KERNEL_AUTO);
     return gsc_config_reads_images(config) ? gsc_descriptor_size(&options)
                                            : config->descriptor.size;
 }
 
 gsc_whitening_options gsc_describer_whitening(const gsc_config *config) {
+    const bool has_position = gsc_config_reads_images(config) && config->descriptor.position > 0;
     return (gsc_whitening_options){.method = (gsc_whitening_method)config->whitening.method,
                                    .size = config->whitening.size,
-                                   .floor = config->whitening.floor};
+                                   .floor = config->whitening.floor,
+                                   .passed = has_position ? GSC_POSITION_SIZE : 0};
 }
 
 size_t gsc_describer_coded_size(const gsc_config *config) {
@@ -85,10 +99,10 @@ size_t gsc_describer_side(const gsc_config *config, size_t longer_side) {
 size_t gsc_describer_count(const gsc_config *config, size_t width, size_t height) {
     if (!gsc_config_reads_images(config))
         return height;
-    const gsc_descriptor_options options = options_of(config, GSC_KERNEL_AUTO);
-    const size_t longer = gsc_max(width, height), side = gsc_describer_side(config, longer);
-    const double shorter = round((double)side / longer * gsc_min(width, height));
-    return gsc_descriptor_count(&options, side, gsc_max((size_t)shorter, 1));
+    const gsc_descriptor_options options = gsc_describer_options(config, GSC_KERNEL_AUTO);
+    const size_t side = gsc_describer_side(config, gsc_max(width, height));
+    const gsc_image shape = gsc_image_shape(width, height, side);
+    return gsc_descriptor_count(&options, shape.width, shape.height);
 }
 
 typedef struct {
@@ -120,7 +134,8 @@ static bool describe(const stream *s, size_t index, gsc_extractor **extractor, G
     g_auto(gsc_image) image = {0};
     gsc_descriptors descriptors;
     gsc_error cause;
-    if (!gsc_image_read(s->paths[index], &image, error))
+    if (!(s->options.colour ? gsc_image_read_planes : gsc_image_read)(s->paths[index], &image,
+                                                                      error))
         return false;
     const size_t side = gsc_describer_side(s->config, gsc_max(image.width, image.height));
     const bool done =
@@ -137,7 +152,8 @@ static bool describe(const stream *s, size_t index, gsc_extractor **extractor, G
 bool gsc_describe_images(const gsc_session *session, const gsc_config *config, const char *label,
                          const char *const *paths, size_t count, gsc_descriptor_visitor *visitor,
                          void *context, GError **error) {
-    const stream s = {options_of(config, session->kernel), config, paths, visitor, context};
+    const stream s = {gsc_describer_options(config, session->kernel), config, paths, visitor,
+                      context};
     gsc_progress progress = gsc_progress_start(session, label, count);
     atomic_bool failed = false;
     gsc_blas_serial();

@@ -11,6 +11,9 @@
  * descriptor.size is known. */
 bool gsc_describer_check(const gsc_config *config, GError **error);
 
+/* For a config that reads images. */
+gsc_descriptor_options gsc_describer_options(const gsc_config *config, gsc_kernel kernel);
+
 /* The number of values in a descriptor. */
 size_t gsc_describer_size(const gsc_config *config);
 

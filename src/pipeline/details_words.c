@@ -1,16 +1,18 @@
 /* The most used words, each shown by the image patches whose descriptors point most nearly its way.
- * Each of a few training images offers its best patch for every word, and the best offers win. */
+ * Each of a few training images offers its best patch for every word, and the best offers win.
+ * Words that are patches themselves are also drawn, as a mosaic. */
 #include <math.h>
 
 #include "core/blas.h"
 #include "core/matrix.h"
 #include "core/random.h"
+#include "features/mosaic.h"
 #include "io/image.h"
 #include "pipeline/describer.h"
 #include "pipeline/details.h"
 #include "pipeline/vocabulary.h"
 
-enum { WORD_LIMIT = 96, IMAGE_LIMIT = 64, PATCHES = 6, PATCH_SIDE = 40 };
+enum { WORD_LIMIT = 96, IMAGE_LIMIT = 64, PATCHES = 6, PATCH_SIDE = 40, MOSAIC_LIMIT = 400 };
 
 typedef struct {
     size_t word, images;
@@ -19,6 +21,7 @@ typedef struct {
 typedef struct {
     float match; /* the cosine, times the word's length; 0 for no offer */
     gsc_position position;
+    float factor;  /* of the descriptor's scale */
     json_t *patch; /* if it won: the string that is to hold the picture */
 } offer;
 
@@ -75,7 +78,7 @@ static bool make_offers(size_t image, gsc_descriptors descriptors, int thread G_
         for (size_t j = 0; length > 0 && j < words; j++) {
             const float match = products[i * words + j] / length;
             if (match > offers[j].match)
-                offers[j] = (offer){match, descriptors.positions[i], NULL};
+                offers[j] = (offer){match, descriptors.positions[i], descriptors.factors[i], NULL};
         }
     }
     return true;
@@ -100,12 +103,14 @@ static json_t *accept_offers(const search *s, size_t word) {
 }
 
 /* The square about a descriptor, moved to lie within the picture. */
-static gsc_window window_at(gsc_picture picture, gsc_position centre, const gsc_config *config) {
+static gsc_window window_at(gsc_picture picture, const offer *o, const gsc_config *config) {
     const size_t longer = MAX(picture.width, picture.height);
     const double scale = (double)longer / (double)gsc_describer_side(config, longer);
-    const double side = fmin(ceil(PATCH_SIDE * scale), MIN(picture.width, picture.height));
-    const double left = round((centre.x + 0.5) * scale - side / 2);
-    const double top = round((centre.y + 0.5) * scale - side / 2);
+    const bool is_patch = config->descriptor.type == GSC_DESCRIPTOR_PATCHES;
+    const double seen = (is_patch ? (double)config->descriptor.patch : PATCH_SIDE) / o->factor;
+    const double side = fmin(ceil(seen * scale), MIN(picture.width, picture.height));
+    const double left = round((o->position.x + 0.5) * scale - side / 2);
+    const double top = round((o->position.y + 0.5) * scale - side / 2);
     return (gsc_window){(size_t)CLAMP(left, 0, picture.width - side),
                         (size_t)CLAMP(top, 0, picture.height - side), (size_t)side, (size_t)side};
 }
@@ -118,13 +123,33 @@ static bool cut_patches(const search *s, size_t image, const gsc_config *config,
         const offer *o = &s->offers[image * s->words.rows + j];
         if (!o->patch)
             continue;
-        g_autofree char *text = gsc_picture_to_base64(
-            picture, window_at(picture, o->position, config), PATCH_SIDE, error);
+        g_autofree char *text =
+            gsc_picture_to_base64(picture, window_at(picture, o, config), PATCH_SIDE, error);
         if (!text)
             return false;
         json_string_set(o->patch, text);
     }
     return true;
+}
+
+static bool add_mosaic(const gsc_run *run, gsc_view words, json_t *details, GError **error) {
+    const gsc_descriptor_options options = gsc_describer_options(&run->config, GSC_KERNEL_AUTO);
+    if (options.type != GSC_DESCRIPTOR_PATCHES || !words.rows)
+        return true;
+    const gsc_view pca = run->config.whitening.method == GSC_WHITENING_PCA
+                             ? gsc_bundle_view(gsc_run_vocabulary(run), "whitening")
+                             : (gsc_view){0};
+    gsc_mosaic mosaic;
+    gsc_error cause;
+    words.rows = MIN(words.rows, MOSAIC_LIMIT);
+    if (!gsc_succeeded(gsc_mosaic_draw(&mosaic, words, pca, &options, &cause), &cause, error))
+        return false;
+    g_autofree char *text =
+        gsc_png_to_base64(mosaic.pixels, mosaic.width, mosaic.height, mosaic.channels, error);
+    free(mosaic.pixels);
+    if (text)
+        json_object_set_new(details, "mosaic", json_string(text));
+    return text;
 }
 
 bool gsc_detail_words(const gsc_run *run, gsc_view words, json_t *details, GError **error) {
@@ -157,5 +182,5 @@ bool gsc_detail_words(const gsc_run *run, gsc_view words, json_t *details, GErro
     for (size_t i = 0; i < s.images; i++)
         if (!cut_patches(&s, i, &run->config, error))
             return false;
-    return true;
+    return add_mosaic(run, words, details, error);
 }

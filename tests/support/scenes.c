@@ -8,7 +8,7 @@
 #include "support/check.h"
 
 gsc_image flat_scene(size_t width, size_t height, float grey) {
-    const gsc_image image = {gsc_alloc(width * height, sizeof(float)), width, height};
+    const gsc_image image = {gsc_alloc(width * height, sizeof(float)), width, height, false};
     assert_non_null(image.pixels);
     for (size_t i = 0; i < width * height; i++)
         image.pixels[i] = grey;

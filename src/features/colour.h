@@ -1,0 +1,11 @@
+/* Local colour statistics, for descriptors that see only grey. */
+#pragma once
+
+#include "features/descriptor.h"
+
+enum { GSC_COLOUR_SIZE = 24 };
+
+/* Writes each grid point's statistics to its row of `values`, from column `first` on, scaled so
+ * that on photographs the sum of their variances is about `variance`. Failure shows in `arena`. */
+void gsc_colour_describe(const gsc_image *image, gsc_grid grid, double variance, gsc_matrix values,
+                         size_t first, gsc_arena *arena);
