@@ -34,11 +34,11 @@ typedef struct {
 } gsc_round;
 
 typedef struct {
-    gsc_coding_options coding;
-    double gamma;       /* Eq. 8's, 0 or more; default 0 */
-    gsc_word_norm norm; /* default GSC_WORDS_BALL */
-    size_t rounds;      /* default 10 */
-    size_t threads;     /* 1 or more; default 1. The result does not depend on it. */
+    gsc_coding_options coding; /* l1/l2, l1 or LARS, without a Mercer kernel */
+    double gamma;              /* Eq. 8's, 0 or more; default 0 */
+    gsc_word_norm norm;        /* default GSC_WORDS_BALL */
+    size_t rounds;             /* default 10 */
+    size_t threads;            /* 1 or more; default 1. The result does not depend on it. */
     /* Optional, and called one at a time: after each group, with the number done in this round,
      * and after each round. Returning false stops the learning. */
     bool (*on_group)(size_t done, void *context);

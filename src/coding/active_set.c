@@ -53,8 +53,7 @@ static void append(gsc_active_set *set, uint32_t word, double value, double pivo
     set->values[last] = value;
 }
 
-/* The last word takes the place of the one that leaves. */
-static void drop(gsc_active_set *set, size_t place) {
+void gsc_active_set_drop(gsc_active_set *set, size_t place) {
     const size_t bytes = gsc_round_up(set->count, GSC_PURSUIT_PADDING) * sizeof(double);
     double *row = set->inverse + place * set->stride;
     memcpy(set->direction, row, bytes);
@@ -99,7 +98,7 @@ bool gsc_active_set_enter(gsc_active_set *set, uint32_t word, double square, dou
             return true;
         }
         excess -= step * pivot;
-        drop(set, leaving);
+        gsc_active_set_drop(set, leaving);
     }
 }
 

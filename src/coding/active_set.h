@@ -26,6 +26,9 @@ void gsc_active_set_clear(gsc_active_set *set);
  * values are then no longer optimal. */
 bool gsc_active_set_enter(gsc_active_set *set, uint32_t word, double square, double excess);
 
-/* Puts back a word of an earlier solution with its value. Returns false if it depends on the
- * others. */
+/* Adds a word with a given value, as that of an earlier solution. Returns false if it depends on
+ * the others. */
 bool gsc_active_set_restore(gsc_active_set *set, uint32_t word, double square, double value);
+
+/* Takes out the word at a place in the set. The last word moves there. */
+void gsc_active_set_drop(gsc_active_set *set, size_t place);

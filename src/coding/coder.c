@@ -10,19 +10,13 @@
 #include "core/matrix.h"
 #include "kernels/cpu.h"
 
-static gsc_status check_problem(gsc_view dictionary, const gsc_coding_options *options,
-                                gsc_error *error) {
+static gsc_status check_dictionary(gsc_view dictionary, gsc_error *error) {
     if (!dictionary.rows || !dictionary.cols)
         return GSC_FAIL(error, GSC_INVALID, "the dictionary is empty");
     if (dictionary.rows > INT32_MAX || dictionary.cols > INT32_MAX)
         return GSC_FAIL(error, GSC_INVALID, "the dictionary is too large");
     if (!gsc_view_is_finite(dictionary))
         return GSC_FAIL(error, GSC_INVALID, "the dictionary holds NaN or infinity");
-    if (!(options->lambda > 0 && isfinite(options->lambda)))
-        return GSC_FAIL(error, GSC_INVALID, "lambda must be above 0, not %g", options->lambda);
-    if (!(options->gap > 0 && options->gap < 1))
-        return GSC_FAIL(error, GSC_INVALID, "the gap must be above 0 and below 1, not %g",
-                        options->gap);
     return GSC_OK;
 }
 
@@ -47,7 +41,7 @@ gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorithm *algorithm,
                               gsc_view dictionary, const gsc_coding_options *options,
                               gsc_error *error) {
     *coder = NULL;
-    gsc_status status = check_problem(dictionary, options, error);
+    gsc_status status = check_dictionary(dictionary, error);
     if (status != GSC_OK)
         return status;
     gsc_coder *made = malloc(sizeof *made);
@@ -63,8 +57,10 @@ gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorithm *algorithm,
 }
 
 void gsc_coder_free(gsc_coder *coder) {
-    if (coder)
-        gsc_arena_free(&coder->arena);
+    if (!coder)
+        return;
+    gsc_coder_free(coder->inner);
+    gsc_arena_free(&coder->arena);
     free(coder);
 }
 
@@ -83,12 +79,18 @@ gsc_status gsc_code_new(gsc_code **code, const gsc_coder *coder, gsc_error *erro
         return gsc_no_memory(error);
     **code = (gsc_code){.coder = coder, .norms = (float *)(*code + 1)};
     clear(*code);
-    return GSC_OK;
+    if (!coder->inner || gsc_code_new(&(*code)->inner, coder->inner, error) == GSC_OK)
+        return GSC_OK;
+    gsc_code_free(*code);
+    *code = NULL;
+    return GSC_NO_MEMORY;
 }
 
 void gsc_code_free(gsc_code *code) {
-    if (code)
-        gsc_arena_free(&code->arena);
+    if (!code)
+        return;
+    gsc_code_free(code->inner);
+    gsc_arena_free(&code->arena);
     free(code);
 }
 

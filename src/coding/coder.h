@@ -1,4 +1,4 @@
-/* What a coding method implements. coder.c does the rest: it checks the arguments, handles empty
+/* What a coding method implements. coder.c does the rest: it checks the arrays, handles empty
  * groups, and refuses to pass off an uncertified code. */
 #pragma once
 
@@ -24,6 +24,7 @@ struct gsc_coder {
     gsc_view dictionary;
     gsc_arena arena;
     void *prepared;
+    gsc_coder *inner; /* optional, and owned: a coder that the algorithm wraps */
 };
 
 struct gsc_code {
@@ -33,11 +34,26 @@ struct gsc_code {
     const float *guess; /* during a solve: NULL, or the K norms that the caller expects */
     gsc_arena arena;
     void *solution;
+    gsc_code *inner; /* a code of the inner coder, if there is one */
 };
 
-extern const gsc_algorithm gsc_newton_algorithm, gsc_lasso_algorithm, gsc_coordinate_algorithm;
+extern const gsc_algorithm gsc_newton_algorithm, gsc_lasso_algorithm, gsc_coordinate_algorithm,
+    gsc_vq_algorithm, gsc_gain_shape_algorithm, gsc_omp_algorithm, gsc_lars_algorithm,
+    gsc_mercer_algorithm;
 
-/* gsc_coder_new for a given algorithm. Its `prepare` finds `argument` in `coder->prepared`. */
+/* A public method, as the table in methods.c has it. */
+typedef struct {
+    const char *name;
+    const gsc_algorithm *algorithm;
+    bool penalised;  /* it has a lambda and a duality gap, and can learn a dictionary */
+    bool equation_1; /* coordinate descent solves it too, and it takes a Mercer kernel */
+} gsc_method_row;
+
+/* Errors: GSC_INVALID, with NULL. */
+const gsc_method_row *gsc_method_row_of(gsc_method method, gsc_error *error);
+
+/* gsc_coder_new for a given algorithm, with options that are taken on trust. Its `prepare` finds
+ * `argument` in `coder->prepared`. */
 gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorithm *algorithm, void *argument,
                               gsc_view dictionary, const gsc_coding_options *options,
                               gsc_error *error);

@@ -39,45 +39,36 @@ static bool prepare_words(gsc_lasso_dictionary *dictionary, gsc_arena *arena) {
     return true;
 }
 
-static bool prepare_core(gsc_lasso_dictionary *dictionary, gsc_arena *arena) {
-    const size_t words = dictionary->words.rows, cols = dictionary->words.cols;
-    const size_t spacing = words <= GSC_LASSO_WHOLE_CORE ? 1 : (words - 1) / SAMPLED_CORE + 1;
-    const size_t count = (words - 1) / spacing + 1, width = gsc_round_up(count, GSC_PURSUIT_PANEL);
-    float *core = gsc_arena_take(arena, count, cols * sizeof *core);
-    float *panels = gsc_arena_zeros(arena, width, cols * sizeof *panels);
-    float *gram = gsc_arena_take(arena, count, width * sizeof *gram);
-    if (!core || !panels || !gram)
-        return false;
-    for (size_t j = 0; j < count; j++) {
-        const float *word = gsc_view_row(dictionary->words, j * spacing);
-        const size_t column = j % GSC_PURSUIT_PANEL;
-        memcpy(core + j * cols, word, cols * sizeof *word);
-        for (size_t c = 0; c < cols; c++)
-            panels[(j - column) * cols + c * GSC_PURSUIT_PANEL + column] = word[c];
-    }
-    for (size_t first = 0; first < width; first += GSC_PURSUIT_PANEL)
-        dictionary->kernels->multiply((gsc_view){core, count, cols}, panels + first * cols,
-                                      gram + first, width);
-    dictionary->core_words = count;
-    dictionary->spacing = spacing;
-    dictionary->core_panels = panels;
-    dictionary->gram = (gsc_view){gram, count, width};
-    return true;
-}
-
-static gsc_status prepare(gsc_coder *coder, gsc_error *error) {
-    gsc_lasso_dictionary *dictionary = gsc_arena_zeros(&coder->arena, 1, sizeof *dictionary);
+gsc_status gsc_lasso_prepare(gsc_coder *coder, gsc_view words, gsc_view core, size_t spacing,
+                             gsc_error *error) {
+    gsc_arena *arena = &coder->arena;
+    gsc_lasso_dictionary *dictionary = gsc_arena_zeros(arena, 1, sizeof *dictionary);
     if (!dictionary)
         return gsc_no_memory(error);
     dictionary->kernels = gsc_pursuit_kernels_for(coder->options.kernel);
-    dictionary->words = coder->dictionary;
+    dictionary->words = words;
+    dictionary->spacing = spacing;
     coder->prepared = dictionary;
-    if (!prepare_words(dictionary, &coder->arena) || !prepare_core(dictionary, &coder->arena))
+    if (!prepare_words(dictionary, arena) ||
+        !gsc_gram_prepare(&dictionary->core, core, coder->options.kernel, true, arena))
         return gsc_no_memory(error);
     return GSC_OK;
 }
 
-static gsc_lasso new_workspace(gsc_code *code) {
+static gsc_status prepare(gsc_coder *coder, gsc_error *error) {
+    const gsc_view words = coder->dictionary;
+    const size_t spacing =
+        words.rows <= GSC_LASSO_WHOLE_CORE ? 1 : (words.rows - 1) / SAMPLED_CORE + 1;
+    const size_t count = (words.rows - 1) / spacing + 1;
+    float *core = gsc_arena_take(&coder->arena, count, words.cols * sizeof *core);
+    if (!core)
+        return gsc_no_memory(error);
+    for (size_t j = 0; j < count; j++)
+        memcpy(core + j * words.cols, gsc_view_row(words, j * spacing), words.cols * sizeof *core);
+    return gsc_lasso_prepare(coder, words, (gsc_view){core, count, words.cols}, spacing, error);
+}
+
+gsc_lasso gsc_lasso_new(gsc_code *code) {
     const gsc_lasso_dictionary *dictionary = code->coder->prepared;
     const size_t cols = dictionary->padded_words.cols, buckets = gsc_lasso_buckets(dictionary);
     gsc_arena *arena = &code->arena;
@@ -89,7 +80,7 @@ static gsc_lasso new_workspace(gsc_code *code) {
     lasso.r = gsc_arena_take(arena, cols, sizeof(float));
     lasso.exact_r = gsc_arena_take(arena, cols, sizeof(double));
     lasso.core_responses =
-        gsc_arena_take(arena, dictionary->gram.cols, GSC_LASSO_BATCH * sizeof(float));
+        gsc_arena_take(arena, dictionary->core.width, GSC_GRAM_BATCH * sizeof(float));
     if (dictionary->spacing == 1)
         return lasso;
     lasso.panel = gsc_arena_zeros(arena, cols, GSC_PURSUIT_PANEL * sizeof(float));
@@ -100,13 +91,20 @@ static gsc_lasso new_workspace(gsc_code *code) {
     return lasso;
 }
 
-static gsc_lasso_row *new_rows(size_t count, size_t capacity, gsc_arena *arena) {
+gsc_lasso_row *gsc_lasso_new_rows(const gsc_lasso *lasso, size_t count, gsc_arena *arena) {
+    const size_t capacity = lasso->set.capacity;
     gsc_lasso_row *rows = gsc_arena_take(arena, count, sizeof *rows);
     uint32_t *words = gsc_arena_take(arena, count, capacity * sizeof *words);
     float *values = gsc_arena_take(arena, count, capacity * sizeof *values);
     for (size_t i = 0; i < count && rows && words && values; i++)
         rows[i] = (gsc_lasso_row){.words = words + i * capacity, .values = values + i * capacity};
     return rows;
+}
+
+void gsc_lasso_conclude(gsc_code *code, double objective, double bound) {
+    gsc_sparse_rows_finish(code);
+    code->summary.objective = objective;
+    code->summary.gap = bound >= objective ? 0 : 1 - bound / objective;
 }
 
 static void code_block(gsc_lasso *lasso, gsc_view block, gsc_lasso_row *rows) {
@@ -119,10 +117,10 @@ static void code_block(gsc_lasso *lasso, gsc_view block, gsc_lasso_row *rows) {
 }
 
 static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
-    gsc_lasso lasso = new_workspace(code);
+    gsc_lasso lasso = gsc_lasso_new(code);
     const size_t block_rows =
-        gsc_min(group.rows, lasso.dictionary->spacing > 1 ? BLOCK_ROWS : GSC_LASSO_BATCH);
-    gsc_lasso_row *rows = new_rows(block_rows, lasso.set.capacity, &code->arena);
+        gsc_min(group.rows, lasso.dictionary->spacing > 1 ? BLOCK_ROWS : GSC_GRAM_BATCH);
+    gsc_lasso_row *rows = gsc_lasso_new_rows(&lasso, block_rows, &code->arena);
     if (code->arena.failed || gsc_sparse_rows_start(code, error) != GSC_OK)
         return gsc_no_memory(error);
 
@@ -137,9 +135,7 @@ static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
             bound += row->bound;
         }
     }
-    gsc_sparse_rows_finish(code);
-    code->summary.objective = objective;
-    code->summary.gap = bound >= objective ? 0 : 1 - bound / objective;
+    gsc_lasso_conclude(code, objective, bound);
     return GSC_OK;
 }
 

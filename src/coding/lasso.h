@@ -1,25 +1,26 @@
-/* What the stages of the l1 coder share. lasso.c describes them. */
+/* What the stages of the l1 coder share, with each other and with lars.c. lasso.c describes them.
+ */
 #pragma once
 
 #include "coding/active_set.h"
+#include "coding/coder.h"
+#include "coding/gram.h"
 
 enum {
     GSC_LASSO_WHOLE_CORE = 3072, /* a dictionary of up to this many words is its own core */
-    GSC_LASSO_BATCH = 24,        /* rows whose responses to the core are held at once */
     GSC_LASSO_BUCKET = 48,       /* neighbouring words, of which a scan proposes the best */
 };
 
 _Static_assert((int)GSC_LASSO_WHOLE_CORE <= (int)GSC_PURSUIT_INDICES, "a key must index the core");
 
-/* A prepared dictionary. The core is every `spacing`-th word. */
+/* A prepared dictionary. For l1 the core is every `spacing`-th word. */
 typedef struct {
     const gsc_pursuit_kernels *kernels;
     gsc_view words, padded_words;
     const double *lengths;
     double longest;
-    size_t core_words, spacing;
-    const float *core_panels; /* the core, transposed a panel at a time */
-    gsc_view gram;            /* the core's, with zeros to fill its last panel */
+    size_t spacing; /* above 1 if scans are needed */
+    gsc_gram core;
 } gsc_lasso_dictionary;
 
 /* One descriptor's code and certificate. */
@@ -38,13 +39,26 @@ typedef struct {
     double lambda, gap;
     gsc_active_set set;
     float *x, *r;           /* padded */
-    float *core_responses;  /* GSC_LASSO_BATCH rows as wide as the Gram matrix */
+    float *core_responses;  /* GSC_GRAM_BATCH rows of them */
     float *panel, *product; /* a scan's residuals, and their responses to one bucket */
     int32_t *keys;          /* a panel's keys for each bucket */
     uint32_t *pool;         /* the words that may enter */
     double *responses;      /* theirs */
     double *exact_r;
 } gsc_lasso;
+
+/* Makes `coder->prepared` a gsc_lasso_dictionary, which borrows `words` and `core`.
+ * Errors: GSC_NO_MEMORY. */
+gsc_status gsc_lasso_prepare(gsc_coder *coder, gsc_view words, gsc_view core, size_t spacing,
+                             gsc_error *error);
+
+/* A workspace, and rows with room for its codes. The memory is there unless the arena has failed.
+ */
+gsc_lasso gsc_lasso_new(gsc_code *code);
+gsc_lasso_row *gsc_lasso_new_rows(const gsc_lasso *lasso, size_t count, gsc_arena *arena);
+
+/* Ends a solve, with the sums over the rows that were appended to the code. */
+void gsc_lasso_conclude(gsc_code *code, double objective, double bound);
 
 /* The stages, in order. The rows' descriptors lie end to end. */
 void gsc_lasso_code_on_core(gsc_lasso *lasso, gsc_lasso_row *rows, size_t count);

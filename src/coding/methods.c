@@ -1,28 +1,62 @@
-/* The algorithm behind each public method and solver. */
+/* The algorithm behind each public method and solver, and the options that each one reads. */
+#include <math.h>
+
 #include "coding/coder.h"
 #include "core/error.h"
 
 enum { SOLVERS = GSC_SOLVER_COORDINATE + 1 };
 
-static const gsc_algorithm *const algorithms[][SOLVERS] = {
-    [GSC_METHOD_L1L2] = {&gsc_newton_algorithm, &gsc_coordinate_algorithm},
-
-    [GSC_METHOD_L1] = {&gsc_lasso_algorithm, &gsc_coordinate_algorithm},
+static const gsc_method_row methods[] = {
+    [GSC_METHOD_L1L2] = {"l1/l2", .algorithm = &gsc_newton_algorithm, .penalised = true,
+                         .equation_1 = true},
+    [GSC_METHOD_L1] = {"l1", .algorithm = &gsc_lasso_algorithm, .penalised = true,
+                       .equation_1 = true},
+    [GSC_METHOD_VQ] = {"VQ", .algorithm = &gsc_vq_algorithm},
+    [GSC_METHOD_GAIN_SHAPE] = {"gain-shape VQ", .algorithm = &gsc_gain_shape_algorithm},
+    [GSC_METHOD_OMP] = {"OMP", .algorithm = &gsc_omp_algorithm},
+    [GSC_METHOD_LARS] = {"LARS", .algorithm = &gsc_lars_algorithm, .penalised = true},
 };
+
+const gsc_method_row *gsc_method_row_of(gsc_method method, gsc_error *error) {
+    if ((size_t)method < sizeof methods / sizeof *methods)
+        return &methods[method];
+    gsc_error_set(error, GSC_INVALID, "there is no method %d", (int)method);
+    return NULL;
+}
 
 gsc_coding_options gsc_coding_defaults(void) {
     return (gsc_coding_options){.lambda = 1, .gap = 1e-3, .nonzeros = 1, .width = 1};
 }
 
+static gsc_status check(const gsc_method_row *method, const gsc_coding_options *options,
+                        gsc_error *error) {
+    if (method->equation_1 && (size_t)options->solver >= SOLVERS)
+        return GSC_FAIL(error, GSC_INVALID, "there is no solver %d", (int)options->solver);
+    if (!method->equation_1 && options->mercer != GSC_MERCER_NONE)
+        return GSC_FAIL(error, GSC_INVALID, "a Mercer kernel needs l1 or l1/l2 coding, not %s",
+                        method->name);
+    if (method->penalised && !(options->lambda > 0 && isfinite(options->lambda)))
+        return GSC_FAIL(error, GSC_INVALID, "lambda must be above 0, not %g", options->lambda);
+    if (method->penalised && !(options->gap > 0 && options->gap < 1))
+        return GSC_FAIL(error, GSC_INVALID, "the gap must be above 0 and below 1, not %g",
+                        options->gap);
+    return GSC_OK;
+}
+
 gsc_status gsc_coder_new(gsc_coder **coder, gsc_view dictionary, const gsc_coding_options *options,
                          gsc_error *error) {
-    const size_t method = options->method, solver = options->solver;
     *coder = NULL;
-    if (method >= sizeof algorithms / sizeof *algorithms || solver >= SOLVERS ||
-        !algorithms[method][solver])
-        return GSC_FAIL(error, GSC_INVALID, "there is no solver %zu for method %zu", solver,
-                        method);
+    const gsc_method_row *method = gsc_method_row_of(options->method, error);
+    if (!method || check(method, options, error) != GSC_OK)
+        return GSC_INVALID;
+
+    gsc_coding_options used = *options;
+    if (!method->penalised)
+        used.lambda = used.gap = 0;
+    const gsc_algorithm *algorithm = method->algorithm;
     if (options->mercer != GSC_MERCER_NONE)
-        return GSC_FAIL(error, GSC_INVALID, "there is no Mercer kernel %d", (int)options->mercer);
-    return gsc_coder_new_with(coder, algorithms[method][solver], NULL, dictionary, options, error);
+        algorithm = &gsc_mercer_algorithm;
+    else if (method->equation_1 && options->solver == GSC_SOLVER_COORDINATE)
+        algorithm = &gsc_coordinate_algorithm;
+    return gsc_coder_new_with(coder, algorithm, NULL, dictionary, &used, error);
 }

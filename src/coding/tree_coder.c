@@ -112,7 +112,6 @@ static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
         code->arena.failed ? gsc_no_memory(error) : gsc_sparse_rows_start(code, error);
 
     const float one = 1;
-    code->summary.lambda = 0;
     for (size_t first = 0; status == GSC_OK && first < group.rows; first += size) {
         const gsc_view batch = gsc_view_rows(group, first, gsc_min(size, group.rows - first));
         code->summary.objective += descend(code->coder, batch, &work) / 2;
@@ -127,9 +126,7 @@ static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
 gsc_status gsc_coder_from_tree(gsc_coder **coder, const gsc_tree *tree, gsc_kernel kernel,
                                gsc_error *error) {
     static const gsc_algorithm algorithm = {prepare, solve, gsc_sparse_rows_visit};
-    gsc_coding_options options = gsc_coding_defaults();
-    options.method = GSC_METHOD_L1; /* the norms are sums */
-    options.kernel = kernel;
+    const gsc_coding_options options = {.method = GSC_METHOD_VQ, .kernel = kernel};
     gsc_tree argument = *tree;
     gsc_matrix leaves;
     *coder = NULL;

@@ -10,8 +10,9 @@ static void multiply_by_blas(gsc_view rows, const float *panel, float *product, 
                 (int)stride);
 }
 
-static const gsc_pursuit_kernels portable = {multiply_by_blas, column_keys, best_key, residual,
-                                             responses,        apply,       update};
+static const gsc_pursuit_kernels portable = {multiply_by_blas,   column_keys, best_key, residual,
+                                             responses,          apply,       update,   mix,
+                                             largest_difference, next_entry};
 
 const gsc_pursuit_kernels *gsc_pursuit_kernels_for(gsc_kernel kernel) {
     static const gsc_pursuit_kernels *const table[] = {

@@ -3,9 +3,10 @@
  * Arrays are aligned to GSC_ALIGNMENT. "Padded" rows are filled with zeros to a multiple of
  * GSC_PURSUIT_PADDING values.
  *
- * The searches report a word's excess, d . r - lambda, and its index in one key: the float's bits,
- * with the index in place of the lowest ones. Positive floats order as their bits do, so an integer
- * maximum finds both at once. A key of 0 means that no excess is positive. */
+ * The searches for non-negative codes report a word's excess, d . r - lambda, and its index in one
+ * key: the float's bits, with the index in place of the lowest ones. Positive floats order as their
+ * bits do, so an integer maximum finds both at once. A key of 0 means that no excess is positive.
+ */
 #pragma once
 
 #include <string.h>
@@ -28,6 +29,13 @@ typedef struct {
 typedef struct {
     double xx, xr, rr; /* the inner products of a descriptor x and its residual r */
 } gsc_fit;
+
+/* The first of the largest values in a row. NaN never counts, and {0, 0} means that none is
+ * positive. */
+typedef struct {
+    float height;
+    uint32_t index;
+} gsc_peak;
 
 typedef struct {
     /* Multiplies `rows` by a panel of rows.cols x GSC_PURSUIT_PANEL values. Row i of the product
@@ -52,6 +60,18 @@ typedef struct {
     /* u = H v and H += scale u u^T, for a symmetric H of order `count`. H and u are padded. */
     void (*apply)(const double *h, size_t stride, size_t count, const double *v, double *u);
     void (*update)(double *h, size_t stride, size_t count, const double *u, double scale);
+
+    /* The rest serve signed codes, on rows whose width is a multiple of GSC_PURSUIT_PANEL.
+     * Writes a mixture of the rows of `gram`. */
+    void (*mix)(gsc_view gram, gsc_mixture code, float *mixed);
+
+    /* The peak of |a - b|. */
+    gsc_peak (*largest_difference)(const float *a, const float *b, size_t width);
+
+    /* As a level t falls from `level`, each response c falls by its slope s times as much. This is
+     * the peak of the levels at which |c| = t. It leaves out a response that gains on t at a rate
+     * below 1e-4, as that of a repeated word does through rounding. */
+    gsc_peak (*next_entry)(const float *responses, const float *slopes, size_t width, float level);
 } gsc_pursuit_kernels;
 
 extern const gsc_pursuit_kernels gsc_pursuit_avx2, gsc_pursuit_avx512;

@@ -1,4 +1,5 @@
 #include "kernels/pursuit_loops.h"
 
-const gsc_pursuit_kernels gsc_pursuit_avx512 = {multiply,  column_keys, best_key, residual,
-                                                responses, apply,       update};
+const gsc_pursuit_kernels gsc_pursuit_avx512 = {multiply,           column_keys, best_key, residual,
+                                                responses,          apply,       update,   mix,
+                                                largest_difference, next_entry};

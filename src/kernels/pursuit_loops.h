@@ -168,3 +168,64 @@ static inline void update(double *h, size_t stride, size_t count, const double *
         }
     }
 }
+
+static inline void mix(gsc_view gram, gsc_mixture code, float *mixed) {
+    for (size_t first = 0; first < gram.cols; first += (size_t)CHAINS * LANES) {
+        floats sums[CHAINS] = {0};
+        for (size_t k = 0; k < code.count; k++) {
+            const floats *row = (const floats *)(gram.data + code.words[k] * gram.cols + first);
+            for (size_t v = 0; v < CHAINS; v++)
+                sums[v] += code.values[k] * row[v];
+        }
+        for (size_t v = 0; v < CHAINS; v++)
+            ((floats *)(mixed + first))[v] = sums[v];
+    }
+}
+
+/* The peak so far in each lane, with the place of its vector. */
+typedef struct {
+    floats heights;
+    ints places;
+} peaks;
+
+static inline void climb(peaks *best, floats heights, size_t place) {
+    const ints higher = heights > best->heights;
+    best->heights = (floats)(((ints)heights & higher) | ((ints)best->heights & ~higher));
+    best->places = ((int32_t)place & higher) | (best->places & ~higher);
+}
+
+static inline gsc_peak summit(peaks best) {
+    const ints bits = (ints)best.heights;
+    int32_t top = 0;
+    uint32_t index = UINT32_MAX;
+#pragma omp simd reduction(max : top)
+    for (size_t l = 0; l < LANES; l++)
+        top = bits[l] > top ? bits[l] : top;
+    const ints places = best.places | (bits != top);
+#pragma omp simd reduction(min : index)
+    for (uint32_t l = 0; l < LANES; l++)
+        index = ((uint32_t)places[l] | l) < index ? (uint32_t)places[l] | l : index;
+    return (gsc_peak){best.heights[index % LANES], index};
+}
+
+static inline gsc_peak largest_difference(const float *a, const float *b, size_t width) {
+    peaks best = {0};
+    for (size_t j = 0; j < width; j += LANES) {
+        const floats difference = *(const floats *)(a + j) - *(const floats *)(b + j);
+        climb(&best, (floats)((ints)difference & INT32_MAX), j);
+    }
+    return summit(best);
+}
+
+static inline gsc_peak next_entry(const float *responses, const float *slopes, size_t width,
+                                  float level) {
+    peaks best = {0};
+    for (size_t j = 0; j < width; j += LANES) {
+        const floats slope = *(const floats *)(slopes + j);
+        const ints end = (ints)(*(const floats *)(responses + j) - level * slope);
+        const floats rate = 1 - (floats)((ints)slope ^ (end & INT32_MIN));
+        const floats meeting = (floats)(end & INT32_MAX) / rate;
+        climb(&best, (floats)((ints)meeting & (rate > 1e-4F)), j);
+    }
+    return summit(best);
+}

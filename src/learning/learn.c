@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "coding/coder.h"
 #include "core/blas.h"
 #include "core/error.h"
 #include "core/matrix.h"
@@ -24,6 +25,15 @@ gsc_learning_options gsc_learning_defaults(void) {
 
 static gsc_status check(const gsc_training_set *set, const gsc_learning_options *options,
                         gsc_error *error) {
+    const gsc_method_row *method = gsc_method_row_of(options->coding.method, error);
+    if (!method)
+        return GSC_INVALID;
+    if (!method->penalised)
+        return GSC_FAIL(error, GSC_INVALID, "learning needs l1/l2, l1 or LARS coding, not %s",
+                        method->name);
+    if (options->coding.mercer != GSC_MERCER_NONE)
+        return GSC_FAIL(error, GSC_INVALID,
+                        "a dictionary cannot be learned with a Mercer kernel, only coded with one");
     if (!(options->gamma >= 0 && isfinite(options->gamma)))
         return GSC_FAIL(error, GSC_INVALID, "gamma must be 0 or more, not %g", options->gamma);
     if (options->norm != GSC_WORDS_BALL && options->norm != GSC_WORDS_FREE)
