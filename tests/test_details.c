@@ -125,6 +125,37 @@ static void the_patches_of_a_word_look_alike(void **state) {
     assert_int_equal(directions, 7);
 }
 
+/* The changes between light and dark across a picture's middle row and down its middle column. */
+static int stripes_in(const char *folder, const json_t *patch) {
+    g_autofree char *path = save_base64(folder, json_string_value(patch));
+    g_auto(gsc_image) image = {0};
+    assert_true(gsc_image_read(path, &image, NULL));
+    const size_t side = image.width;
+    const float *row = image.pixels + side / 2 * side, *column = image.pixels + side / 2;
+    int changes = 0;
+    for (size_t i = 1; i < side; i++)
+        changes += ((row[i] > 0.5) != (row[i - 1] > 0.5)) +
+                   ((column[i * side] > 0.5) != (column[(i - 1) * side] > 0.5));
+    return changes;
+}
+
+static double mean_stripes(const char *folder, double scale) {
+    program_succeeds(folder,
+                     "run c.yaml coding.method=tree descriptor.type=patches descriptor.patch=16 "
+                     "descriptor.colour=true whitening.method=zca descriptor.scales=%g -o o",
+                     scale);
+    g_autoptr(json_t) details = details_read(folder, "o");
+    const size_t words = json_array_size(json_object_get(details, "words"));
+    double sum = 0;
+    for (size_t j = 0; j < words; j++)
+        sum += stripes_in(folder, at(at(details, "words", j), "patches", 0));
+    return sum / (double)words;
+}
+
+static void a_patch_at_half_the_scale_shows_twice_as_much(void **state) {
+    assert_near(mean_stripes(*state, 0.5) / mean_stripes(*state, 1), 2, 0.4);
+}
+
 static void a_window_keeps_its_colour_and_shape(void **state) {
     const uint8_t rgba[] = {0, 0, 0, 0, 200, 40, 90, 255, 200, 40, 90, 255};
     g_autoptr(GByteArray) png = picture_encode(PICTURE_PNG, rgba, 3, 1, 4);
@@ -149,6 +180,7 @@ int main(void) {
         project_test(runs_are_paired_if_their_test_sets_agree),
         project_test(classes_show_their_ranking),
         project_test(the_patches_of_a_word_look_alike),
+        project_test(a_patch_at_half_the_scale_shows_twice_as_much),
         folder_test(a_window_keeps_its_colour_and_shape),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

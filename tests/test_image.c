@@ -38,10 +38,14 @@ static gsc_image read_bytes(const char *folder, const GByteArray *file) {
     return image;
 }
 
-/* `blocks` gives the grey of each, in fifths, row by row. */
-static void assert_blocks(const char *folder, const GByteArray *file, size_t columns,
-                          const char *blocks, double tolerance) {
-    g_auto(gsc_image) image = read_bytes(folder, file);
+static gsc_image read_planes(const char *folder, const GByteArray *file) {
+    g_autofree char *path = save(folder, file->data, file->len);
+    gsc_image image;
+    assert_true(gsc_image_read_planes(path, &image, NULL) && image.colour);
+    return image;
+}
+
+static void assert_plane(gsc_image image, size_t columns, const char *blocks, double tolerance) {
     assert_int_equal(image.width, columns * BLOCK);
     assert_int_equal(image.height, 6 / columns * BLOCK);
     for (size_t y = 0; y < image.height; y++)
@@ -49,6 +53,15 @@ static void assert_blocks(const char *folder, const GByteArray *file, size_t col
             const int fifths = blocks[y / BLOCK * columns + x / BLOCK] - '0';
             assert_near(image.pixels[y * image.width + x], fifths / 5.0, tolerance);
         }
+}
+
+/* `blocks` gives the grey of each, in fifths, row by row. Each colour is that grey too. */
+static void assert_blocks(const char *folder, const GByteArray *file, size_t columns,
+                          const char *blocks, double tolerance) {
+    g_auto(gsc_image) grey = read_bytes(folder, file), colour = read_planes(folder, file);
+    assert_plane(grey, columns, blocks, tolerance);
+    for (size_t c = 0; c < GSC_COLOURS; c++)
+        assert_plane(gsc_image_plane(&colour, c), columns, blocks, tolerance);
 }
 
 static void assert_refused(const char *folder, const void *bytes, size_t size, const char *cause) {
@@ -100,6 +113,19 @@ static void colours_give_their_luma_and_transparency_is_white(void **state) {
     g_auto(gsc_image) image = read_bytes(*state, file);
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
         assert_near(image.pixels[i], wanted[i], 0.005);
+}
+
+/* A JPEG has no alpha. */
+static void each_colour_has_a_plane_that_scaling_keeps(void **state) {
+    const uint8_t pixels[][4] = {{204, 51, 102, 153}, {204, 51, 102, 153}};
+    const double opaque[] = {0.8, 0.2, 0.4}, on_white[] = {0.88, 0.52, 0.64};
+    for (int format = PICTURE_JPEG; format <= PICTURE_BMP; format++) {
+        g_autoptr(GByteArray) file = picture_encode(format, (const uint8_t *)pixels, 2, 1, 4);
+        g_auto(gsc_image) image = read_planes(*state, file);
+        assert_true(gsc_image_scale(&image, 4, NULL));
+        for (size_t i = 0; i < GSC_COLOURS * image.width * image.height; i++)
+            assert_near(image.pixels[i], (format == PICTURE_JPEG ? opaque : on_white)[i / 8], 0.01);
+    }
 }
 
 /* The EXIF segment follows a comment, and ends in the markers of a thumbnail. */
@@ -194,6 +220,7 @@ int main(void) {
         folder_test(every_format_gives_the_same_grey),
         folder_test(rarer_forms_give_the_same_grey),
         folder_test(colours_give_their_luma_and_transparency_is_white),
+        folder_test(each_colour_has_a_plane_that_scaling_keeps),
         folder_test(photographs_are_turned_upright),
         folder_test(a_jpeg_ends_at_its_own_end_marker),
         folder_test(other_files_are_named_for_what_they_are),

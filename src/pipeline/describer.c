@@ -65,9 +65,9 @@ bool gsc_describer_check(const gsc_config *config, GError **error) {
     if (gsc_config_reads_images(config) && !check_descriptor(config, error))
         return false;
     const gsc_whitening_options whitening = gsc_describer_whitening(config);
-    const size_t size = gsc_describer_size(config);
+    const size_t size = gsc_describer_size(config), narrowest = gsc_max(whitening.size, 1);
     gsc_error cause;
-    return gsc_whitening_check(&whitening, size ? size : GSC_WHITENING_LIMIT, &cause) == GSC_OK ||
+    return gsc_whitening_check(&whitening, size ? size : narrowest, &cause) == GSC_OK ||
            gsc_refuse(error, GSC_FAILURE_USAGE, "%s", cause.message);
 }
 

@@ -109,7 +109,7 @@ gsc_selection gsc_select_sample(const gsc_run *run, gsc_stage stage, double shar
     const gsc_bundle *sample = gsc_run_output(run, GSC_STEP_SAMPLE);
     const json_t *counts = json_object_get(sample->facts, "counts");
     const size_t images = json_array_size(counts);
-    const gsc_selection selection = {g_new(size_t, gsc_bundle_view(sample, "descriptors").rows),
+    const gsc_selection selection = {g_new0(size_t, gsc_bundle_view(sample, "descriptors").rows),
                                      g_new0(size_t, images + 1), images};
     for (size_t i = 0, first = 0; i < images; i++) {
         const size_t limit = (size_t)json_integer_value(json_array_get(counts, i));
