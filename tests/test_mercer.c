@@ -91,6 +91,23 @@ static void the_linear_kernel_gives_the_ordinary_codes(void **state) {
         }
 }
 
+/* Real words have energies that fall steeply from axis to axis, down into the rounding of their
+ * kernel matrix. */
+static void faint_axes_do_not_spoil_the_objective(void **state) {
+    (void)state;
+    problem p = problem_new(2, 40, 120, 40);
+    for (size_t k = 0; k < p.dictionary.rows * p.dictionary.cols; k++)
+        p.dictionary.data[k] *= 3 * powf(0.75F, (float)(k % p.dictionary.cols));
+    for (size_t k = 0; k < p.group.rows * p.group.cols; k++)
+        p.group.data[k] *= 3 * powf(0.85F, (float)(k % p.group.cols));
+    gsc_coding_options options = options_for(GSC_METHOD_L1, GSC_MERCER_LINEAR);
+    solution s = solve(&p, &options);
+    options.mercer = GSC_MERCER_NONE;
+    assert_near(s.summary.objective / problem_solve(&p, &options, NULL).objective, 1, 2e-5);
+    gsc_matrix_free(&s.a);
+    problem_free(&p);
+}
+
 static double rbf(const float *x, const float *y, size_t cols, double width) {
     double square = 0;
     for (size_t c = 0; c < cols; c++)
@@ -201,6 +218,7 @@ static void refusals_name_their_cause(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_linear_kernel_gives_the_ordinary_codes),
+        cmocka_unit_test(faint_axes_do_not_spoil_the_objective),
         cmocka_unit_test(rbf_codes_meet_the_optimality_conditions),
         cmocka_unit_test(refusals_name_their_cause),
     };

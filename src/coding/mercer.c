@@ -1,7 +1,7 @@
 /* Eq. 1 in the feature space of a Mercer kernel k, by an ordinary coder.
  *
  * There a descriptor's squared residual is k(x, x) - 2 a . k(D, x) + a G a', where G = k(D, D).
- * Factor G as U S U', and drop the eigenvalues that are zero but for rounding. With the words
+ * Factor G as U S U', and drop the eigenvalues near zero. With the words
  * W = U S^1/2 and the descriptor y = S^-1/2 U' k(D, x), the same residual is
  *
  *     |y - a W|^2 + k(x, x) - |y|^2.
@@ -12,7 +12,6 @@
  *
  * The RBF's exponent is u . v - |u|^2 / 2 - |v|^2 / 2 for u and v in units of its width, which
  * takes one matrix product. They are measured from the mean word, to keep those terms small. */
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -27,7 +26,9 @@ enum {
     FURTHEST_WORD = 100, /* in widths from the mean; there an exponent is out by 0.001 */
 };
 
-static const float least_eigenvalue = 4 * FLT_EPSILON; /* relative to the largest */
+/* Relative to the largest. An axis that is only rounding costs nothing but time: what it adds to
+ * |y - a W|^2 it also adds to |y|^2. */
+static const float least_eigenvalue = 1e-8F;
 
 typedef struct {
     bool rbf;
@@ -213,10 +214,10 @@ static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
     if (status != GSC_OK && status != GSC_UNCERTIFIED)
         return status;
     const gsc_code_summary *inner = gsc_code_summarise(code->inner);
-    const double objective = inner->objective + fmax(beyond, 0) / 2;
+    const double objective = fmax(inner->objective + beyond / 2, 0);
     memcpy(code->norms, inner->norms, words * sizeof *code->norms);
     code->summary.objective = objective;
-    code->summary.gap = objective == 0 ? 0 : inner->gap * (inner->objective / objective);
+    code->summary.gap = inner->gap * (beyond > 0 ? inner->objective / objective : 1);
     return GSC_OK;
 }
 
