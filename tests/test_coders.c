@@ -297,6 +297,33 @@ static void the_path_alone_reaches_the_optimum(void **state) {
     }
 }
 
+static void check_distinct(const gsc_tile *tile, void *context) {
+    (void)context;
+    for (size_t k = 0; k < tile->word_count; k++)
+        for (size_t j = 0; j < k; j++)
+            assert_int_not_equal(tile->words[j], tile->words[k]);
+}
+
+/* The words span a few of the dimensions, and lambda is below any response's rounding. */
+static void an_unreachable_gap_is_reported(void **state) {
+    (void)state;
+    problem p = signed_problem(9, 20, 40, 18);
+    for (size_t k = 4 * p.dictionary.cols; k < p.dictionary.rows * p.dictionary.cols; k++)
+        p.dictionary.data[k] =
+            -p.dictionary.data[k - 4 * p.dictionary.cols] * (k % 50 ? 1 : 1.0001F);
+    gsc_coding_options options = options_for(GSC_METHOD_LARS);
+    options.lambda = 1e-18;
+    gsc_coder *coder;
+    gsc_code *code;
+    assert_int_equal(gsc_coder_new(&coder, gsc_matrix_view(p.dictionary), &options, NULL), GSC_OK);
+    assert_int_equal(gsc_code_new(&code, coder, NULL), GSC_OK);
+    assert_int_equal(gsc_code_solve(code, gsc_matrix_view(p.group), NULL), GSC_UNCERTIFIED);
+    gsc_code_visit(code, check_distinct, NULL);
+    gsc_code_free(code);
+    gsc_coder_free(coder);
+    problem_free(&p);
+}
+
 static void write_array(const char *folder, const char *name, gsc_matrix matrix) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     assert_true(gsc_npy_write(path, gsc_matrix_view(matrix), NULL));
@@ -443,6 +470,7 @@ int main(void) {
         cmocka_unit_test(omp_is_safe_with_any_number_of_words),
         cmocka_unit_test(lars_meets_the_optimality_conditions),
         cmocka_unit_test(the_path_alone_reaches_the_optimum),
+        cmocka_unit_test(an_unreachable_gap_is_reported),
         folder_test(scikit_learn_agrees),
         cmocka_unit_test(lars_learns_a_signed_dictionary),
         cmocka_unit_test(refusals_name_their_cause),

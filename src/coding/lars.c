@@ -117,6 +117,19 @@ static bool advance(path *p) {
     return true;
 }
 
+/* Where lambda is below the rounding of the responses, the exact stage may take both a word and its
+ * opposite. That is no signed code, so the row is left at zero, and its gap tells of it. */
+static void refuse_opposites(gsc_lasso_row *row, size_t cols) {
+    bool paired = false;
+    for (size_t k = 0; k < row->count; k++)
+        for (size_t i = 0; i < k; i++)
+            paired |= row->words[i] / 2 == row->words[k] / 2;
+    if (paired) {
+        row->count = 0;
+        row->objective = gsc_dot(row->x, row->x, cols) / 2;
+    }
+}
+
 /* Codes a row from its descriptor's `responses`. The certificate does not rely on the path. */
 static void code_row(path *p, gsc_lasso_row *row, const float *responses) {
     gsc_lasso *lasso = &p->lasso;
@@ -138,7 +151,10 @@ static void code_row(path *p, gsc_lasso_row *row, const float *responses) {
     const float largest = kernels->largest_difference(responses, p->slopes, width).height;
     gsc_lasso_certify(lasso, row, gsc_lasso_residual(lasso, row),
                       (float)fmax(largest - lasso->lambda, 0));
-    gsc_lasso_finish_exactly(lasso, row, 1);
+    if (!row->certified) {
+        gsc_lasso_finish_exactly(lasso, row, 1);
+        refuse_opposites(row, p->gram->words.cols);
+    }
 }
 
 static path new_path(gsc_code *code) {
