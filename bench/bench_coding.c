@@ -38,7 +38,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(settings, settings_clear)
 
 static bool parse_arguments(settings *s, int *argc, char ***argv, GError **error) {
     const GOptionEntry entries[] = {
-        {"method", 0, 0, G_OPTION_ARG_STRING, &s->method, "Only this method", "l1|l1l2"},
+        {"method", 0, 0, G_OPTION_ARG_STRING, &s->method, "Only this method", "l1l2|l1|omp|lars"},
         {"dictionary", 0, 0, G_OPTION_ARG_FILENAME, &s->dictionary,
          "Only this dictionary, with or without its .npy", "NAME"},
         {"min-lambda", 0, 0, G_OPTION_ARG_DOUBLE, &s->min_lambda, "No lambda below this", "L"},
@@ -102,10 +102,12 @@ static void record(const benchmark *b, const bench_case *about, size_t column, d
 static bool time_rivals(const benchmark *b, const bench_problem *problem, double ours,
                         GError **error) {
     double fastest = NAN;
+    g_autoptr(GString) notes = g_string_new(NULL);
     for (size_t k = 0; k < b->rivals->len; k++) {
         const rival *r = &g_array_index(b->rivals, rival, k);
         double seconds;
-        if (!(r->command ? bench_time_peer(problem, r->command, &seconds, error)
+        bench_agreement found = {0};
+        if (!(r->command ? bench_time_peer(problem, r->command, &seconds, &found, error)
                          : bench_time_coordinate(problem, &seconds, error))) {
             g_prefix_error(error, "%s: ", r->name);
             return false;
@@ -117,7 +119,14 @@ static bool time_rivals(const benchmark *b, const bench_problem *problem, double
         printf(" %12.1f %7.1fx", 1e3 * seconds, seconds / ours);
         record(b, problem->about, k, seconds / ours);
         fastest = fmin(fastest, seconds);
+        if (bench_case_is_signed(problem->about))
+            g_string_append_printf(notes,
+                                   "\n       %s has our words in %.2f%% of rows, their values "
+                                   "within %.0e, and our objective within %.0e",
+                                   r->name, 100 * found.same_words, found.values,
+                                   fabs(found.objective));
     }
+    printf("%s", notes->str);
     if (!isnan(fastest))
         record(b, problem->about, b->rivals->len, fastest / ours);
     return true;

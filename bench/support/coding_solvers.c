@@ -21,6 +21,7 @@ typedef struct {
     gsc_coding_options options;
     gsc_coder *coder;
     gsc_code *code;
+    gsc_matrix dense;
     gsc_status status;
     gsc_error cause;
 } attempt;
@@ -28,6 +29,7 @@ typedef struct {
 static void attempt_clear(attempt *a) {
     g_clear_pointer(&a->code, gsc_code_free);
     g_clear_pointer(&a->coder, gsc_coder_free);
+    gsc_matrix_free(&a->dense);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(attempt, attempt_clear)
 
@@ -35,6 +37,8 @@ static attempt attempt_new(const bench_problem *problem, gsc_solver solver) {
     attempt a = {.problem = problem, .options = gsc_coding_defaults()};
     a.options.method = problem->about->method;
     a.options.lambda = problem->about->lambda;
+    if (a.options.method == GSC_METHOD_OMP)
+        a.options.nonzeros = (size_t)problem->about->lambda;
     a.options.solver = solver;
     return a;
 }
@@ -43,41 +47,50 @@ static void solve(void *context) {
     attempt *a = context;
     const gsc_view dictionary = gsc_matrix_view(a->problem->d);
     attempt_clear(a);
-    a->status = a->options.solver == GSC_SOLVER_FAST
-                    ? gsc_coder_new(&a->coder, dictionary, &a->options, &a->cause)
-                    : gsc_coder_new_with(&a->coder, &gsc_coordinate_algorithm,
-                                         (void *)&a->problem->about->optimum, dictionary,
-                                         &a->options, &a->cause);
+    a->status =
+        a->options.solver == GSC_SOLVER_FAST
+            ? gsc_coder_new(&a->coder, dictionary, &a->options, &a->cause)
+            : gsc_coder_new_with(&a->coder, &gsc_coordinate_algorithm, (void *)&a->problem->optimum,
+                                 dictionary, &a->options, &a->cause);
     if (a->status == GSC_OK)
         a->status = gsc_code_new(&a->code, a->coder, &a->cause);
     if (a->status == GSC_OK)
         a->status = gsc_code_solve(a->code, gsc_matrix_view(a->problem->x), &a->cause);
 }
 
-static bool time_and_check(attempt *a, double *seconds, GError **error) {
-    g_auto(gsc_matrix) code = {0};
+static bool time_and_expand(attempt *a, double *seconds, GError **error) {
     *seconds = bench_best(solve, a, budget);
     return gsc_succeeded(a->status, &a->cause, error) &&
-           gsc_succeeded(gsc_code_expand(a->code, &code, &a->cause), &a->cause, error) &&
-           bench_problem_check(a->problem, code, error);
+           gsc_succeeded(gsc_code_expand(a->code, &a->dense, &a->cause), &a->cause, error);
 }
 
-bool bench_time_fast(const bench_problem *problem, double *seconds, double *gap, GError **error) {
+bool bench_time_fast(bench_problem *problem, double *seconds, double *gap, GError **error) {
     g_auto(attempt) a = attempt_new(problem, GSC_SOLVER_FAST);
     const double target = bench_problem_target(problem) * (1 - margin);
-    for (size_t rung = 0; rung < G_N_ELEMENTS(gaps); rung++) {
-        a.options.gap = *gap = gaps[rung];
+    for (size_t rung = 0; !bench_case_is_signed(problem->about) && rung < G_N_ELEMENTS(gaps);
+         rung++) {
+        a.options.gap = gaps[rung];
         solve(&a);
         if (a.status != GSC_OK || gsc_code_summarise(a.code)->objective <= target)
             break;
     }
-    return time_and_check(&a, seconds, error);
+    if (!time_and_expand(&a, seconds, error))
+        return false;
+    *gap = a.coder->options.gap;
+    problem->ours = a.dense;
+    a.dense = (gsc_matrix){0};
+    if (isnan(problem->optimum))
+        problem->optimum = bench_problem_objective(problem, problem->ours);
+    return bench_problem_check(problem, problem->ours, error);
 }
 
 bool bench_time_coordinate(const bench_problem *problem, double *seconds, GError **error) {
+    *seconds = NAN;
+    if (bench_case_is_signed(problem->about))
+        return true;
     g_auto(attempt) a = attempt_new(problem, GSC_SOLVER_COORDINATE);
-    a.options.gap = 1 - problem->about->optimum / bench_problem_target(problem) - margin;
-    return time_and_check(&a, seconds, error);
+    a.options.gap = 1 - problem->optimum / bench_problem_target(problem) - margin;
+    return time_and_expand(&a, seconds, error) && bench_problem_check(problem, a.dense, error);
 }
 
 static void add_number(GStrvBuilder *arguments, double number) {
@@ -86,7 +99,7 @@ static void add_number(GStrvBuilder *arguments, double number) {
 }
 
 static bool run_peer(const bench_problem *problem, const char *command, const char *code_path,
-                     double *seconds, GError **error) {
+                     double *seconds, bench_agreement *agreement, GError **error) {
     const bench_case *about = problem->about;
     g_auto(GStrv) words = NULL;
     if (!g_shell_parse_argv(command, NULL, &words, error))
@@ -112,16 +125,19 @@ static bool run_peer(const bench_problem *problem, const char *command, const ch
     if (!gsc_lines_parse_number(output, seconds) || *seconds <= 0)
         return gsc_refuse(error, GSC_FAILURE_WORK, "it printed \"%s\", not its seconds", output);
     g_auto(gsc_matrix) code = {0};
-    return gsc_npy_read(code_path, &code, error) && bench_problem_check(problem, code, error);
+    if (!gsc_npy_read(code_path, &code, error) || !bench_problem_check(problem, code, error))
+        return false;
+    *agreement = bench_problem_compare(problem, code);
+    return true;
 }
 
 bool bench_time_peer(const bench_problem *problem, const char *command, double *seconds,
-                     GError **error) {
+                     bench_agreement *agreement, GError **error) {
     g_autofree char *folder = g_dir_make_tmp("bench_coding-XXXXXX", error);
     if (!folder)
         return false;
     g_autofree char *code_path = g_build_filename(folder, "A.npy", NULL);
-    const bool timed = run_peer(problem, command, code_path, seconds, error);
+    const bool timed = run_peer(problem, command, code_path, seconds, agreement, error);
     g_remove(code_path);
     g_rmdir(folder);
     return timed;

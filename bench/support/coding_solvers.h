@@ -4,15 +4,16 @@
 
 #include "support/coding_cases.h"
 
-/* The fast solver, at the loosest gap on a ladder that reaches the target. */
-bool bench_time_fast(const bench_problem *problem, double *seconds, double *gap, GError **error);
+/* The fast solver, at the loosest gap on a ladder that reaches the target, or for a signed code at
+ * the default gap. It leaves its code in the problem. */
+bool bench_time_fast(bench_problem *problem, double *seconds, double *gap, GError **error);
 
 /* Coordinate descent. It is told the optimum, so it stops after the first pass that reaches the
- * target, and pays for no certificate. */
+ * target, and pays for no certificate. Its time is NaN for a signed code. */
 bool bench_time_coordinate(const bench_problem *problem, double *seconds, GError **error);
 
 /* Runs `COMMAND X.npy D.npy METHOD LAMBDA TARGET A.npy`, which writes a code whose objective is at
  * most TARGET and prints the seconds that it needed. A peer that lacks the method prints nothing,
  * and its time is NaN. */
 bool bench_time_peer(const bench_problem *problem, const char *command, double *seconds,
-                     GError **error);
+                     bench_agreement *agreement, GError **error);
