@@ -74,8 +74,8 @@ gsc_status gsc_code_new(gsc_code **code, const gsc_coder *coder, gsc_error *erro
 void gsc_code_free(gsc_code *code);
 
 /* Codes a group, which may have no rows. The result depends on the group and the coder alone.
- * Errors: GSC_INVALID for a wrong width, NaN or infinity, and GSC_NO_MEMORY, which both leave the
- * code empty; GSC_UNCERTIFIED, which leaves the solver's last code and its true gap. */
+ * Errors: GSC_INVALID for a wrong width, NaN, infinity or overflow, and GSC_NO_MEMORY, which both
+ * leave the code empty; GSC_UNCERTIFIED, which leaves the solver's last code and its true gap. */
 gsc_status gsc_code_solve(gsc_code *code, gsc_view group, gsc_error *error);
 
 /* The latest solution in brief. The code owns it, and later versions may append fields. */
@@ -87,7 +87,7 @@ typedef struct {
     double lambda;      /* as it stands in Eq. 1, after any scaling; 0 without a penalty */
     double objective;   /* Eq. 1's value */
     double gap;         /* the optimum is at least objective * (1 - gap); 0 without a penalty */
-    double residual;    /* |X - A D|^2 */
+    double residual;    /* |X - A D|^2; like the objective, in a kernel's feature space */
 } gsc_code_summary;
 
 const gsc_code_summary *gsc_code_summarise(const gsc_code *code);
