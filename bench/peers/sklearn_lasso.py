@@ -75,8 +75,7 @@ def omp(x: Matrix, d: Matrix, nonzeros: float, gram: Matrix | None) -> Matrix:
         code = linear_model.orthogonal_mp(shapes.T, large, n_nonzero_coefs=count, precompute=False)
     else:
         code = linear_model.orthogonal_mp_gram(gram, shapes @ large, n_nonzero_coefs=count)
-    restored: Matrix = np.asarray(code.T / (lengths * MAGNIFICATION), np.float32)
-    return restored
+    return np.asarray(code.T / (lengths * MAGNIFICATION), np.float32)
 
 
 def lars(x: Matrix, d: Matrix, penalty: float, gram: Matrix | None) -> Matrix:
@@ -92,7 +91,9 @@ def lars(x: Matrix, d: Matrix, penalty: float, gram: Matrix | None) -> Matrix:
 def time_signed(x: Matrix, d: Matrix, method: str, setting: float) -> tuple[float, Matrix]:
     solve = omp if method == "omp" else lars
     words = d / np.linalg.norm(d, axis=1, keepdims=True) if method == "omp" else d
-    preparation, gram = timed(lambda: words @ words.T)
+    start = time.perf_counter()
+    gram = words @ words.T
+    preparation = time.perf_counter() - start
     sample = x[::SAMPLE_STEP].copy()
     route = min((gram, None), key=lambda way: timed(lambda: solve(sample, d, setting, way))[0])
     seconds, code = timed(lambda: solve(x, d, setting, route))
