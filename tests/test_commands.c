@@ -46,6 +46,31 @@ static void code_solves_a_worked_example(void **state) {
     program_fails(*state, 2, "code X.npy --dictionary D.npy --lambda 1 --method tree", "tree");
 }
 
+/* The words are (2, 0) and (0, -1), and the descriptor is (3, 0.5). */
+static void code_takes_the_other_coders(void **state) {
+    write_matrix(*state, "X.npy", (gsc_view){(float[]){3, 0.5f}, 1, 2});
+    write_matrix(*state, "D.npy", (gsc_view){(float[]){2, 0, 0, -1}, 2, 2});
+    static const struct {
+        const char *flags;
+        float a[2];
+    } cases[] = {{"vq", {1, 0}},
+                 {"gain-shape", {1.5f, 0}},
+                 {"omp --nonzeros 1", {1.5f, 0}},
+                 {"omp --nonzeros 2", {1.5f, -0.5f}},
+                 {"lars --lambda 0.2", {1.45f, -0.3f}},
+                 {"l1 --lambda 0.2 --mercer linear", {1.45f, 0}}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        program_succeeds(*state, "code X.npy --dictionary D.npy -o A.npy --method %s",
+                         cases[i].flags);
+        g_auto(gsc_matrix) a = read_matrix(*state, "A.npy");
+        assert_near(a.data[0], cases[i].a[0], 1e-4);
+        assert_near(a.data[1], cases[i].a[1], 1e-4);
+    }
+    program_fails(*state, 2, "code X.npy --dictionary D.npy --method omp", "needs --nonzeros");
+    program_fails(*state, 2, "code X.npy --dictionary D.npy --method vq --lambda 1", "no effect");
+    program_fails(*state, 2, "code X.npy --dictionary D.npy --lambda 1 --width 2", "--mercer rbf");
+}
+
 /* The first class's score for the first test image, from gsc extract, gsc code and the weights. */
 static double score_by_hand(const char *folder, const char *run, double p) {
     program_succeeds(folder, "extract '%s/config.yaml' data/JPEGImages/test_000.png -o X.npy", run);
@@ -172,6 +197,7 @@ static void format_1_is_still_read(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(code_solves_a_worked_example),
+        folder_test(code_takes_the_other_coders),
         project_test(the_model_alone_gives_the_runs_scores),
         project_test(score_reproduces_a_run),
         project_test(score_leaves_out_a_class_with_an_empty_file),

@@ -202,11 +202,10 @@ static void a_run_on_whitened_patches(void **state) {
     assert_contains(said, "20 descriptors of 50 values");
     program_succeeds(*state, "code x.npy --model o");
 
-    g_autofree char *path = g_build_filename(*state, "o/details.json", NULL);
-    g_autoptr(json_t) details = gsc_json_read(path, 1, NULL);
+    g_autoptr(json_t) result = result_read(*state, "o");
     size_t size = 0;
     g_autofree guchar *png =
-        g_base64_decode(json_string_value(json_object_get(details, "mosaic")), &size);
+        g_base64_decode(json_string_value(json_object_get(result, "mosaic")), &size);
     folder_write(*state, "mosaic.png", png, (gssize)size);
     g_autofree char *picture = g_build_filename(*state, "mosaic.png", NULL);
     g_auto(gsc_image) mosaic = {0};

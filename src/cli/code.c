@@ -134,7 +134,7 @@ static bool run(gsc_invocation *call, GError **error) {
     GOptionEntry entries[2 + SETTINGS + 1] = {
         {"dictionary", 0, 0, G_OPTION_ARG_FILENAME, &flags.dictionary, "The K x n words", "D.npy"},
         {"model", 0, 0, G_OPTION_ARG_FILENAME, &flags.model,
-         "Take the words, mean, scale and settings from a model", "DIR"},
+         "Take the words, the normalisation and the settings from a model", "DIR"},
     };
     for (size_t i = 0; i < SETTINGS; i++)
         entries[2 + i] = (GOptionEntry){

@@ -1,6 +1,6 @@
 /* Separable cubic resampling: Catmull-Rom's filter to enlarge, and Mitchell's, widened to the new
  * pixels, to shrink. Past an edge, the edge pixel repeats. These are the choices of stb's resizer,
- * but every scale of every image comes through here, and stb takes as long as a Gabor descriptor.
+ * which takes as long as the Gabor descriptors themselves, at every scale of every image.
  *
  * Each new row is summed from whole old rows, and then filtered along its length. */
 #include "features/resample.h"

@@ -5,9 +5,9 @@
 
 #include <libexif/exif-data.h>
 #include <stb_image.h>
-#include <stb_image_resize.h>
 
 #include "core/memory.h"
+#include "features/resample.h"
 #include "io/file.h"
 #include "io/image_format.h"
 
@@ -252,14 +252,12 @@ bool gsc_image_scale(gsc_image *image, size_t longer_side, GError **error) {
                           scaled.width, scaled.height, GSC_IMAGE_PIXEL_LIMIT);
     if (!allocate(&scaled, error))
         return false;
-    for (size_t c = 0; c < gsc_image_planes(image); c++)
-        if (!stbir_resize_float(gsc_image_plane(image, c).pixels, (int)image->width,
-                                (int)image->height, 0, gsc_image_plane(&scaled, c).pixels,
-                                (int)scaled.width, (int)scaled.height, 0, 1))
-            return gsc_refuse(error, GSC_FAILURE_WORK, "out of memory while scaling an image");
-    /* The cubic filters overshoot at edges. */
-    for (size_t i = 0; i < gsc_image_planes(image) * scaled.width * scaled.height; i++)
-        scaled.pixels[i] = CLAMP(scaled.pixels[i], 0, 1);
+    gsc_arena arena = {0};
+    gsc_resample(image, &scaled, &arena);
+    const bool failed = arena.failed;
+    gsc_arena_free(&arena);
+    if (failed)
+        return gsc_refuse(error, GSC_FAILURE_WORK, "out of memory while scaling an image");
     replace(image, &scaled);
     return true;
 }

@@ -14,7 +14,7 @@
 static const char *const entry_files[] = {
     [GSC_STAGE_SAMPLE] = ENTRY("mean|scale|whitening|descriptors"),
     [GSC_STAGE_TREE] = ENTRY("mean|scale|whitening|centres|children"),
-    [GSC_STAGE_DICTIONARY] = ENTRY("mean|scale|whitening|words"),
+    [GSC_STAGE_DICTIONARY] = ENTRY("mean|scale|whitening|words|variances|priors"),
     [GSC_STAGE_ENCODE] = ENTRY("vectors"),
     [GSC_STAGE_CLASSIFY] = ENTRY("weights"),
     [GSC_STAGE_SCORE] = "output\\.json",

@@ -1,4 +1,4 @@
-/* What the score stage gathers for reports. docs/files.md describes each part. */
+/* What a run gathers for reports. docs/files.md describes each part. */
 #pragma once
 
 #include "pipeline/run.h"
@@ -12,6 +12,9 @@ bool gsc_detail_words(const gsc_run *run, gsc_view words, json_t *details, GErro
 
 /* The field "word_use" of result.json. The vectoriser has a coder. */
 json_t *gsc_word_use_of(const gsc_run *run, gsc_vectoriser *vectoriser, GError **error);
+
+/* Adds the field "mosaic" to a result, if its run has made words and they are patches. */
+bool gsc_add_mosaic(const gsc_run *run, json_t *result, GError **error);
 
 /* The item that report.image names, or NULL if there is none. */
 const gsc_item *gsc_report_image(const gsc_run *run);

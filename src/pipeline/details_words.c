@@ -1,18 +1,16 @@
 /* The most used words, each shown by the image patches whose descriptors point most nearly its way.
- * Each of a few training images offers its best patch for every word, and the best offers win.
- * Words that are patches themselves are also drawn, as a mosaic. */
+ * Each of a few training images offers its best patch for every word, and the best offers win. */
 #include <math.h>
 
 #include "core/blas.h"
 #include "core/matrix.h"
 #include "core/random.h"
-#include "features/mosaic.h"
 #include "io/image.h"
 #include "pipeline/describer.h"
 #include "pipeline/details.h"
 #include "pipeline/vocabulary.h"
 
-enum { WORD_LIMIT = 96, IMAGE_LIMIT = 64, PATCHES = 6, PATCH_SIDE = 40, MOSAIC_LIMIT = 400 };
+enum { WORD_LIMIT = 96, IMAGE_LIMIT = 64, PATCHES = 6, PATCH_SIDE = 40 };
 
 typedef struct {
     size_t word, images;
@@ -40,14 +38,22 @@ static int most_used_first(const void *first, const void *second) {
     return (a->word > b->word) - (a->word < b->word);
 }
 
-static word_count *rank_words(gsc_view vectors) {
-    word_count *counts = g_new(word_count, vectors.cols);
-    for (size_t j = 0; j < vectors.cols; j++)
+/* A vector has one value a word for each cell. */
+static bool uses(const float *vector, size_t size, size_t word, size_t words) {
+    for (size_t k = word; k < size; k += words)
+        if (vector[k] != 0)
+            return true;
+    return false;
+}
+
+static word_count *rank_words(gsc_view vectors, size_t words) {
+    word_count *counts = g_new(word_count, words);
+    for (size_t j = 0; j < words; j++)
         counts[j] = (word_count){j, 0};
     for (size_t i = 0; i < vectors.rows; i++)
-        for (size_t j = 0; j < vectors.cols; j++)
-            counts[j].images += gsc_view_row(vectors, i)[j] != 0;
-    qsort(counts, vectors.cols, sizeof *counts, most_used_first);
+        for (size_t j = 0; j < words; j++)
+            counts[j].images += uses(gsc_view_row(vectors, i), vectors.cols, j, words);
+    qsort(counts, words, sizeof *counts, most_used_first);
     return counts;
 }
 
@@ -132,31 +138,11 @@ static bool cut_patches(const search *s, size_t image, const gsc_config *config,
     return true;
 }
 
-static bool add_mosaic(const gsc_run *run, gsc_view words, json_t *details, GError **error) {
-    const gsc_descriptor_options options = gsc_describer_options(&run->config, GSC_KERNEL_AUTO);
-    if (options.type != GSC_DESCRIPTOR_PATCHES || !words.rows)
-        return true;
-    const gsc_view pca = run->config.whitening.method == GSC_WHITENING_PCA
-                             ? gsc_bundle_view(gsc_run_vocabulary(run), "whitening")
-                             : (gsc_view){0};
-    gsc_mosaic mosaic;
-    gsc_error cause;
-    words.rows = MIN(words.rows, MOSAIC_LIMIT);
-    if (!gsc_succeeded(gsc_mosaic_draw(&mosaic, words, pca, &options, &cause), &cause, error))
-        return false;
-    g_autofree char *text =
-        gsc_png_to_base64(mosaic.pixels, mosaic.width, mosaic.height, mosaic.channels, error);
-    free(mosaic.pixels);
-    if (text)
-        json_object_set_new(details, "mosaic", json_string(text));
-    return text;
-}
-
 bool gsc_detail_words(const gsc_run *run, gsc_view words, json_t *details, GError **error) {
     if (!gsc_config_reads_images(&run->config))
         return true;
     const gsc_view vectors = gsc_bundle_view(gsc_run_output(run, GSC_STEP_ENCODE_TRAIN), "vectors");
-    g_autofree word_count *counts = rank_words(vectors);
+    g_autofree word_count *counts = rank_words(vectors, words.rows);
     g_autofree float *rows = g_new(float, WORD_LIMIT *words.cols);
     g_autofree offer *offers = g_new0(offer, (size_t)IMAGE_LIMIT * WORD_LIMIT);
     size_t shown = 0;
@@ -182,5 +168,5 @@ bool gsc_detail_words(const gsc_run *run, gsc_view words, json_t *details, GErro
     for (size_t i = 0; i < s.images; i++)
         if (!cut_patches(&s, i, &run->config, error))
             return false;
-    return add_mosaic(run, words, details, error);
+    return true;
 }

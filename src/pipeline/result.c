@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 
 #include "kernels/cpu.h"
-#include "pipeline/methods.h"
+#include "pipeline/details.h"
 #include "pipeline/steps.h"
 #include "report/results.h"
 
@@ -134,6 +134,9 @@ json_t *gsc_result_of(const gsc_run *run) {
     add_stages(result, run);
     copy(result, "bootstrap", facts_of(run, GSC_STEP_SCORE), "bootstrap");
     copy(result, "word_use", facts_of(run, GSC_STEP_SCORE), "word_use");
+    g_autoptr(GError) cause = NULL;
+    if (!gsc_add_mosaic(run, result, &cause))
+        gsc_warn("the words were not drawn: %s", cause->message);
     add_images(result, run);
     json_object_set_new(result, "seed", gsc_json_size(run->config.seed));
     json_object_set_new(result, "kernel", json_string(gsc_kernel_names[run->session->kernel]));

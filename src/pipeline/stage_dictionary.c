@@ -161,11 +161,9 @@ static bool fit_mixture(const gsc_run *run, gsc_matrix *words, gsc_bundle *outpu
 
 static bool first_words(const gsc_bundle *vocabulary, gsc_start start, gsc_matrix *words,
                         GError **error) {
-    g_auto(gsc_tree) tree = {0};
     g_auto(gsc_matrix) leaves = {0};
     gsc_error cause;
-    return gsc_succeeded(gsc_vocabulary_tree(vocabulary, &tree, &cause), &cause, error) &&
-           gsc_succeeded(gsc_tree_leaves(&tree, &leaves, &cause), &cause, error) &&
+    return gsc_vocabulary_words(vocabulary, &leaves, error) &&
            gsc_succeeded(gsc_first_words(words, gsc_matrix_view(leaves), start, &cause), &cause,
                          error);
 }

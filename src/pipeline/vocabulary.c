@@ -1,5 +1,7 @@
 #include "pipeline/vocabulary.h"
 
+#include "core/matrix.h"
+
 void gsc_vocabulary_arrays(const gsc_config *config, GStrvBuilder *names) {
     static const char *arrays[][4] = {
         [GSC_KIND_TREE] = {"centres", "children"},
@@ -11,10 +13,15 @@ void gsc_vocabulary_arrays(const gsc_config *config, GStrvBuilder *names) {
     g_strv_builder_addv(names, arrays[gsc_method_of(config)->kind]);
 }
 
+static gsc_status read_tree(const gsc_bundle *vocabulary, gsc_tree *tree, gsc_error *error) {
+    return gsc_tree_from_arrays(tree, gsc_bundle_view(vocabulary, "centres"),
+                                gsc_bundle_view(vocabulary, "children"), error);
+}
+
 static gsc_status tree_coder(gsc_coder **coder, const gsc_bundle *vocabulary, gsc_kernel kernel,
                              gsc_error *error) {
     g_auto(gsc_tree) tree = {0};
-    const gsc_status status = gsc_vocabulary_tree(vocabulary, &tree, error);
+    const gsc_status status = read_tree(vocabulary, &tree, error);
     return status == GSC_OK ? gsc_coder_from_tree(coder, &tree, kernel, error) : status;
 }
 
@@ -37,9 +44,14 @@ gsc_mixture gsc_vocabulary_mixture(const gsc_bundle *vocabulary) {
                          gsc_bundle_matrix(vocabulary, "priors")};
 }
 
-gsc_status gsc_vocabulary_tree(const gsc_bundle *vocabulary, gsc_tree *tree, gsc_error *error) {
-    return gsc_tree_from_arrays(tree, gsc_bundle_view(vocabulary, "centres"),
-                                gsc_bundle_view(vocabulary, "children"), error);
+bool gsc_vocabulary_words(const gsc_bundle *vocabulary, gsc_matrix *words, GError **error) {
+    const gsc_view own = gsc_bundle_view(vocabulary, "words");
+    g_auto(gsc_tree) tree = {0};
+    gsc_error cause;
+    if (own.rows)
+        return gsc_succeeded(gsc_matrix_copy(words, own, &cause), &cause, error);
+    return gsc_succeeded(read_tree(vocabulary, &tree, &cause), &cause, error) &&
+           gsc_succeeded(gsc_tree_leaves(&tree, words, &cause), &cause, error);
 }
 
 gsc_normaliser gsc_vocabulary_normaliser(const gsc_bundle *vocabulary) {

@@ -19,7 +19,8 @@ void gsc_vocabulary_arrays(const gsc_config *config, GStrvBuilder *names);
 gsc_coder *gsc_vocabulary_coder(const gsc_bundle *vocabulary, const gsc_config *config,
                                 gsc_kernel kernel, GError **error);
 
-gsc_status gsc_vocabulary_tree(const gsc_bundle *vocabulary, gsc_tree *tree, gsc_error *error);
+/* A copy of the words, which for a tree are its leaves. */
+bool gsc_vocabulary_words(const gsc_bundle *vocabulary, gsc_matrix *words, GError **error);
 
 /* The mixture borrows the bundle's memory. */
 gsc_mixture gsc_vocabulary_mixture(const gsc_bundle *vocabulary);

@@ -8,9 +8,14 @@
 enum { PNG_DPI = 160, PAGE_DPI = 110, SVG_SIZE_LIMIT = 1 << 28, HEIGHT_LIMIT = 100 };
 enum { TIC_BYTES = 32, MARGIN_LIMIT = 200 };
 
+static void free_string(void *string) {
+    g_string_free(string, true);
+}
+
 gsc_figure gsc_figure_new(gsc_report *report, json_t *fields) {
     gsc_figure figure = {.spec = gsc_figure_spec_defaults(),
                          .table = gsc_table_new(),
+                         .pictures = g_ptr_array_new_with_free_func(free_string),
                          .commands = g_string_new(NULL),
                          .heading = g_string_new(NULL),
                          .caption = g_string_new(NULL),
@@ -27,6 +32,7 @@ gsc_figure gsc_figure_new(gsc_report *report, json_t *fields) {
 
 void gsc_figure_clear(gsc_figure *figure) {
     gsc_table_clear(&figure->table);
+    g_ptr_array_unref(figure->pictures);
     g_string_free(figure->commands, true);
     g_string_free(figure->heading, true);
     g_string_free(figure->caption, true);
@@ -247,6 +253,10 @@ void gsc_figure_draw(const gsc_figure *figure, gsc_report *report) {
     g_autoptr(GString) script = script_of(figure);
     gsc_report_table_file(report, csv_name, &figure->table, gsc_table_append_csv);
     gsc_report_file(report, script_name, script);
+    for (size_t i = 0; i < figure->pictures->len; i++) {
+        g_autofree char *kind = g_strdup_printf("%zu.png", i + 1), *name = file_name(figure, kind);
+        gsc_report_file(report, name, figure->pictures->pdata[i]);
+    }
     if (report->error)
         return;
 

@@ -10,6 +10,7 @@
 typedef struct {
     gsc_figure_spec spec;
     gsc_table table;
+    GPtrArray *pictures; /* GStrings, each a PNG that is kept as NAME.1.png, NAME.2.png and so on */
     GString *commands, *heading, *caption;
     double width, height; /* in inches, unless the spec has a size */
 } gsc_figure;

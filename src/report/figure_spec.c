@@ -4,8 +4,8 @@
 
 enum { NAME_LIMIT = 100 };
 
-static const char *const types[] = {"curves",  "heatmap",     "word-use",
-                                    "classes", "differences", NULL};
+static const char *const types[] = {"curves",      "heatmap", "word-use", "classes",
+                                    "differences", "mosaic",  NULL};
 
 static const struct {
     const char *name, *label;
@@ -73,7 +73,7 @@ static const char *read_type(const json_t *value, void *field) {
             *(gsc_figure_type *)field = (gsc_figure_type)i;
             return NULL;
         }
-    return "curves, heatmap, word-use, classes or differences";
+    return "curves, heatmap, word-use, classes, differences or mosaic";
 }
 
 static const char *read_scale(const json_t *value, void *field) {

@@ -10,6 +10,7 @@ typedef enum {
     GSC_FIGURE_WORD_USE,
     GSC_FIGURE_CLASSES,
     GSC_FIGURE_DIFFERENCES,
+    GSC_FIGURE_MOSAIC,
 } gsc_figure_type;
 
 typedef struct {

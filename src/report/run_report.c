@@ -92,6 +92,17 @@ static void add_words(gsc_report *report, const json_t *words) {
     g_string_append(report->body, "</div>\n");
 }
 
+static void add_mosaic(gsc_report *report, const char *png) {
+    if (!*png)
+        return;
+    gsc_report_section(report, "Dictionary");
+    gsc_report_note(report, "The first 400 words as patches, each stretched to its own range.");
+    gsc_append_html(report->body,
+                    "<img alt=\"The words\" width=\"600\" style=\"image-rendering: pixelated\" "
+                    "src=\"data:image/png;base64,%s\">\n",
+                    png);
+}
+
 static void add_skipped(gsc_report *report, const json_t *skipped) {
     if (!json_array_size(skipped))
         return;
@@ -172,6 +183,7 @@ bool gsc_run_report_write(const char *source, const gsc_report_options *options,
     add_rankings(&report, details);
     gsc_report_learning_curve(&report, result);
     add_words(&report, json_object_get(details, "words"));
+    add_mosaic(&report, text_of(result, "mosaic"));
     add_skipped(&report, json_object_get(result, "skipped"));
     add_stages(&report, result);
     gsc_report_config(&report, "Config", json_object_get(result, "config"), NULL);

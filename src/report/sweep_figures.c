@@ -30,7 +30,7 @@ static void draw(gsc_report *report, const gsc_study *study, json_t *fields, boo
     static gsc_plotter *const plotters[] = {
         [GSC_FIGURE_CURVES] = gsc_plot_curves,           [GSC_FIGURE_HEATMAP] = gsc_plot_heatmap,
         [GSC_FIGURE_WORD_USE] = gsc_plot_word_use,       [GSC_FIGURE_CLASSES] = gsc_plot_classes,
-        [GSC_FIGURE_DIFFERENCES] = gsc_plot_differences,
+        [GSC_FIGURE_DIFFERENCES] = gsc_plot_differences, [GSC_FIGURE_MOSAIC] = gsc_plot_mosaic,
     };
     g_auto(gsc_figure) figure = gsc_figure_new(report, fields);
     g_autoptr(GPtrArray) curves = g_ptr_array_new();
@@ -92,8 +92,10 @@ static json_t *default_specs(const gsc_study *study) {
         add_curves(specs, "by-setting", study->keys->pdata[0], tuned);
     add_heatmaps(specs, study, tuned);
     add_plain(specs, "classes");
-    if (study->settings->len <= PANEL_LIMIT)
+    if (study->settings->len <= PANEL_LIMIT) {
         add_plain(specs, "word-use");
+        add_plain(specs, "mosaic");
+    }
     return specs;
 }
 

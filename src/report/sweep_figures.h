@@ -14,7 +14,7 @@ typedef struct {
 typedef void gsc_plotter(gsc_figure *figure, const gsc_selection *selection);
 
 gsc_plotter gsc_plot_curves, gsc_plot_heatmap, gsc_plot_word_use, gsc_plot_classes,
-    gsc_plot_differences;
+    gsc_plot_differences, gsc_plot_mosaic;
 
 /* Draws the figures that the study asks for, or else those that suit it. */
 void gsc_sweep_figures_draw(gsc_report *report, const gsc_study *study);

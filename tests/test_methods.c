@@ -1,0 +1,130 @@
+/* The methods and poolings beyond the paper's, in whole runs on the gratings. */
+#include <math.h>
+
+#include "core/matrix.h"
+#include "io/json.h"
+#include "io/npy.h"
+#include "support/check.h"
+#include "support/program.h"
+
+#define SCORES "comp1_cls_test_diagonal.txt"
+
+static double field_of(const char *folder, const char *run, const char *field) {
+    g_autoptr(json_t) result = result_read(folder, run);
+    return gsc_json_get_number(result, field);
+}
+
+/* The first test image's score for the class in SCORES, from gsc predict. */
+static double predicted(const char *folder) {
+    g_autofree char *text =
+        program_output(folder, 0, "predict o --json data/JPEGImages/test_000.png");
+    g_autoptr(json_t) answer = json_loads(text, 0, NULL);
+    const json_t *classes =
+        json_object_get(json_array_get(json_object_get(answer, "images"), 0), "classes");
+    for (size_t k = 0; k < json_array_size(classes); k++)
+        if (!g_strcmp0(json_string_value(json_object_get(json_array_get(classes, k), "class")),
+                       "diagonal"))
+            return gsc_json_get_number(json_array_get(classes, k), "score");
+    return NAN;
+}
+
+static void each_learns_and_its_model_gives_its_scores(void **state) {
+    static const char *const settings[] = {
+        "coding.method=vq dictionary.source=random dictionary.size=30",
+        "coding.method=gain-shape dictionary.source=spherical dictionary.size=9 pooling.method=max",
+        "coding.method=omp coding.nonzeros=2 pooling.rows=[1,2] pooling.columns=[1,3]",
+        "coding.method=lars coding.lambda=0.2 svm.retrain=true",
+        "coding.mercer=rbf dictionary.rounds=0 dictionary.start=plain",
+        "coding.method=fisher whitening.method=pca whitening.size=6 pooling.rows=2",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        program_succeeds(*state, "run c.yaml %s -o o", settings[i]);
+        assert_at_most(0.9, field_of(*state, "o", "map"));
+        g_autofree char *scores = file_text(*state, "o/" SCORES);
+        assert_near(predicted(*state), g_ascii_strtod(strchr(scores, ' '), NULL), 0);
+    }
+    assert_near(field_of(*state, "o", "mean_nonzeros"), 2 * 2 * 9 * 6, 0);
+    program_fails(*state, 2, "code X.npy --model o", "fisher makes no code");
+    program_succeeds(*state, "cache clean");
+    g_autofree char *left = g_build_filename(*state, "cache/gsc/dictionary", NULL);
+    g_autoptr(GDir) entries = g_dir_open(left, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        assert_true(g_str_has_suffix(name, ".lock"));
+}
+
+static void a_flat_tree_is_nearest_word_coding(void **state) {
+    program_succeeds(
+        *state,
+        "run c.yaml coding.method=tree tree.branching=7 tree.depth=1 --until classify -o o");
+    program_succeeds(*state, "run c.yaml coding.method=vq dictionary.source=kmeans "
+                             "dictionary.size=7 --until classify -o p");
+    for (const char *const *field = (const char *[]){"val_error", "val_mean_nonzeros", NULL};
+         *field; field++)
+        assert_near(field_of(*state, "o", *field), field_of(*state, "p", *field), 1e-5);
+    program_succeeds(*state, "run c.yaml coding.method=gain-shape dictionary.source=kmeans "
+                             "dictionary.size=7 --until encode -o p");
+    assert_true(field_of(*state, "p", "val_error") < field_of(*state, "o", "val_error"));
+}
+
+static gsc_matrix read_matrix(const char *folder, const char *prefix, const char *ending) {
+    g_autofree char *path = g_strconcat(folder, "/", prefix, ending, NULL);
+    gsc_matrix matrix = {0};
+    assert_true(gsc_npy_read(path, &matrix, NULL));
+    return matrix;
+}
+
+/* The length of the gradient of the first class's SVM objective, over train and val in e/. */
+static double gradient_of(const char *folder, const char *run) {
+    g_auto(gsc_matrix) w = read_matrix(folder, run, "/model/weights.npy");
+    g_autofree float *gradient = g_memdup2(w.data, w.cols * sizeof(float));
+    const double c = field_of(folder, run, "c");
+    for (const char *const *split = (const char *[]){"e/train", "e/val", NULL}; *split; split++) {
+        g_auto(gsc_matrix) x = read_matrix(folder, *split, "_vectors.npy");
+        g_auto(gsc_matrix) labels = read_matrix(folder, *split, "_labels.npy");
+        for (size_t i = 0; i < x.rows; i++) {
+            const float *row = gsc_matrix_row(x, i), y = gsc_matrix_row(labels, i)[0];
+            const double slack = fmax(1 - y * (gsc_dot(w.data, row, x.cols) + w.data[x.cols]), 0);
+            for (size_t k = 0; k < w.cols; k++)
+                gradient[k] -= (float)(2 * c * slack * y * (k < x.cols ? row[k] : 1));
+        }
+    }
+    return sqrt(gsc_dot(gradient, gradient, w.cols));
+}
+
+static void retraining_fits_both_splits_but_keeps_the_val_score(void **state) {
+    program_succeeds(*state, "run c.yaml coding.method=tree -o o");
+    program_succeeds(*state, "run c.yaml coding.method=tree svm.retrain=true -o p");
+    g_autoptr(json_t) plain = result_read(*state, "o");
+    g_autoptr(json_t) again = result_read(*state, "p");
+    for (const char *const *field = (const char *[]){"val_ap", "c", "val_map_by_c", NULL}; *field;
+         field++)
+        assert_true(json_equal(json_object_get(plain, *field), json_object_get(again, *field)));
+    program_succeeds(*state, "encode o data -o e");
+    assert_at_most(gradient_of(*state, "p"), 0.05 * gradient_of(*state, "o"));
+}
+
+static void patches_are_drawn_in_a_sweep(void **state) {
+    program_succeeds(*state, "sweep c.yaml coding.method=vq descriptor.type=patches "
+                             "whitening.method=none,zca --until dictionary -o o");
+    g_autofree char *svg = file_text(*state, "o/figures/mosaic.svg");
+    assert_contains(svg, "whitening.method=zca");
+    assert_contains(svg, "data:image/png;base64,");
+}
+
+static void impossible_pyramids_are_refused(void **state) {
+    program_fails(*state, 2, "run c.yaml pooling.rows=[1,2] pooling.columns=[1,2,3]",
+                  "have 2 and 3");
+    program_fails(*state, 2, "run c.yaml pooling.rows=[1,2.5]", "whole numbers");
+    program_fails(*state, 2, "run c.yaml pooling.rows=2 descriptor.type=npy", "no positions");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        project_test(each_learns_and_its_model_gives_its_scores),
+        project_test(a_flat_tree_is_nearest_word_coding),
+        project_test(retraining_fits_both_splits_but_keeps_the_val_score),
+        project_test(patches_are_drawn_in_a_sweep),
+        project_test(impossible_pyramids_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
