@@ -14,6 +14,13 @@ static double field_of(const char *folder, const char *run, const char *field) {
     return gsc_json_get_number(result, field);
 }
 
+static gsc_matrix read_matrix(const char *folder, const char *prefix, const char *ending) {
+    g_autofree char *path = g_strconcat(folder, "/", prefix, ending, NULL);
+    gsc_matrix matrix = {0};
+    assert_true(gsc_npy_read(path, &matrix, NULL));
+    return matrix;
+}
+
 /* The first test image's score for the class in SCORES, from gsc predict. */
 static double predicted(const char *folder) {
     g_autofree char *text =
@@ -35,7 +42,7 @@ static void each_learns_and_its_model_gives_its_scores(void **state) {
         "coding.method=omp coding.nonzeros=2 pooling.rows=[1,2] pooling.columns=[1,3]",
         "coding.method=lars coding.lambda=0.2 svm.retrain=true",
         "coding.mercer=rbf dictionary.rounds=0 dictionary.start=plain",
-        "coding.method=fisher whitening.method=pca whitening.size=6 pooling.rows=2",
+        "coding.method=fisher whitening.method=pca whitening.size=6 tree.branching=2 tree.depth=1",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
         program_succeeds(*state, "run c.yaml %s -o o", settings[i]);
@@ -43,7 +50,8 @@ static void each_learns_and_its_model_gives_its_scores(void **state) {
         g_autofree char *scores = file_text(*state, "o/" SCORES);
         assert_near(predicted(*state), g_ascii_strtod(strchr(scores, ' '), NULL), 0);
     }
-    assert_near(field_of(*state, "o", "mean_nonzeros"), 2 * 2 * 9 * 6, 0);
+    g_auto(gsc_matrix) weights = read_matrix(*state, "o", "/model/weights.npy");
+    assert_int_equal(weights.cols, 2 * 2 * 6 + 1); /* 2 K n, and the bias */
     program_fails(*state, 2, "code X.npy --model o", "fisher makes no code");
     program_succeeds(*state, "cache clean");
     g_autofree char *left = g_build_filename(*state, "cache/gsc/dictionary", NULL);
@@ -64,13 +72,6 @@ static void a_flat_tree_is_nearest_word_coding(void **state) {
     program_succeeds(*state, "run c.yaml coding.method=gain-shape dictionary.source=kmeans "
                              "dictionary.size=7 --until encode -o p");
     assert_true(field_of(*state, "p", "val_error") < field_of(*state, "o", "val_error"));
-}
-
-static gsc_matrix read_matrix(const char *folder, const char *prefix, const char *ending) {
-    g_autofree char *path = g_strconcat(folder, "/", prefix, ending, NULL);
-    gsc_matrix matrix = {0};
-    assert_true(gsc_npy_read(path, &matrix, NULL));
-    return matrix;
 }
 
 /* The length of the gradient of the first class's SVM objective, over train and val in e/. */
