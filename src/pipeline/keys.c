@@ -251,7 +251,8 @@ const gsc_key gsc_keys[] = {
      .help = "The share of the sample that the tree, or a flat source's words, are made from."},
 
     {KEY(coding.method, CHOICE, "l1l2"), .choice = methods, .stages = DICTIONARY | ENCODE,
-     .help = "How an image becomes a vector; see coders.md. The paper has tree, l1 and l1l2."},
+     .help = "How an image becomes a vector. The paper has the histogram of the tree's leaves, "
+             "sparse coding of each descriptor (l1), and group sparse coding of them all (l1l2)."},
     {KEY(coding.lambda, NUMBER, "0.04"), .above_min = true, .max = 1e12,
      .stages = DICTIONARY | ENCODE, .applies = is_penalised,
      .help = "The weight of the code's penalty in Eq. 1. Try 0.005 to 0.15 for l1l2, and 0.1 to "
