@@ -8,7 +8,7 @@ curves:
   - name: l1, lambda varied
     config: ../configs/group-large.yaml
     set: {coding.method: l1, dictionary.start: centroids, dictionary.gamma: 0}
-    vary: {coding.lambda: [0.2, 0.27, 0.35, 0.45, 0.6, 0.75]}
+    vary: {coding.lambda: [0.2, 0.27, 0.35, 0.45, 0.6, 0.75, 0.95]}
 
   - name: l1/l2 by image, lambda varied
     config: ../configs/group-large.yaml
@@ -22,17 +22,17 @@ curves:
   - name: l1/l2 by class, lambda varied
     config: ../configs/group-large.yaml
     set: {dictionary.group: class, dictionary.start: centroids, dictionary.gamma: 0}
-    vary: {coding.lambda: [0.01, 0.02, 0.04, 0.07, 0.1]}
+    vary: {coding.lambda: [0.02, 0.025, 0.03, 0.04, 0.06]}
 
   - name: l1/l2 by class, both varied
     config: ../configs/group-large.yaml
     set: {dictionary.group: class}
     points:
-      - {coding.lambda: 0.04, dictionary.gamma: 5e-6}
-      - {coding.lambda: 0.04, dictionary.gamma: 1e-5}
+      - {coding.lambda: 0.06, dictionary.gamma: 6e-6}
+      - {coding.lambda: 0.08, dictionary.gamma: 8e-6}
       - {coding.lambda: 0.06, dictionary.gamma: 2e-5}
-      - {coding.lambda: 0.06, dictionary.gamma: 5e-5}
-      - {coding.lambda: 0.08, dictionary.gamma: 1e-4}
+      - {coding.lambda: 0.05, dictionary.gamma: 5e-5}
+      - {coding.lambda: 0.04, dictionary.gamma: 1.2e-4}
 
 figures:
   - {name: figure-1, type: curves, x: dictionary_size, y: map}
