@@ -155,7 +155,7 @@ static void resampling_agrees_with_stb(void **state G_GNUC_UNUSED) {
 static void a_scale_is_the_resized_image(void **state G_GNUC_UNUSED) {
     static const double factors[] = {0.5, 0.2, 1, 1.3};
     g_auto(gsc_image) image = colour_scene(80, 70);
-    for (size_t type = 0; gsc_descriptor_names[type]; type++) {
+    for (size_t type = 0; gsc_descriptor_name(type); type++) {
         gsc_descriptor_options single = options_of(type, true);
         single.position = 3;
         gsc_descriptor_options options = single;

@@ -22,7 +22,7 @@ static void the_grid_keeps_its_margin(void **state) {
         size_t width, height, columns, rows;
     } cases[] = {{0, 0, 0, 0},   {1, 1, 0, 0},   {26, 90, 0, 10},   {90, 26, 10, 0},
                  {27, 27, 1, 1}, {33, 34, 1, 2}, {500, 333, 68, 44}};
-    for (size_t type = 0; gsc_descriptor_names[type]; type++) {
+    for (size_t type = 0; gsc_descriptor_name(type); type++) {
         const gsc_descriptor_options options = defaults_of(type);
         gsc_extractor *extractor;
         assert_int_equal(gsc_extractor_new(&extractor, &options, NULL), GSC_OK);
@@ -50,7 +50,7 @@ static void the_grid_keeps_its_margin(void **state) {
 static void blank_images_give_next_to_nothing(void **state) {
     (void)state;
     static const float greys[] = {0, 0.37f, 1};
-    for (size_t type = 0; gsc_descriptor_names[type]; type++)
+    for (size_t type = 0; gsc_descriptor_name(type); type++)
         for (size_t i = 0; i < 3; i++)
             for (size_t side = 1; side < 100; side *= 4) {
                 gsc_descriptor_options options = defaults_of(type);
@@ -68,7 +68,7 @@ static void blank_images_give_next_to_nothing(void **state) {
 
 static void earlier_images_leave_no_trace(void **state) {
     (void)state;
-    for (size_t type = 0; gsc_descriptor_names[type]; type++) {
+    for (size_t type = 0; gsc_descriptor_name(type); type++) {
         const gsc_descriptor_options options = defaults_of(type);
         gsc_extractor *extractor;
         assert_int_equal(gsc_extractor_new(&extractor, &options, NULL), GSC_OK);
@@ -90,7 +90,7 @@ static void earlier_images_leave_no_trace(void **state) {
 static void a_descriptor_depends_on_its_position_and_not_on_the_grid(void **state) {
     (void)state;
     gsc_image image = disc_scene(83, 83, 7);
-    for (size_t type = 0; gsc_descriptor_names[type]; type++) {
+    for (size_t type = 0; gsc_descriptor_name(type); type++) {
         gsc_descriptor_options options = defaults_of(type);
         gsc_matrix dense = describe_scene(&options, &image);
         options.margin = 41;
@@ -126,7 +126,7 @@ static void sift_is_centred_on_its_grid_point(void **state) {
 static void extreme_settings_work_on_a_small_image(void **state) {
     (void)state;
     gsc_image image = disc_scene(9, 5, 8);
-    for (size_t type = 0; gsc_descriptor_names[type]; type++) {
+    for (size_t type = 0; gsc_descriptor_name(type); type++) {
         gsc_descriptor_options options = defaults_of(type);
         options.step = 1024;
         options.margin = 2;

@@ -52,7 +52,7 @@ static void each_learns_and_its_model_gives_its_scores(void **state) {
     }
     g_auto(gsc_matrix) weights = read_matrix(*state, "o", "/model/weights.npy");
     assert_int_equal(weights.cols, 2 * 2 * 6 + 1); /* 2 K n, and the bias */
-    program_fails(*state, 2, "code X.npy --model o", "fisher makes no code");
+    program_fails(*state, 2, "code X.npy --model o --method l1 --lambda 1", "fisher makes no code");
     program_succeeds(*state, "cache clean");
     g_autofree char *left = g_build_filename(*state, "cache/gsc/dictionary", NULL);
     g_autoptr(GDir) entries = g_dir_open(left, 0, NULL);
@@ -112,11 +112,37 @@ static void patches_are_drawn_in_a_sweep(void **state) {
     assert_contains(svg, "data:image/png;base64,");
 }
 
-static void impossible_pyramids_are_refused(void **state) {
+static void a_result_from_before_a_key_has_its_default(void **state) {
+    program_succeeds(*state, "run c.yaml coding.method=tree --until classify -o o");
+    program_succeeds(*state,
+                     "run c.yaml coding.method=tree pooling.rows=2 seed=1 --until classify -o p");
+    g_autoptr(json_t) old = result_read(*state, "o");
+    json_object_del(json_object_get(old, "config"), "pooling.rows");
+    json_object_del(json_object_get(old, "in_effect"), "pooling.rows");
+    g_autofree char *path = g_build_filename(*state, "o/result.json", NULL);
+    assert_true(gsc_json_write(path, old, NULL));
+    g_autofree char *summary = program_output(*state, 0, "report o p -o both");
+    assert_null(strstr(summary, "seeds"));
+    g_autofree char *table = file_text(*state, "both/sweep.csv");
+    assert_contains(table, "pooling.rows");
+}
+
+static void a_sweep_says_why_and_prefers_no_empty_vectors(void **state) {
+    g_autofree char *plan =
+        program_output(*state, 0, "sweep c.yaml pooling.method=norm,max --dry-run");
+    assert_contains(plan, "pooling.method not as in point 1");
+    g_autofree char *summary = program_output(
+        *state, 0, "sweep c.yaml dictionary.rounds=0 coding.lambda=99 --until classify -o o");
+    assert_null(strstr(summary, "Best"));
+}
+
+static void impossible_settings_are_refused(void **state) {
     program_fails(*state, 2, "run c.yaml pooling.rows=[1,2] pooling.columns=[1,2,3]",
                   "have 2 and 3");
     program_fails(*state, 2, "run c.yaml pooling.rows=[1,2.5]", "whole numbers");
     program_fails(*state, 2, "run c.yaml pooling.rows=2 descriptor.type=npy", "no positions");
+    program_fails(*state, 2, "run c.yaml coding.mercer=rbf coding.width=0.005", "at least 0.02");
+    program_fails(*state, 2, "run c.yaml coding.method=fisher tree.depth=6", "dictionary.share");
 }
 
 int main(void) {
@@ -125,7 +151,9 @@ int main(void) {
         project_test(a_flat_tree_is_nearest_word_coding),
         project_test(retraining_fits_both_splits_but_keeps_the_val_score),
         project_test(patches_are_drawn_in_a_sweep),
-        project_test(impossible_pyramids_are_refused),
+        project_test(a_result_from_before_a_key_has_its_default),
+        project_test(a_sweep_says_why_and_prefers_no_empty_vectors),
+        project_test(impossible_settings_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

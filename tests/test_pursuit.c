@@ -57,7 +57,7 @@ static void check_products(trial *t, size_t rows) {
 }
 
 static void check_mixtures(trial *t, size_t size) {
-    const gsc_mixture code = {chosen, weights, size % (MOST_CHOSEN + 1)};
+    const gsc_blend code = {chosen, weights, size % (MOST_CHOSEN + 1)};
     const gsc_view words = {numbers(t, (size_t)ROWS * WIDTH), ROWS, WIDTH};
     float *x = numbers(t, WIDTH), *r = numbers(t, WIDTH);
     const gsc_fit fit = t->kernels->residual(x, words, code, r);

@@ -220,7 +220,8 @@ static void a_run_on_whitened_patches(void **state) {
 }
 
 static void impossible_sizes_are_refused(void **state) {
-    program_fails(*state, 2, "run c.yaml whitening.method=zca whitening.size=4", "zca keeps every");
+    program_succeeds(*state,
+                     "sweep c.yaml whitening.method=none,pca,zca whitening.size=4 --dry-run");
     program_fails(*state, 2,
                   "run c.yaml whitening.method=pca whitening.size=37 descriptor.position=1",
                   "whitening.size is 37, but a descriptor has only 36");

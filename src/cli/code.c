@@ -36,7 +36,8 @@ static void clear_flags(code_flags *flags) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(code_flags, clear_flags)
 
 /* A flag comes after those that decide whether it has an effect, and is refused if it has none. */
-static bool apply_flag(gsc_config *config, const code_flags *flags, size_t flag, GError **error) {
+static bool apply_flag(gsc_config *config, const gsc_config *stored, const code_flags *flags,
+                       size_t flag, GError **error) {
     const char *name = settings[flag].name, *value = flags->values[flag];
     const char *method = gsc_method_of(config)->name;
     g_autofree char *key_name = g_strconcat("coding.", name, NULL);
@@ -46,9 +47,8 @@ static bool apply_flag(gsc_config *config, const code_flags *flags, size_t flag,
                                     flag == WIDTH ? "without --mercer" : "on the method",
                                     flag == WIDTH ? "rbf" : method);
     if (!value)
-        return flags->model || (flag != LAMBDA && flag != NONZEROS) ||
-               gsc_refuse(error, GSC_FAILURE_USAGE, "--dictionary needs --%s for the method %s",
-                          name, method);
+        return (flag != LAMBDA && flag != NONZEROS) || (flags->model && key->applies(stored)) ||
+               gsc_refuse(error, GSC_FAILURE_USAGE, "the method %s needs --%s", method, name);
     if (gsc_key_set(key, config, value, error))
         return true;
     g_prefix_error(error, "--%s: ", name);
@@ -57,21 +57,21 @@ static bool apply_flag(gsc_config *config, const code_flags *flags, size_t flag,
 
 /* It refuses a method that cannot use what the config's own method codes with. */
 static bool choose_method(gsc_config *config, const code_flags *flags, GError **error) {
-    const bool has_tree = gsc_method_of(config)->kind == GSC_KIND_TREE;
+    const gsc_config stored = *config;
+    const gsc_coding_method *own = gsc_method_of(config);
     if (flags->values[LAMBDA])
         config->coding.scale_lambda = false;
-    if (flags->values[METHOD] && !apply_flag(config, flags, METHOD, error))
+    if (flags->values[METHOD] && !apply_flag(config, &stored, flags, METHOD, error))
         return false;
     const gsc_coding_method *method = gsc_method_of(config);
-    if (method->kind == GSC_KIND_MIXTURE)
+    if (own->kind == GSC_KIND_MIXTURE || method->kind == GSC_KIND_MIXTURE)
         return gsc_refuse(error, GSC_FAILURE_USAGE,
-                          "the method %s makes no code; gsc encode writes its vectors",
-                          method->name);
-    if ((method->kind == GSC_KIND_TREE) != has_tree)
+                          "the method fisher makes no code; gsc encode writes its vectors");
+    if (method->kind != own->kind)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "--method %s cannot code with a %s",
-                          method->name, has_tree ? "tree" : "dictionary");
+                          method->name, own->kind == GSC_KIND_TREE ? "tree" : "dictionary");
     for (size_t i = METHOD + 1; i < SETTINGS; i++)
-        if (!apply_flag(config, flags, i, error))
+        if (!apply_flag(config, &stored, flags, i, error))
             return false;
     return true;
 }

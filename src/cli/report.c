@@ -105,11 +105,12 @@ static bool report(gsc_invocation *call, GError **error) {
         return false;
     const char *const *sources = (const char *const *)call->arguments + 1;
     bool all_drawn = false;
-    const gsc_report_options options = {call->output ? call->output : *sources, gsc_warn, style,
-                                        figure, &all_drawn};
+    g_autoptr(json_t) defaults = gsc_config_defaults_as_json();
+    const gsc_report_options options = {
+        call->output ? call->output : *sources, gsc_warn, style, figure, &all_drawn, defaults};
     g_autofree char *text = !sources[1] && holds(*sources, GSC_RESULT_FILE)
                                 ? report_on_run(*sources, &options, error)
-                                : gsc_joint_report_write(sources, &options, error);
+                                : gsc_sweep_report_write(sources, &options, error);
     if (!text)
         return false;
     g_autofree char *page = g_build_filename(options.folder, GSC_REPORT_FILE, NULL);

@@ -45,7 +45,10 @@ static bool run_here(const gsc_sweep *sweep, gsc_shard shard, GError **error) {
     gsc_lock_release(&lock);
 
     const size_t failed = gsc_sweep_execute(sweep, shard);
-    g_autofree char *table = gsc_sweep_report_write(sweep->folder, gsc_warn, error);
+    g_autoptr(json_t) defaults = gsc_config_defaults_as_json();
+    const gsc_report_options options = {sweep->folder, gsc_warn, .defaults = defaults};
+    g_autofree char *table =
+        gsc_sweep_report_write((const char *[]){sweep->folder, NULL}, &options, error);
     if (!table)
         return false;
     gsc_say(sweep->session, "results are in %s", sweep->folder);

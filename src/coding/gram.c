@@ -33,7 +33,7 @@ void gsc_gram_respond(const gsc_gram *gram, gsc_view vectors, float *responses) 
                                 gram->width);
 }
 
-void gsc_gram_mix(const gsc_gram *gram, gsc_mixture mixture, float *scratch, float *responses) {
+void gsc_gram_mix(const gsc_gram *gram, gsc_blend mixture, float *scratch, float *responses) {
     if (gram->matrix.data) {
         gram->kernels->mix(gram->matrix, mixture, responses);
         return;

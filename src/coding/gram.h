@@ -28,7 +28,7 @@ bool gsc_gram_prepare(gsc_gram *gram, gsc_view words, gsc_kernel kernel, bool wa
 void gsc_gram_respond(const gsc_gram *gram, gsc_view vectors, float *responses);
 
 /* Writes the row of responses to a mixture of words. `scratch` has room for one word. */
-void gsc_gram_mix(const gsc_gram *gram, gsc_mixture mixture, float *scratch, float *responses);
+void gsc_gram_mix(const gsc_gram *gram, gsc_blend mixture, float *scratch, float *responses);
 
 /* The inner product of two words. */
 double gsc_gram_entry(const gsc_gram *gram, size_t j, size_t k);

@@ -47,15 +47,15 @@ static float sign_of(uint32_t word) {
 }
 
 /* Turns `p->values`, which belong to these signed words, into a mixture of plain ones. */
-static gsc_mixture fold(path *p, const uint32_t *words, size_t count) {
+static gsc_blend fold(path *p, const uint32_t *words, size_t count) {
     for (size_t k = 0; k < count; k++) {
         p->words[k] = words[k] / 2;
         p->values[k] *= sign_of(words[k]);
     }
-    return (gsc_mixture){p->words, p->values, count};
+    return (gsc_blend){p->words, p->values, count};
 }
 
-static gsc_mixture signed_code(path *p, const gsc_lasso_row *row) {
+static gsc_blend signed_code(path *p, const gsc_lasso_row *row) {
     memcpy(p->values, row->values, row->count * sizeof *p->values);
     return fold(p, row->words, row->count);
 }
@@ -186,7 +186,7 @@ static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
         for (size_t i = 0; i < count; i++) {
             row->x = gsc_view_row(group, first + i);
             code_row(&p, row, p.lasso.core_responses + i * p.gram->width);
-            const gsc_mixture a = signed_code(&p, row);
+            const gsc_blend a = signed_code(&p, row);
             if (gsc_sparse_rows_append(code, a.words, a.values, a.count, error) != GSC_OK)
                 return GSC_NO_MEMORY;
             objective += row->objective;

@@ -79,8 +79,8 @@ static inline size_t gsc_lasso_step_limit(const gsc_lasso *lasso) {
     return 100 + 20 * lasso->set.capacity;
 }
 
-static inline gsc_mixture gsc_lasso_mixture(const gsc_lasso_row *row) {
-    return (gsc_mixture){row->words, row->values, row->count};
+static inline gsc_blend gsc_lasso_mixture(const gsc_lasso_row *row) {
+    return (gsc_blend){row->words, row->values, row->count};
 }
 
 /* Rounds the active set's positive values into the row. */

@@ -102,7 +102,7 @@ static gsc_peak search(pursuit *p, const float *responses) {
             p->values[k] = (float)p->gains[k];
             terms += fabs(p->gains[k]);
         }
-        gsc_gram_mix(shapes, (gsc_mixture){p->words, p->values, p->count}, p->vector, p->mixed);
+        gsc_gram_mix(shapes, (gsc_blend){p->words, p->values, p->count}, p->vector, p->mixed);
         const gsc_peak best =
             shapes->kernels->largest_difference(responses, p->mixed, shapes->width);
         if (best.height > least_share * terms)

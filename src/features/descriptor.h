@@ -11,6 +11,8 @@ typedef struct {
 } gsc_grid;
 
 typedef struct {
+    const char *name;
+
     /* Checks the type's own options. */
     gsc_status (*check)(const gsc_descriptor_options *options, gsc_error *error);
 

@@ -11,8 +11,6 @@
 #include "features/resample.h"
 #include "kernels/cpu.h"
 
-const char *const gsc_descriptor_names[] = {"gabor", "sift", "patches", NULL};
-
 static const gsc_descriptor *const types[] = {
     [GSC_DESCRIPTOR_GABOR] = &gsc_gabor_descriptor,
     [GSC_DESCRIPTOR_SIFT] = &gsc_sift_descriptor,
@@ -29,6 +27,10 @@ struct gsc_extractor {
     gsc_descriptor_options options; /* with the kernel resolved */
     gsc_arena results, scratch;
 };
+
+const char *gsc_descriptor_name(size_t type) {
+    return type < sizeof types / sizeof(const gsc_descriptor *) ? types[type]->name : NULL;
+}
 
 gsc_descriptor_options gsc_descriptor_defaults(void) {
     return (gsc_descriptor_options){
@@ -56,7 +58,7 @@ gsc_status gsc_descriptor_check_range(const char *name, double value, double low
 
 gsc_status gsc_descriptor_check(const gsc_descriptor_options *options, gsc_error *error) {
     gsc_kernel kernel = options->kernel;
-    if ((size_t)options->type >= sizeof types / sizeof(const gsc_descriptor *))
+    if (!gsc_descriptor_name(options->type))
         return GSC_FAIL(error, GSC_INVALID, "there is no descriptor type %d", (int)options->type);
     if (gsc_descriptor_check_range("step", (double)options->step, 1, 1024, error) ||
         gsc_descriptor_check_range("margin", (double)options->margin, 0, 1024, error) ||

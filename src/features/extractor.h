@@ -11,8 +11,8 @@ typedef enum {
     GSC_DESCRIPTOR_PATCHES
 } gsc_descriptor_type;
 
-/* Indexed by gsc_descriptor_type, and then NULL. */
-extern const char *const gsc_descriptor_names[];
+/* NULL past the last type. */
+const char *gsc_descriptor_name(size_t type);
 
 enum { GSC_GABOR_MAX_SCALES = 8, GSC_DESCRIPTOR_MAX_SCALES = 32, GSC_POSITION_SIZE = 2 };
 

@@ -198,4 +198,4 @@ static double variance(const gsc_descriptor_options *options) {
     return 0.13;
 }
 
-const gsc_descriptor gsc_gabor_descriptor = {check, size, describe, variance};
+const gsc_descriptor gsc_gabor_descriptor = {"gabor", check, size, describe, variance};

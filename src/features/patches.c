@@ -34,4 +34,4 @@ static gsc_status describe(const gsc_descriptor_options *options, const gsc_imag
     return GSC_OK;
 }
 
-const gsc_descriptor gsc_patches_descriptor = {.check = check, .size = size, .describe = describe};
+const gsc_descriptor gsc_patches_descriptor = {"patches", check, size, describe, NULL};

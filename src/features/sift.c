@@ -90,4 +90,4 @@ static double variance(const gsc_descriptor_options *options) {
     return options->sift.root ? 0.37 : 0.53;
 }
 
-const gsc_descriptor gsc_sift_descriptor = {check, size, describe, variance};
+const gsc_descriptor gsc_sift_descriptor = {"sift", check, size, describe, variance};

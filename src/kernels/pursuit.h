@@ -24,7 +24,7 @@ typedef struct {
     const uint32_t *words;
     const float *values;
     size_t count;
-} gsc_mixture;
+} gsc_blend;
 
 typedef struct {
     double xx, xr, rr; /* the inner products of a descriptor x and its residual r */
@@ -48,10 +48,10 @@ typedef struct {
 
     /* The best key in `responses` less a mixture of the rows of `gram`, whose width is a multiple
      * of GSC_PURSUIT_PANEL. */
-    int32_t (*best_key)(const float *responses, gsc_view gram, gsc_mixture code, float lambda);
+    int32_t (*best_key)(const float *responses, gsc_view gram, gsc_blend code, float lambda);
 
     /* Writes r, which is x less a mixture of words. All three are padded. */
-    gsc_fit (*residual)(const float *x, gsc_view words, gsc_mixture code, float *r);
+    gsc_fit (*residual)(const float *x, gsc_view words, gsc_blend code, float *r);
 
     /* The inner products of a padded vector with `count` chosen rows of padded words. */
     void (*responses)(const float *vector, gsc_view words, const uint32_t *chosen, size_t count,
@@ -63,7 +63,7 @@ typedef struct {
 
     /* The rest serve signed codes, on rows whose width is a multiple of GSC_PURSUIT_PANEL.
      * Writes a mixture of the rows of `gram`. */
-    void (*mix)(gsc_view gram, gsc_mixture code, float *mixed);
+    void (*mix)(gsc_view gram, gsc_blend code, float *mixed);
 
     /* The peak of |a - b|. */
     gsc_peak (*largest_difference)(const float *a, const float *b, size_t width);

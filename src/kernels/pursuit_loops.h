@@ -75,7 +75,7 @@ static inline void column_keys(const float *product, size_t count, float lambda,
     }
 }
 
-static inline int32_t best_key(const float *responses, gsc_view gram, gsc_mixture code,
+static inline int32_t best_key(const float *responses, gsc_view gram, gsc_blend code,
                                float lambda) {
     ints best = {0}, index;
     for (int32_t l = 0; l < LANES; l++)
@@ -99,7 +99,7 @@ static inline int32_t best_key(const float *responses, gsc_view gram, gsc_mixtur
     return key;
 }
 
-static inline gsc_fit residual(const float *x, gsc_view words, gsc_mixture code, float *r) {
+static inline gsc_fit residual(const float *x, gsc_view words, gsc_blend code, float *r) {
     for (size_t c = 0; c < words.cols; c += LANES) {
         floats rest = *(const floats *)(x + c);
         for (size_t k = 0; k < code.count; k++)
@@ -169,7 +169,7 @@ static inline void update(double *h, size_t stride, size_t count, const double *
     }
 }
 
-static inline void mix(gsc_view gram, gsc_mixture code, float *mixed) {
+static inline void mix(gsc_view gram, gsc_blend code, float *mixed) {
     for (size_t first = 0; first < gram.cols; first += (size_t)CHAINS * LANES) {
         floats sums[CHAINS] = {0};
         for (size_t k = 0; k < code.count; k++) {

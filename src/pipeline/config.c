@@ -11,6 +11,12 @@
 /* Coders and learning hold a matrix of words x words. */
 enum { LEAF_LIMIT = 1 << 17, WORD_LIMIT = 1 << 15 };
 
+/* EM holds a matrix of descriptors x Gaussians. */
+static const double MIXTURE_LIMIT = 1 << 28;
+
+/* Below it, the RBF's values at words of length 1 have too few correct digits. */
+static const double LEAST_WIDTH = 0.02;
+
 gsc_config gsc_config_defaults(void) {
     gsc_config config = {0};
     for (const gsc_key *key = gsc_keys; key->name; key++)
@@ -28,19 +34,38 @@ bool gsc_config_override(gsc_config *config, const char *assignment, GError **er
     return key && gsc_key_set(key, config, parts[1], error);
 }
 
+static bool check_words(const gsc_config *config, GError **error) {
+    const gsc_coding_method *method = gsc_method_of(config);
+    const bool flat = gsc_sources[config->dictionary.source].flat;
+    const double words =
+        flat ? (double)config->dictionary.size : pow(config->tree.branching, config->tree.depth);
+    const int limit = method->kind == GSC_KIND_TREE ? LEAF_LIMIT : WORD_LIMIT;
+    if (words > limit)
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "tree.branching %zu and tree.depth %zu give %.15g words; the limit for "
+                          "coding.method %s is %d",
+                          config->tree.branching, config->tree.depth, words, method->name, limit);
+    const double rows = (double)config->sample.max * config->dictionary.share;
+    return method->kind != GSC_KIND_MIXTURE || words * rows <= MIXTURE_LIMIT ||
+           gsc_refuse(error, GSC_FAILURE_USAGE,
+                      "%.15g Gaussians can be fitted to at most %.0f descriptors, but sample.max "
+                      "times dictionary.share is %.0f; lower one of them, or %s",
+                      words, floor(MIXTURE_LIMIT / words), rows,
+                      flat ? "dictionary.size" : "tree.depth");
+}
+
 bool gsc_config_check(const gsc_config *config, GError **error) {
     if (config->dataset.val_share + config->dataset.test_share >= 1)
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "dataset.val_share and dataset.test_share leave nothing for training");
-    const double leaves = pow(config->tree.branching, config->tree.depth);
-    const int limit = gsc_method_of(config)->kind == GSC_KIND_TREE ? LEAF_LIMIT : WORD_LIMIT;
-    if (!gsc_sources[config->dictionary.source].flat && leaves > limit)
-        return gsc_refuse(error, GSC_FAILURE_USAGE,
-                          "tree.branching %zu and tree.depth %zu give %.15g words; the limit for "
-                          "coding.method %s is %d",
-                          config->tree.branching, config->tree.depth, leaves,
-                          gsc_method_of(config)->name, limit);
-    return gsc_describer_check(config, error) && gsc_vectoriser_check(config, error);
+    if (gsc_coding_options_of(config, GSC_KERNEL_AUTO).mercer == GSC_MERCER_RBF &&
+        config->coding.width < LEAST_WIDTH)
+        return gsc_refuse(
+            error, GSC_FAILURE_USAGE,
+            "coding.width must be at least %g for descriptors of mean length 1, not %g",
+            LEAST_WIDTH, config->coding.width);
+    return check_words(config, error) && gsc_describer_check(config, error) &&
+           gsc_vectoriser_check(config, error);
 }
 
 json_t *gsc_config_to_json(const gsc_config *config) {
@@ -50,10 +75,15 @@ json_t *gsc_config_to_json(const gsc_config *config) {
     return settings;
 }
 
+json_t *gsc_config_defaults_as_json(void) {
+    const gsc_config config = gsc_config_defaults();
+    return gsc_config_to_json(&config);
+}
+
 static json_t *read_by_any(const gsc_config *config, unsigned stages) {
     json_t *settings = json_object();
     for (const gsc_key *key = gsc_keys; key->name; key++)
-        if ((key->stages & stages) && (!key->applies || key->applies(config)))
+        if (gsc_key_is_read(key, config, stages))
             json_object_set_new(settings, key->name, gsc_key_get(key, config));
     return settings;
 }

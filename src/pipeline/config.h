@@ -89,6 +89,9 @@ gsc_config gsc_config_defaults(void);
 /* False for descriptor.type npy. */
 bool gsc_config_reads_images(const gsc_config *config);
 
+/* False if the first words are kept as they come. */
+bool gsc_dictionary_reads_sample(const gsc_config *config);
+
 /* Applies a YAML file, after those that it extends. Errors name the file and the line. */
 bool gsc_config_read(gsc_config *config, const char *path, GError **error);
 
@@ -103,6 +106,7 @@ char *gsc_config_to_yaml(const gsc_config *config);
 
 /* Every key, by its dotted name. */
 json_t *gsc_config_to_json(const gsc_config *config);
+json_t *gsc_config_defaults_as_json(void);
 
 /* The same for only those keys that `stage` reads under these settings, less the optional keys at
  * their defaults. */

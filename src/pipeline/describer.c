@@ -79,10 +79,11 @@ size_t gsc_describer_size(const gsc_config *config) {
 
 gsc_whitening_options gsc_describer_whitening(const gsc_config *config) {
     const bool has_position = gsc_config_reads_images(config) && config->descriptor.position > 0;
-    return (gsc_whitening_options){.method = (gsc_whitening_method)config->whitening.method,
-                                   .size = config->whitening.size,
-                                   .floor = config->whitening.floor,
-                                   .passed = has_position ? GSC_POSITION_SIZE : 0};
+    return (gsc_whitening_options){
+        .method = (gsc_whitening_method)config->whitening.method,
+        .size = config->whitening.method == GSC_WHITENING_PCA ? config->whitening.size : 0,
+        .floor = config->whitening.floor,
+        .passed = has_position ? GSC_POSITION_SIZE : 0};
 }
 
 size_t gsc_describer_coded_size(const gsc_config *config) {

@@ -23,9 +23,9 @@ enum {
 
 /* Those that are computed, and then npy. */
 static const char *descriptor_types(size_t index) {
-    const size_t computed = g_strv_length((char **)gsc_descriptor_names);
-    return index < computed ? gsc_descriptor_names[index]
-                            : (const char *[]){"npy", NULL}[index - computed];
+    if (gsc_descriptor_name(index))
+        return gsc_descriptor_name(index);
+    return gsc_descriptor_name(index - 1) ? "npy" : NULL;
 }
 
 static const char *whitenings(size_t index) {
@@ -71,7 +71,7 @@ static const char *vector_norms(size_t index) {
 /* When a key is read. */
 
 bool gsc_config_reads_images(const gsc_config *config) {
-    return gsc_descriptor_names[config->descriptor.type] != NULL;
+    return gsc_descriptor_name(config->descriptor.type) != NULL;
 }
 
 static bool is_npy(const gsc_config *config) {
@@ -91,7 +91,7 @@ static bool is_sift(const gsc_config *config) {
 }
 
 static bool is_patches(const gsc_config *config) {
-    return !g_strcmp0(gsc_descriptor_names[config->descriptor.type], "patches");
+    return config->descriptor.type == GSC_DESCRIPTOR_PATCHES;
 }
 
 static bool appends_colour(const gsc_config *config) {
@@ -100,6 +100,10 @@ static bool appends_colour(const gsc_config *config) {
 
 static bool whitens(const gsc_config *config) {
     return config->whitening.method;
+}
+
+static bool is_pca(const gsc_config *config) {
+    return config->whitening.method == GSC_WHITENING_PCA;
 }
 
 static bool is_flat(const gsc_config *config) {
@@ -150,7 +154,7 @@ static bool learns_from_groups(const gsc_config *config) {
     return learns(config) && is_grouped(config);
 }
 
-static bool reads_sample(const gsc_config *config) {
+bool gsc_dictionary_reads_sample(const gsc_config *config) {
     return learns(config) || is_mixture(config);
 }
 
@@ -228,7 +232,7 @@ const gsc_key gsc_keys[] = {
      .help = "Gives descriptors equal variance along their principal axes, in those axes (pca) or "
              "turned back (zca)."},
     {KEY(whitening.size, INTEGER, "0"), .max = GSC_DESCRIPTOR_SIZE_LIMIT, .stages = SAMPLE,
-     .applies = whitens, .help = "pca: the leading axes to keep. 0 keeps all."},
+     .applies = is_pca, .help = "pca: the leading axes to keep. 0 keeps all."},
     {KEY(whitening.floor, NUMBER, "0.1"), .max = 1e6, .stages = SAMPLE, .applies = whitens,
      .help = "Added to each axis's variance, as a share of their mean. More whitens less."},
 
@@ -296,7 +300,7 @@ const gsc_key gsc_keys[] = {
      .applies = learns,
      .help = "Keeps each word's length at most 1, or leaves it free as Eq. 11 does."},
     {KEY(dictionary.share, NUMBER, "0.1"), .above_min = true, .max = 1, .stages = DICTIONARY,
-     .applies = reads_sample,
+     .applies = gsc_dictionary_reads_sample,
      .help = "The share of the sample that learning uses. Raise it for few images or many words."},
     {KEY(dictionary.iterations, INTEGER, "20"), .min = 1, .max = 10000, .stages = DICTIONARY,
      .applies = is_mixture,

@@ -35,6 +35,11 @@ typedef struct {
 /* The last has no name. The keys of a section are adjacent. */
 extern const gsc_key gsc_keys[];
 
+/* By any of the stages whose bits are set. */
+static inline bool gsc_key_is_read(const gsc_key *key, const gsc_config *config, unsigned stages) {
+    return (key->stages & stages) && (!key->applies || key->applies(config));
+}
+
 /* The error for an unknown name suggests the nearest key. */
 const gsc_key *gsc_key_find(const char *name, GError **error);
 

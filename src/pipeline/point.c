@@ -7,6 +7,7 @@
 #include "pipeline/methods.h"
 #include "pipeline/steps.h"
 #include "report/results.h"
+#include "report/setting.h"
 #include "report/sweep_report.h"
 
 enum { WORDS_LIMIT = 100, HASH_DIGITS = 8 };
@@ -39,8 +40,7 @@ char *gsc_point_name(const gsc_config *config) {
         const bool changed = value && !gsc_key_is_default(key, config);
         if (changed ? !g_strv_contains(leading, key->name)
                     : value && g_strv_contains(always, key->name)) {
-            const char *dot = strchr(key->name, '.');
-            g_string_append_printf(name, "_%s", dot ? dot + 1 : key->name);
+            g_string_append_printf(name, "_%s", gsc_short_key(key->name));
             append_value(name, value);
         }
         if (!changed)

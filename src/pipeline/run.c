@@ -10,6 +10,8 @@
 #include "pipeline/steps.h"
 
 static bool is_input(const gsc_run *run, gsc_step_id step, gsc_step_id input) {
+    if (step == GSC_STEP_DICTIONARY && input == GSC_STEP_SAMPLE)
+        return gsc_dictionary_reads_sample(&run->config);
     return (gsc_steps[step].inputs >> input & 1) && run->steps[input].planned;
 }
 

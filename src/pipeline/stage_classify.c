@@ -105,9 +105,11 @@ bool gsc_stage_classify(const gsc_run *run, const gsc_step *step G_GNUC_UNUSED, 
     note_choice(c, &svm, output);
     if (run->config.svm.retrain) {
         const double *chosen = &c->values[svm.chosen];
+        const size_t unconverged = svm.unconverged;
         gsc_svm_free(&svm);
         if (!train(run, both, (gsc_examples){0}, chosen, 1, &svm, error))
             return false;
+        svm.unconverged += unconverged;
     }
     warn_of_fits(dataset, &svm, output);
     return put_classifier(dataset, &svm, output, error);

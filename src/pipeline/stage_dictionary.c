@@ -27,13 +27,13 @@ bool gsc_groups_are_classes(const gsc_config *config) {
            config->dictionary.group == GSC_GROUP_CLASS;
 }
 
-static size_t add_image(grouping *g, const gsc_selection *selection, size_t image) {
+static size_t add_image(grouping *g, const gsc_sample_part *selection, size_t image) {
     const size_t first = selection->starts[image], count = selection->starts[image + 1] - first;
     g_array_append_vals(g->rows, selection->rows + first, count);
     return count;
 }
 
-static size_t add_class(grouping *g, const gsc_selection *selection, const gsc_item *images,
+static size_t add_class(grouping *g, const gsc_sample_part *selection, const gsc_item *images,
                         size_t class) {
     size_t count = 0;
     for (size_t i = 0; i < selection->images; i++)
@@ -45,7 +45,7 @@ static size_t add_class(grouping *g, const gsc_selection *selection, const gsc_i
 static grouping make_groups(const gsc_run *run) {
     const gsc_dataset *dataset = run->corpus->dataset;
     const gsc_item *images = dataset->items + gsc_dataset_split(dataset, GSC_SPLIT_TRAIN).first;
-    g_auto(gsc_selection) selection =
+    g_auto(gsc_sample_part) selection =
         gsc_select_sample(run, GSC_STAGE_DICTIONARY, run->config.dictionary.share);
     const bool by_class = gsc_groups_are_classes(&run->config);
     grouping g = {g_array_new(false, false, sizeof(size_t)),

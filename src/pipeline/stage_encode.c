@@ -31,7 +31,8 @@ static void summarise(const gsc_encoded_image *summaries, const char *const *pat
                       "images too small for a descriptor have a zero vector: %zu, the first %s",
                       empty, paths[first_empty]);
     if (nonzeros == 0 && empty < count)
-        gsc_step_warn(output, "no image uses any word; lower coding.lambda");
+        gsc_step_warn(
+            output, "no image uses any word; lower coding.lambda, or raise an RBF's coding.width");
 }
 
 bool gsc_stage_encode(const gsc_run *run, const gsc_step *step, gsc_bundle *output,

@@ -105,12 +105,12 @@ bool gsc_stage_sample(const gsc_run *run, const gsc_step *step, gsc_bundle *outp
     return true;
 }
 
-gsc_selection gsc_select_sample(const gsc_run *run, gsc_stage stage, double share) {
+gsc_sample_part gsc_select_sample(const gsc_run *run, gsc_stage stage, double share) {
     const gsc_bundle *sample = gsc_run_output(run, GSC_STEP_SAMPLE);
     const json_t *counts = json_object_get(sample->facts, "counts");
     const size_t images = json_array_size(counts);
-    const gsc_selection selection = {g_new0(size_t, gsc_bundle_view(sample, "descriptors").rows),
-                                     g_new0(size_t, images + 1), images};
+    const gsc_sample_part selection = {g_new0(size_t, gsc_bundle_view(sample, "descriptors").rows),
+                                       g_new0(size_t, images + 1), images};
     for (size_t i = 0, first = 0; i < images; i++) {
         const size_t limit = (size_t)json_integer_value(json_array_get(counts, i));
         const size_t count = share_of(limit, share);
@@ -124,7 +124,7 @@ gsc_selection gsc_select_sample(const gsc_run *run, gsc_stage stage, double shar
     return selection;
 }
 
-void gsc_selection_clear(gsc_selection *selection) {
+void gsc_sample_part_clear(gsc_sample_part *selection) {
     g_free(selection->rows);
     g_free(selection->starts);
 }
@@ -132,7 +132,7 @@ void gsc_selection_clear(gsc_selection *selection) {
 bool gsc_gather_sample(const gsc_run *run, gsc_stage stage, double share, gsc_matrix *part,
                        GError **error) {
     const gsc_view sample = gsc_bundle_view(gsc_run_output(run, GSC_STEP_SAMPLE), "descriptors");
-    g_auto(gsc_selection) selection = gsc_select_sample(run, stage, share);
+    g_auto(gsc_sample_part) selection = gsc_select_sample(run, stage, share);
     gsc_error cause;
     if (!gsc_succeeded(
             gsc_matrix_new(part, selection.starts[selection.images], sample.cols, &cause), &cause,

@@ -3,6 +3,7 @@
  * Makes the facts "test" (see evaluation.h), "bootstrap" and "word_use" for result.json, and
  * "details" for details.json. */
 #include "classify/bootstrap.h"
+#include "coding/coder.h"
 #include "pipeline/details.h"
 #include "pipeline/evaluation.h"
 #include "pipeline/steps.h"
@@ -50,8 +51,8 @@ bool gsc_stage_score(const gsc_run *run, const gsc_step *step, gsc_bundle *outpu
     gsc_bundle_note(output, "details", details);
     return note(output, "test", gsc_evaluate(run->corpus->dataset, step->split, scores, error)) &&
            note(output, "bootstrap", bootstrap_of(run->corpus, step->split, scores, error)) &&
-           (!vectoriser.coder ||
-            note(output, "word_use", gsc_word_use_of(run, &vectoriser, error))) &&
            gsc_detail_classes(run, scores, details, error) &&
-           gsc_detail_words(run, vectoriser.words, details, error);
+           (!vectoriser.coder ||
+            (note(output, "word_use", gsc_word_use_of(run, &vectoriser, error)) &&
+             gsc_detail_words(run, vectoriser.coder->dictionary, details, error)));
 }

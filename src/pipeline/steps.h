@@ -39,13 +39,13 @@ void gsc_step_warn(gsc_bundle *output, const char *format, ...) G_GNUC_PRINTF(2,
 typedef struct {
     size_t *rows, *starts;
     size_t images;
-} gsc_selection;
+} gsc_sample_part;
 
 /* Each stage draws its own. */
-gsc_selection gsc_select_sample(const gsc_run *run, gsc_stage stage, double share);
+gsc_sample_part gsc_select_sample(const gsc_run *run, gsc_stage stage, double share);
 
-void gsc_selection_clear(gsc_selection *selection);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_selection, gsc_selection_clear)
+void gsc_sample_part_clear(gsc_sample_part *selection);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_sample_part, gsc_sample_part_clear)
 
 /* A copy of the rows of that selection. */
 bool gsc_gather_sample(const gsc_run *run, gsc_stage stage, double share, gsc_matrix *part,

@@ -1,4 +1,5 @@
 /* The text of a sweep's --dry-run. Points are numbered from 1, as its progress lines are. */
+#include "pipeline/keys.h"
 #include "pipeline/steps.h"
 #include "pipeline/sweep.h"
 
@@ -16,14 +17,14 @@ static size_t maker_of(const outlook *o, const gsc_run *run, gsc_step_id id) {
 /* Names the settings that the step reads and that differ from `other`'s. False if there is none. */
 static bool append_differences(GString *text, const gsc_run *run, const gsc_run *other,
                                gsc_step_id id) {
-    g_autoptr(json_t) ours = gsc_config_read_by(&run->config, gsc_steps[id].stage);
-    g_autoptr(json_t) theirs = gsc_config_read_by(&other->config, gsc_steps[id].stage);
     const size_t before = text->len;
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach(ours, name, value) {
-        if (json_object_get(theirs, name) && !json_equal(value, json_object_get(theirs, name)))
-            g_string_append_printf(text, "%s%s", text->len > before ? ", " : "", name);
+    for (const gsc_key *key = gsc_keys; key->name; key++) {
+        const unsigned stage = 1U << gsc_steps[id].stage;
+        g_autoptr(json_t) ours = gsc_key_get(key, &run->config);
+        g_autoptr(json_t) theirs = gsc_key_get(key, &other->config);
+        if (gsc_key_is_read(key, &run->config, stage) &&
+            gsc_key_is_read(key, &other->config, stage) && !json_equal(ours, theirs))
+            g_string_append_printf(text, "%s%s", text->len > before ? ", " : "", key->name);
     }
     return text->len > before;
 }

@@ -41,8 +41,7 @@ static bool prepare_codes(gsc_vectoriser *v, gsc_kernel kernel, int threads, GEr
     v->coder = gsc_vocabulary_coder(v->vocabulary, v->config, kernel, error);
     if (!v->coder)
         return false;
-    v->words = v->coder->dictionary;
-    v->size *= v->words.rows;
+    v->size *= v->coder->dictionary.rows;
     v->codes = g_ptr_array_new_with_free_func(free_code);
     for (int i = 0; i < threads; i++) {
         gsc_code *code = NULL;
@@ -57,7 +56,6 @@ static bool prepare_codes(gsc_vectoriser *v, gsc_kernel kernel, int threads, GEr
 static bool prepare_mixture(gsc_vectoriser *v, GError **error) {
     const gsc_mixture mixture = gsc_vocabulary_mixture(v->vocabulary);
     gsc_error cause;
-    v->words = gsc_matrix_view(mixture.means);
     v->size *= gsc_fisher_size(&mixture);
     return gsc_succeeded(gsc_mixture_check(&mixture, &cause), &cause, error);
 }

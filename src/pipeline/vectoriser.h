@@ -18,7 +18,6 @@ typedef struct {
     gsc_pyramid pyramid;
     gsc_coder *coder; /* NULL for a mixture */
     GPtrArray *codes; /* one a thread, if there is a coder */
-    gsc_view words;   /* the dictionary, the leaves or the means */
     size_t size;      /* of a vector */
 } gsc_vectoriser;
 

@@ -119,7 +119,7 @@ static void write_commands(const plot *p, bool legend) {
     }
 }
 
-void gsc_plot_curves(gsc_figure *figure, const gsc_selection *selection) {
+void gsc_plot_curves(gsc_figure *figure, const gsc_plotted *selection) {
     const gsc_figure_spec *spec = &figure->spec;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     plot p = {.figure = figure,

@@ -43,7 +43,7 @@ static void write_commands(gsc_figure *figure, const grid *g, double least, doub
                    g_str_equal(g->value, "val_map") ? "%.4f" : "%.5g");
 }
 
-void gsc_plot_heatmap(gsc_figure *figure, const gsc_selection *selection) {
+void gsc_plot_heatmap(gsc_figure *figure, const gsc_plotted *selection) {
     const gsc_figure_spec *spec = &figure->spec;
     grid g = {.x = spec->x.quantity ? spec->x.quantity : "coding.lambda",
               .y = spec->y.quantity ? spec->y.quantity : "dictionary.gamma",

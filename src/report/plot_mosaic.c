@@ -20,7 +20,7 @@ static void add_panel(gsc_figure *figure, const gsc_setting *setting) {
                    figure->pictures->len);
 }
 
-void gsc_plot_mosaic(gsc_figure *figure, const gsc_selection *selection) {
+void gsc_plot_mosaic(gsc_figure *figure, const gsc_plotted *selection) {
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     for (size_t i = 0; i < selection->settings->len; i++)
         if (mosaic_of(selection->settings->pdata[i]))

@@ -22,7 +22,7 @@ static void add_dots(gsc_figure *figure, const gsc_setting *setting, size_t seri
 }
 
 /* A series is a setting if there are few, and otherwise a curve. Returns their names. */
-static GPtrArray *add_series(gsc_figure *figure, const gsc_selection *selection,
+static GPtrArray *add_series(gsc_figure *figure, const gsc_plotted *selection,
                              const GPtrArray *classes, const char *field) {
     GPtrArray *names = g_ptr_array_new();
     const bool few = selection->settings->len <= SERIES_LIMIT;
@@ -40,7 +40,7 @@ static GPtrArray *add_series(gsc_figure *figure, const gsc_selection *selection,
     return names;
 }
 
-void gsc_plot_classes(gsc_figure *figure, const gsc_selection *selection) {
+void gsc_plot_classes(gsc_figure *figure, const gsc_plotted *selection) {
     const bool test = gsc_study_has(selection->study, "map");
     const char *field = test ? "ap" : "val_ap";
     g_autoptr(GPtrArray) classes = gsc_settings_classes(selection->settings, field);
@@ -82,7 +82,7 @@ static bool add_difference(gsc_table *table, const gsc_setting *setting, const g
     return true;
 }
 
-void gsc_plot_differences(gsc_figure *figure, const gsc_selection *selection) {
+void gsc_plot_differences(gsc_figure *figure, const gsc_plotted *selection) {
     const gsc_setting *best = selection->study->best;
     if (!best)
         return;

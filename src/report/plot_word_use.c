@@ -44,7 +44,7 @@ static void add_panel(gsc_figure *figure, const gsc_setting *setting, size_t pan
     gsc_figure_say(figure, "\n");
 }
 
-void gsc_plot_word_use(gsc_figure *figure, const gsc_selection *selection) {
+void gsc_plot_word_use(gsc_figure *figure, const gsc_plotted *selection) {
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     for (size_t i = 0; i < selection->settings->len; i++)
         if (json_array_size(json_object_get(use_of(selection->settings->pdata[i]), "counts")))

@@ -12,6 +12,7 @@ typedef struct {
     json_t *style;      /* fields that override those of the figures' specs, or NULL */
     const char *figure; /* the one figure that `style` is for, or NULL for all */
     bool *all_drawn;    /* if not NULL, is set to whether gnuplot drew every figure */
+    json_t *defaults;   /* of the config's keys, for a sweep */
 } gsc_report_options;
 
 typedef struct {

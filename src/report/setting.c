@@ -43,7 +43,13 @@ double gsc_setting_ap(const gsc_setting *setting, const char *field, const char 
     return sum / (double)count;
 }
 
-/* The key without its section, unless that is a bare word like "type" or another key ends so. */
+const char *gsc_short_key(const char *key) {
+    static const char *const vague[] = {".method", ".size", ".floor", NULL};
+    const char *dot = strrchr(key, '.');
+    return !dot || g_strv_contains(vague, dot) ? key : dot + 1;
+}
+
+/* In a label, a key also keeps its section if it is a type or a path, or another key ends so. */
 static const char *short_name(const char *key, const GPtrArray *keys) {
     const char *dot = strrchr(key, '.');
     if (!dot || g_str_equal(dot, ".type") || g_str_equal(dot, ".path"))
@@ -51,7 +57,7 @@ static const char *short_name(const char *key, const GPtrArray *keys) {
     for (size_t i = 0; i < keys->len; i++)
         if (keys->pdata[i] != key && g_str_has_suffix(keys->pdata[i], dot))
             return key;
-    return dot + 1;
+    return gsc_short_key(key);
 }
 
 char *gsc_setting_text(const gsc_setting *setting, const GPtrArray *keys, const char *omitted) {
@@ -118,16 +124,22 @@ static bool differ_in(const json_t *a, const json_t *b, const char *key) {
     return x && y && !g_str_equal(key, "seed") && !json_equal(x, y);
 }
 
+static bool is_in_effect(const json_t *result, const char *key) {
+    return json_object_get(json_object_get(result, "in_effect"), key);
+}
+
 /* But for the seed. Results that do not say which keys and data they read must agree on all keys.
  */
 static bool did_the_same(const json_t *a, const json_t *b) {
     const json_t *data = json_object_get(a, "data"), *other_data = json_object_get(b, "data");
-    const char *field = data && other_data ? "in_effect" : "config";
-    json_t *settings = json_object_get(a, field);
-    for (void *at = json_object_iter(settings); at; at = json_object_iter_next(settings, at))
-        if (differ_in(settings, json_object_get(b, field), json_object_iter_key(at)))
+    json_t *config = json_object_get(a, "config");
+    for (void *at = json_object_iter(config); at; at = json_object_iter_next(config, at)) {
+        const char *key = json_object_iter_key(at);
+        const bool counts = !data || !other_data || is_in_effect(a, key) || is_in_effect(b, key);
+        if (counts && differ_in(config, json_object_get(b, "config"), key))
             return false;
-    return settings && (!data || !other_data || json_equal(data, other_data));
+    }
+    return config && (!data || !other_data || json_equal(data, other_data));
 }
 
 static bool is_replicate(const gsc_setting *setting, const json_t *result) {
@@ -198,7 +210,8 @@ void gsc_study_find_settings(gsc_study *study) {
     double highest = -INFINITY;
     for (size_t i = 0; i < study->settings->len; i++) {
         const double val_map = gsc_setting_mean(study->settings->pdata[i], "val_map");
-        if (val_map > highest) {
+        if (val_map > highest &&
+            gsc_setting_mean(study->settings->pdata[i], "val_mean_nonzeros") != 0) {
             highest = val_map;
             study->best = study->settings->pdata[i];
         }

@@ -29,3 +29,6 @@ size_t gsc_setting_level(const gsc_setting *setting, const char *quantity, const
 
 /* The names of the classes that any of the settings has in `field`, borrowed from them. */
 GPtrArray *gsc_settings_classes(const GPtrArray *settings, const char *field);
+
+/* A key's name without its section, unless the rest is a word as vague as "method". */
+const char *gsc_short_key(const char *key);

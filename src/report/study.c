@@ -151,7 +151,8 @@ static bool add_folder(gsc_study *study, const char *folder, bool alone, GError 
     return true;
 }
 
-bool gsc_study_read(gsc_study *study, const char *const *folders, GError **error) {
+bool gsc_study_read(gsc_study *study, const char *const *folders, json_t *defaults,
+                    GError **error) {
     *study = (gsc_study){.title = folders[1] ? g_strdup("Comparison") : gsc_folder_title(*folders),
                          .figures = json_array(),
                          .curves = g_ptr_array_new_with_free_func(free_curve),
@@ -161,6 +162,8 @@ bool gsc_study_read(gsc_study *study, const char *const *folders, GError **error
     for (size_t i = 0; folders[i]; i++)
         if (!add_folder(study, folders[i], !folders[1], error))
             return false;
+    for (size_t i = 0; i < study->points->len; i++)
+        json_object_update_missing(((gsc_study_point *)study->points->pdata[i])->config, defaults);
     gsc_study_find_settings(study);
     return true;
 }

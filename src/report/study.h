@@ -33,12 +33,14 @@ typedef struct {
     char *title;
     json_t *figures; /* a list of valid specs */
     GPtrArray *curves, *points, *settings;
-    GPtrArray *keys;         /* as for a curve */
-    const gsc_setting *best; /* the first with the highest mean val mAP, or NULL */
+    GPtrArray *keys; /* as for a curve */
+    const gsc_setting
+        *best; /* the first with the highest mean val mAP and any non-zeros, or NULL */
 } gsc_study;
 
-/* `folders` ends in NULL, and `study` arrives zeroed. Curves of one name become one curve. */
-bool gsc_study_read(gsc_study *study, const char *const *folders, GError **error);
+/* `folders` ends in NULL, and `study` arrives zeroed. Curves of one name become one curve. A result
+ * from before a key existed takes its value from `defaults`. */
+bool gsc_study_read(gsc_study *study, const char *const *folders, json_t *defaults, GError **error);
 
 void gsc_study_clear(gsc_study *study);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_study, gsc_study_clear)

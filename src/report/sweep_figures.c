@@ -44,7 +44,7 @@ static void draw(gsc_report *report, const gsc_study *study, json_t *fields, boo
             if (!g_ptr_array_find(settings, curve->settings->pdata[i], NULL))
                 g_ptr_array_add(settings, curve->settings->pdata[i]);
     }
-    plotters[figure.spec.type](&figure, &(gsc_selection){study, curves, settings});
+    plotters[figure.spec.type](&figure, &(gsc_plotted){study, curves, settings});
     gsc_figure_draw_section(&figure, report);
     if (asked && !gsc_table_rows(&figure.table))
         gsc_report_note(report, "The figure %s is left out: no point has its data yet.",

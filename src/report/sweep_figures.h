@@ -9,9 +9,9 @@
 typedef struct {
     const gsc_study *study;
     GPtrArray *curves, *settings;
-} gsc_selection;
+} gsc_plotted;
 
-typedef void gsc_plotter(gsc_figure *figure, const gsc_selection *selection);
+typedef void gsc_plotter(gsc_figure *figure, const gsc_plotted *selection);
 
 gsc_plotter gsc_plot_curves, gsc_plot_heatmap, gsc_plot_word_use, gsc_plot_classes,
     gsc_plot_differences, gsc_plot_mosaic;

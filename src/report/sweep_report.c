@@ -89,12 +89,13 @@ static bool write_report(gsc_report *report, const gsc_study *study, const gsc_t
     return gsc_report_finish(report, study->title, subtitle, error);
 }
 
-char *gsc_joint_report_write(const char *const *sources, const gsc_report_options *options,
+char *gsc_sweep_report_write(const char *const *sources, const gsc_report_options *options,
                              GError **error) {
     /* The results are read under the lock, so that the last report to be written is the newest. */
     g_auto(gsc_report) report = {0};
     g_auto(gsc_study) study = {0};
-    if (!gsc_report_start(&report, options, error) || !gsc_study_read(&study, sources, error))
+    if (!gsc_report_start(&report, options, error) ||
+        !gsc_study_read(&study, sources, options->defaults, error))
         return NULL;
     g_auto(gsc_table) summary = gsc_summary_table(&study);
     if (!write_report(&report, &study, &summary, error))
@@ -106,9 +107,4 @@ char *gsc_joint_report_write(const char *const *sources, const gsc_report_option
         g_string_append_printf(text, "\n%s\n", best);
     }
     return g_string_free(text, false);
-}
-
-char *gsc_sweep_report_write(const char *folder, gsc_warner *warn, GError **error) {
-    return gsc_joint_report_write((const char *[]){folder, NULL},
-                                  &(gsc_report_options){.folder = folder, .warn = warn}, error);
 }

@@ -7,9 +7,10 @@ enum { GSC_SWEEP_FORMAT = 1 };
 
 #define GSC_SWEEP_FILE "sweep.json"
 
-/* A point's folder that has this file has failed, and the file says why. */
 /* In a point's folder: its "config", for as long as no result gives that. */
 #define GSC_PLAN_FILE ".gsc/plan.json"
+
+/* A point's folder that has this file has failed, and the file says why. */
 #define GSC_FAILURE_FILE "error.txt"
 
 /* Checks the "figures" of the object in sweep.json, which may have none, against its "curves" and
@@ -17,10 +18,8 @@ enum { GSC_SWEEP_FORMAT = 1 };
  * scalars need no conversion. An error is one of usage, and names the figure and the field. */
 bool gsc_sweep_report_check(const json_t *sweep, const json_t *config, GError **error);
 
-/* Writes sweep.csv, differences.csv, figures/ and report.html under a lock of its own, and returns
- * the table for the terminal, which the caller frees. Trouble with gnuplot is only a warning. */
-char *gsc_sweep_report_write(const char *folder, gsc_warner *warn, GError **error);
-
-/* The same, for the sweeps and runs in `sources`, which ends in NULL, taken together. */
-char *gsc_joint_report_write(const char *const *sources, const gsc_report_options *options,
+/* For the sweeps and runs in `sources`, which ends in NULL, taken together. Writes sweep.csv,
+ * differences.csv, figures/ and report.html under a lock of its own, and returns the table for the
+ * terminal, which the caller frees. Trouble with gnuplot is only a warning. */
+char *gsc_sweep_report_write(const char *const *sources, const gsc_report_options *options,
                              GError **error);
