@@ -1,7 +1,7 @@
 # To draw it again, run this in its folder: gnuplot figure-1.gp
 name = 'figure-1'
 width = 7  # inches
-height = 5.2
+height = 5.45
 face = 'Helvetica,10'
 dpi = 160.0
 
@@ -30,17 +30,21 @@ set yrange [*:*]
 set grid ytics
 set autoscale xfix
 set offsets graph 0.04, graph 0.04, 0, 0
-set key at screen 0.5, character 0.4 center bottom vertical maxrows 2 Left reverse samplen 2.5 spacing 1.2
-set bmargin 6.9
+set key at screen 0.5, character 0.4 center bottom vertical maxrows 3 Left reverse samplen 2.5 spacing 1.2
+set bmargin 8.15
 set errorbars 0.6
 of(line, x) = $1 == line ? x : NaN
 plot \
     data skip 1 using (of(1, $2)):3:4:5 with yerrorbars lc rgb '#0072b2' pt 7 ps 0 lw 0.6 notitle, \
     data skip 1 using (of(2, $2)):3:4:5 with yerrorbars lc rgb '#d55e00' pt 5 ps 0 lw 0.6 notitle, \
     data skip 1 using (of(3, $2)):3:4:5 with yerrorbars lc rgb '#009e73' pt 9 ps 0 lw 0.6 notitle, \
+    data skip 1 using (of(4, $2)):3:4:5 with yerrorbars lc rgb '#cc79a7' pt 13 ps 0 lw 0.6 notitle, \
+    data skip 1 using (of(5, $2)):3:4:5 with yerrorbars lc rgb '#e69f00' pt 11 ps 0 lw 0.6 notitle, \
     data skip 1 using (of(1, $2)):3 with linespoints lw 2 lc rgb '#0072b2' pt 7 title "tree", \
     data skip 1 using (of(2, $2)):3 with linespoints lw 2 lc rgb '#d55e00' pt 5 title "l1, lambda varied", \
-    data skip 1 using (of(3, $2)):3 with linespoints lw 2 lc rgb '#009e73' pt 9 title "l1/l2 by image, gamma varied"
+    data skip 1 using (of(3, $2)):3 with linespoints lw 2 lc rgb '#009e73' pt 9 title "l1/l2 by image, lambda varied", \
+    data skip 1 using (of(4, $2)):3 with linespoints lw 2 lc rgb '#cc79a7' pt 13 title "l1/l2 by image, gamma varied", \
+    data skip 1 using (of(5, $2)):3 with linespoints lw 2 lc rgb '#e69f00' pt 11 title "l1/l2 by class, both varied"
 
 unset multiplot
 unset output
