@@ -40,11 +40,13 @@ plot \
     data skip 1 using (of(3, $2)):3:4:5 with yerrorbars lc rgb '#009e73' pt 9 ps 0 lw 0.6 notitle, \
     data skip 1 using (of(4, $2)):3:4:5 with yerrorbars lc rgb '#cc79a7' pt 13 ps 0 lw 0.6 notitle, \
     data skip 1 using (of(5, $2)):3:4:5 with yerrorbars lc rgb '#e69f00' pt 11 ps 0 lw 0.6 notitle, \
+    data skip 1 using (of(6, $2)):3:4:5 with yerrorbars lc rgb '#333333' pt 6 ps 0 lw 0.6 notitle, \
     data skip 1 using (of(1, $2)):3 with linespoints lw 2 lc rgb '#0072b2' pt 7 title "tree", \
     data skip 1 using (of(2, $2)):3 with linespoints lw 2 lc rgb '#d55e00' pt 5 title "l1, lambda varied", \
     data skip 1 using (of(3, $2)):3 with linespoints lw 2 lc rgb '#009e73' pt 9 title "l1/l2 by image, lambda varied", \
     data skip 1 using (of(4, $2)):3 with linespoints lw 2 lc rgb '#cc79a7' pt 13 title "l1/l2 by image, gamma varied", \
-    data skip 1 using (of(5, $2)):3 with linespoints lw 2 lc rgb '#e69f00' pt 11 title "l1/l2 by class, both varied"
+    data skip 1 using (of(5, $2)):3 with linespoints lw 2 lc rgb '#e69f00' pt 11 title "l1/l2 by class, lambda varied", \
+    data skip 1 using (of(6, $2)):3 with linespoints lw 2 lc rgb '#333333' pt 6 title "l1/l2 by class, both varied"
 
 unset multiplot
 unset output
