@@ -28,8 +28,9 @@ GStrv files_below(const char *folder, const char *name) {
 }
 
 static gsc_hash lasting_hash(const char *path) {
-    static const char *const passing[] = {"seconds", "checksum", "stages",      "peak_memory_bytes",
-                                          "threads", "files",    "report_files"};
+    static const char *const passing[] = {"seconds", "dictionary_seconds", "checksum",
+                                          "stages",  "peak_memory_bytes",  "threads",
+                                          "files",   "report_files"};
     gsc_hash hash = {""};
     g_autoptr(json_t) facts = g_str_has_suffix(path, ".json") ? gsc_json_read(path, 1, NULL) : NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(passing); i++)
