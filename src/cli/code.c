@@ -42,12 +42,13 @@ static bool apply_flag(gsc_config *config, const gsc_config *stored, const code_
     const char *method = gsc_method_of(config)->name;
     g_autofree char *key_name = g_strconcat("coding.", name, NULL);
     const gsc_key *key = gsc_key_find(key_name, NULL);
-    if (key->applies && !key->applies(config))
+    if (!gsc_key_is_read(key, config, ~0U))
         return !value || gsc_refuse(error, GSC_FAILURE_USAGE, "--%s has no effect %s %s", name,
                                     flag == WIDTH ? "without --mercer" : "on the method",
                                     flag == WIDTH ? "rbf" : method);
     if (!value)
-        return (flag != LAMBDA && flag != NONZEROS) || (flags->model && key->applies(stored)) ||
+        return (flag != LAMBDA && flag != NONZEROS) ||
+               (flags->model && gsc_key_is_read(key, stored, ~0U)) ||
                gsc_refuse(error, GSC_FAILURE_USAGE, "the method %s needs --%s", method, name);
     if (gsc_key_set(key, config, value, error))
         return true;
