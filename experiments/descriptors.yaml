@@ -7,3 +7,6 @@ curves:
   - name: l1/l2 by image
     config: ../configs/group-image.yaml
     vary: {descriptor.type: [gabor, sift]}
+figures:
+  - {name: by-descriptor, type: curves, x: descriptor.type, y: map, xlabel: Descriptor}
+  - {name: classes, type: classes}

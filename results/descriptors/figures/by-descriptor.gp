@@ -1,5 +1,5 @@
-# To draw it again, run this in its folder: gnuplot map-by-size.gp
-name = 'map-by-size'
+# To draw it again, run this in its folder: gnuplot by-descriptor.gp
+name = 'by-descriptor'
 width = 7  # inches
 height = 4.95
 face = 'Helvetica,10'
@@ -22,14 +22,12 @@ set tics nomirror out scale 0.5 textcolor rgb 'black'
 set grid noxtics noytics back lt 1 lc rgb '#e4e4e4'
 unset key
 
-set xlabel "Dictionary size"
-set xrange [*:*]
-set grid xtics
+set xlabel "Descriptor"
+set xrange [0.5:2.5]
+set xtics scale 0 ("gabor" 1, "sift" 2)
 set ylabel "Test mAP"
 set yrange [*:*]
 set grid ytics
-set autoscale xfix
-set offsets graph 0.04, graph 0.04, 0, 0
 set key at screen 0.5, character 0.4 center bottom vertical maxrows 1 Left reverse samplen 2.5 spacing 1.2
 set bmargin 5.65
 set errorbars 0.6
