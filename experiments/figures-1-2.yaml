@@ -28,7 +28,6 @@ curves:
     config: ../configs/group-large.yaml
     set: {dictionary.group: class}
     points:
-      - {coding.lambda: 0.05, dictionary.gamma: 3e-6}
       - {coding.lambda: 0.06, dictionary.gamma: 6e-6}
       - {coding.lambda: 0.08, dictionary.gamma: 8e-6}
       - {coding.lambda: 0.06, dictionary.gamma: 2e-5}

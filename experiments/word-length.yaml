@@ -2,5 +2,6 @@
 title: Bounded and free word lengths
 curves:
   - name: l1/l2 by image
-    config: ../configs/group-image.yaml
+    config: ../configs/base.yaml
+    set: {coding.method: l1l2, coding.lambda: 0.08, tree.branching: 6, tree.depth: 3}
     vary: {dictionary.norm: [ball, free]}
