@@ -59,18 +59,18 @@ static bool apply_flag(gsc_config *config, const gsc_config *stored, const code_
 /* It refuses a method that cannot use what the config's own method codes with. */
 static bool choose_method(gsc_config *config, const code_flags *flags, GError **error) {
     const gsc_config stored = *config;
-    const gsc_coding_method *own = gsc_method_of(config);
     if (flags->values[LAMBDA])
         config->coding.scale_lambda = false;
     if (flags->values[METHOD] && !apply_flag(config, &stored, flags, METHOD, error))
         return false;
-    const gsc_coding_method *method = gsc_method_of(config);
-    if (own->kind == GSC_KIND_MIXTURE || method->kind == GSC_KIND_MIXTURE)
+    const gsc_kind own = gsc_kind_of(&stored), kind = gsc_kind_of(config);
+    if (own == GSC_KIND_MIXTURE || kind == GSC_KIND_MIXTURE)
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "the method fisher makes no code; gsc encode writes its vectors");
-    if (method->kind != own->kind)
+    if (kind != own)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "--method %s cannot code with a %s",
-                          method->name, own->kind == GSC_KIND_TREE ? "tree" : "dictionary");
+                          gsc_method_of(config)->name,
+                          own == GSC_KIND_TREE ? "tree" : "dictionary");
     for (size_t i = METHOD + 1; i < SETTINGS; i++)
         if (!apply_flag(config, &stored, flags, i, error))
             return false;

@@ -41,17 +41,6 @@ extern const gsc_algorithm gsc_newton_algorithm, gsc_lasso_algorithm, gsc_coordi
     gsc_vq_algorithm, gsc_gain_shape_algorithm, gsc_omp_algorithm, gsc_lars_algorithm,
     gsc_mercer_algorithm;
 
-/* A public method, as the table in methods.c has it. */
-typedef struct {
-    const char *name;
-    const gsc_algorithm *algorithm;
-    bool penalised;  /* it has a lambda and a duality gap, and can learn a dictionary */
-    bool equation_1; /* coordinate descent solves it too, and it takes a Mercer kernel */
-} gsc_method_row;
-
-/* Errors: GSC_INVALID, with NULL. */
-const gsc_method_row *gsc_method_row_of(gsc_method method, gsc_error *error);
-
 /* gsc_coder_new for a given algorithm, with options that are taken on trust. Its `prepare` finds
  * `argument` in `coder->prepared`. */
 gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorithm *algorithm, void *argument,

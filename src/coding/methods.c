@@ -1,25 +1,27 @@
-/* The algorithm behind each public method and solver, and the options that each one reads. */
+#include "coding/methods.h"
+
 #include <math.h>
 
-#include "coding/coder.h"
 #include "core/error.h"
 
 enum { SOLVERS = GSC_SOLVER_COORDINATE + 1 };
 
-static const gsc_method_row methods[] = {
-    [GSC_METHOD_L1L2] = {"l1/l2", .algorithm = &gsc_newton_algorithm, .penalised = true,
-                         .equation_1 = true},
+const gsc_method_row gsc_methods[] = {
+    [GSC_METHOD_L1L2] = {"l1l2", .algorithm = &gsc_newton_algorithm, .penalised = true,
+                         .equation_1 = true, .grouped = true},
     [GSC_METHOD_L1] = {"l1", .algorithm = &gsc_lasso_algorithm, .penalised = true,
                        .equation_1 = true},
-    [GSC_METHOD_VQ] = {"VQ", .algorithm = &gsc_vq_algorithm},
-    [GSC_METHOD_GAIN_SHAPE] = {"gain-shape VQ", .algorithm = &gsc_gain_shape_algorithm},
-    [GSC_METHOD_OMP] = {"OMP", .algorithm = &gsc_omp_algorithm},
-    [GSC_METHOD_LARS] = {"LARS", .algorithm = &gsc_lars_algorithm, .penalised = true},
+    [GSC_METHOD_VQ] = {"vq", .algorithm = &gsc_vq_algorithm, .plain_words = true},
+    [GSC_METHOD_GAIN_SHAPE] = {"gain-shape", .algorithm = &gsc_gain_shape_algorithm},
+    [GSC_METHOD_OMP] = {"omp", .algorithm = &gsc_omp_algorithm, .counted = true},
+    [GSC_METHOD_LARS] = {"lars", .algorithm = &gsc_lars_algorithm, .penalised = true},
 };
 
+const size_t gsc_method_count = sizeof gsc_methods / sizeof *gsc_methods;
+
 const gsc_method_row *gsc_method_row_of(gsc_method method, gsc_error *error) {
-    if ((size_t)method < sizeof methods / sizeof *methods)
-        return &methods[method];
+    if ((size_t)method < gsc_method_count)
+        return &gsc_methods[method];
     gsc_error_set(error, GSC_INVALID, "there is no method %d", (int)method);
     return NULL;
 }

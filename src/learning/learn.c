@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "coding/coder.h"
+#include "coding/methods.h"
 #include "core/blas.h"
 #include "core/error.h"
 #include "core/matrix.h"
@@ -29,7 +29,7 @@ static gsc_status check(const gsc_training_set *set, const gsc_learning_options 
     if (!method)
         return GSC_INVALID;
     if (!method->penalised)
-        return GSC_FAIL(error, GSC_INVALID, "learning needs l1/l2, l1 or LARS coding, not %s",
+        return GSC_FAIL(error, GSC_INVALID, "learning needs l1l2, l1 or lars coding, not %s",
                         method->name);
     if (options->coding.mercer != GSC_MERCER_NONE)
         return GSC_FAIL(error, GSC_INVALID,

@@ -35,18 +35,19 @@ bool gsc_config_override(gsc_config *config, const char *assignment, GError **er
 }
 
 static bool check_words(const gsc_config *config, GError **error) {
-    const gsc_coding_method *method = gsc_method_of(config);
+    const gsc_kind kind = gsc_kind_of(config);
     const bool flat = gsc_sources[config->dictionary.source].flat;
     const double words =
         flat ? (double)config->dictionary.size : pow(config->tree.branching, config->tree.depth);
-    const int limit = method->kind == GSC_KIND_TREE ? LEAF_LIMIT : WORD_LIMIT;
+    const int limit = kind == GSC_KIND_TREE ? LEAF_LIMIT : WORD_LIMIT;
     if (words > limit)
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "tree.branching %zu and tree.depth %zu give %.15g words; the limit for "
                           "coding.method %s is %d",
-                          config->tree.branching, config->tree.depth, words, method->name, limit);
+                          config->tree.branching, config->tree.depth, words,
+                          gsc_method_of(config)->name, limit);
     const double rows = (double)config->sample.max * config->dictionary.share;
-    return method->kind != GSC_KIND_MIXTURE || words * rows <= MIXTURE_LIMIT ||
+    return kind != GSC_KIND_MIXTURE || words * rows <= MIXTURE_LIMIT ||
            gsc_refuse(error, GSC_FAILURE_USAGE,
                       "%.15g Gaussians can be fitted to at most %.0f descriptors, but sample.max "
                       "times dictionary.share is %.0f; lower one of them, or %s",

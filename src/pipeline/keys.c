@@ -32,10 +32,6 @@ static const char *whitenings(size_t index) {
     return gsc_whitening_names[index];
 }
 
-static const char *methods(size_t index) {
-    return gsc_methods[index].name;
-}
-
 static const char *solvers(size_t index) {
     return (const char *[]){"fast", "coordinate", NULL}[index];
 }
@@ -122,12 +118,12 @@ static bool is_penalised(const gsc_config *config) {
     return gsc_method_of(config)->penalised;
 }
 
-static bool is_papers(const gsc_config *config) {
-    return gsc_method_of(config)->paper;
+static bool solves_equation_1(const gsc_config *config) {
+    return gsc_method_of(config)->equation_1;
 }
 
 static bool is_rbf(const gsc_config *config) {
-    return is_papers(config) && config->coding.mercer == GSC_MERCER_RBF;
+    return solves_equation_1(config) && config->coding.mercer == GSC_MERCER_RBF;
 }
 
 static bool is_counted(const gsc_config *config) {
@@ -135,7 +131,7 @@ static bool is_counted(const gsc_config *config) {
 }
 
 static bool is_mixture(const gsc_config *config) {
-    return gsc_method_of(config)->kind == GSC_KIND_MIXTURE;
+    return gsc_kind_of(config) == GSC_KIND_MIXTURE;
 }
 
 static bool has_code(const gsc_config *config) {
@@ -254,7 +250,7 @@ const gsc_key gsc_keys[] = {
     {KEY(tree.share, NUMBER, "1"), .above_min = true, .max = 1, .stages = TREE,
      .help = "The share of the sample that the tree, or a flat source's words, are made from."},
 
-    {KEY(coding.method, CHOICE, "l1l2"), .choice = methods, .stages = DICTIONARY | ENCODE,
+    {KEY(coding.method, CHOICE, "l1l2"), .choice = gsc_method_name, .stages = DICTIONARY | ENCODE,
      .help = "How an image becomes a vector. The paper has the histogram of the tree's leaves, "
              "sparse coding of each descriptor (l1), and group sparse coding of them all (l1l2)."},
     {KEY(coding.lambda, NUMBER, "0.04"), .above_min = true, .max = 1e12,
@@ -265,15 +261,15 @@ const gsc_key gsc_keys[] = {
      .help = "l1l2: multiplies lambda by the square root of the group's size, so that one value "
              "suits images, classes and samples."},
     {KEY(coding.solver, CHOICE, "fast"), .choice = solvers, .stages = DICTIONARY | ENCODE,
-     .applies = is_papers,
+     .applies = solves_equation_1,
      .help = "Newton's method for l1l2 and an active set for l1, or the paper's much slower "
              "coordinate descent."},
     {KEY(coding.gap, NUMBER, "0.02"), .above_min = true, .max = 0.5, .stages = DICTIONARY | ENCODE,
      .applies = is_penalised, .help = "The relative duality gap at which the solver stops."},
     {KEY(coding.nonzeros, INTEGER, "5"), .min = 1, .max = 65536, .stages = ENCODE,
      .applies = is_counted, .help = "omp: the most words that a descriptor uses."},
-    {KEY(coding.mercer, CHOICE, "none"), .choice = mercers, .stages = ENCODE, .applies = is_papers,
-     .optional = true,
+    {KEY(coding.mercer, CHOICE, "none"), .choice = mercers, .stages = ENCODE,
+     .applies = solves_equation_1, .optional = true,
      .help =
          "l1 and l1l2: encodes images in this kernel's feature space. Learning does not use it."},
     {KEY(coding.width, NUMBER, "1"), .min = 1e-3, .max = 1e3, .stages = ENCODE, .applies = is_rbf,

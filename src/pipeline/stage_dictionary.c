@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "core/matrix.h"
+#include "learning/first_words.h"
 #include "pipeline/learning_state.h"
 #include "pipeline/steps.h"
 #include "pipeline/vocabulary.h"
@@ -159,6 +160,13 @@ static bool fit_mixture(const gsc_run *run, gsc_matrix *words, gsc_bundle *outpu
     return true;
 }
 
+static gsc_start start_of(const gsc_config *config) {
+    const gsc_method_row *method = gsc_method_of(config);
+    if (method->penalised)
+        return (gsc_start)config->dictionary.start;
+    return method->plain_words ? GSC_START_PLAIN : GSC_START_UNIT;
+}
+
 static bool first_words(const gsc_bundle *vocabulary, gsc_start start, gsc_matrix *words,
                         GError **error) {
     g_auto(gsc_matrix) leaves = {0};
@@ -171,12 +179,11 @@ static bool first_words(const gsc_bundle *vocabulary, gsc_start start, gsc_matri
 bool gsc_stage_dictionary(const gsc_run *run, const gsc_step *step, gsc_bundle *output,
                           GError **error) {
     const gsc_bundle *tree = gsc_run_output(run, GSC_STEP_TREE);
-    const gsc_coding_method *method = gsc_method_of(&run->config);
-    const gsc_start start =
-        method->penalised ? (gsc_start)run->config.dictionary.start : method->start;
+    const gsc_method_row *method = gsc_method_of(&run->config);
     g_auto(gsc_matrix) words = {0};
-    if (!first_words(tree, start, &words, error) ||
-        (method->kind == GSC_KIND_MIXTURE && !fit_mixture(run, &words, output, error)) ||
+    if (!first_words(tree, start_of(&run->config), &words, error) ||
+        (gsc_kind_of(&run->config) == GSC_KIND_MIXTURE &&
+         !fit_mixture(run, &words, output, error)) ||
         (method->penalised && run->config.dictionary.rounds &&
          !learn(run, step, &words, output, error)))
         return false;

@@ -14,7 +14,7 @@ enum {
 };
 
 static bool has_dictionary(const gsc_config *config) {
-    return gsc_method_of(config)->kind != GSC_KIND_TREE;
+    return gsc_kind_of(config) != GSC_KIND_TREE;
 }
 
 /* image.max_side counts only where it scales something. */

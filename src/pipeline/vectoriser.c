@@ -66,7 +66,7 @@ bool gsc_vectoriser_new(gsc_vectoriser *vectoriser, const gsc_config *config,
     const gsc_pyramid pyramid = pyramid_of(config);
     *vectoriser =
         (gsc_vectoriser){config, vocabulary, pyramid, .size = gsc_pyramid_cells(&pyramid)};
-    return gsc_method_of(config)->kind == GSC_KIND_MIXTURE
+    return gsc_kind_of(config) == GSC_KIND_MIXTURE
                ? prepare_mixture(vectoriser, error)
                : prepare_codes(vectoriser, kernel, threads, error);
 }

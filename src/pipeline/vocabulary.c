@@ -10,7 +10,7 @@ void gsc_vocabulary_arrays(const gsc_config *config, GStrvBuilder *names) {
     };
     g_strv_builder_add_many(names, "mean", "scale", config->whitening.method ? "whitening" : NULL,
                             NULL);
-    g_strv_builder_addv(names, arrays[gsc_method_of(config)->kind]);
+    g_strv_builder_addv(names, arrays[gsc_kind_of(config)]);
 }
 
 static gsc_status read_tree(const gsc_bundle *vocabulary, gsc_tree *tree, gsc_error *error) {
@@ -31,7 +31,7 @@ gsc_coder *gsc_vocabulary_coder(const gsc_bundle *vocabulary, const gsc_config *
     gsc_coder *coder = NULL;
     gsc_error cause;
     gsc_succeeded(
-        gsc_method_of(config)->kind == GSC_KIND_TREE
+        gsc_kind_of(config) == GSC_KIND_TREE
             ? tree_coder(&coder, vocabulary, kernel, &cause)
             : gsc_coder_new(&coder, gsc_bundle_view(vocabulary, "words"), &options, &cause),
         &cause, error);
