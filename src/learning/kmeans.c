@@ -32,7 +32,8 @@ typedef struct {
     size_t *sizes; /* of the clusters */
     /* These have an entry for each descriptor of the sample. */
     uint32_t *rows, *labels, *new_labels;
-    float *distances, *tried_distances, *best_distances;
+    float *distances;
+    float *tried; /* DRAWS times as many */
 } kmeans;
 
 /* One descriptor from each of `count` equal stretches, or all of them if there are no more. */
@@ -59,47 +60,40 @@ static size_t draw_weighted(gsc_random *random, const float *weights, size_t cou
     return chosen;
 }
 
-/* Writes the squared distances to the nearest centre that there would be with `centre` added, and
- * returns their sum. */
-static double try_centre(const kmeans *self, gsc_selection candidates, const float *centre,
-                         float *distances) {
-    double energy = 0;
-    for (size_t i = 0; i < candidates.count; i++) {
-        const float distance =
-            gsc_squared_distance(gsc_selection_row(candidates, i), centre, self->centres.cols);
-        distances[i] = distance < self->distances[i] ? distance : self->distances[i];
-        energy += distances[i];
-    }
-    return energy;
+/* For each of `count` possible centres, writes the squared distances to the nearest centre that
+ * there would be with it added. One pass serves them all, since fetching a candidate is the cost.
+ */
+static void try_centres(const kmeans *self, gsc_selection candidates, const float *const *centres,
+                        size_t count) {
+#pragma omp parallel for num_threads(self->options->threads) if (candidates.count > BLOCK)
+    for (size_t i = 0; i < candidates.count; i++)
+        for (size_t c = 0; c < count; c++) {
+            const float distance = gsc_squared_distance(gsc_selection_row(candidates, i),
+                                                        centres[c], self->centres.cols);
+            self->tried[c * candidates.count + i] =
+                distance < self->distances[i] ? distance : self->distances[i];
+        }
 }
 
-static void swap(float **a, float **b) {
-    float *const kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
-static void add_centre(kmeans *self, const float *centre) {
-    memcpy(gsc_matrix_row(self->centres, self->centres.rows++), centre,
-           self->centres.cols * sizeof *centre);
-}
-
-/* Adds the best of a few draws as a centre. Takes the energy before, and returns that after. */
-static double seed_next(kmeans *self, gsc_selection candidates, double energy) {
-    const float *best = NULL;
+/* Adds the one that lowers the energy most, and returns that energy. */
+static double add_best(kmeans *self, gsc_selection candidates, const float *const *centres,
+                       size_t count) {
+    try_centres(self, candidates, centres, count);
+    size_t best = 0;
     double least = INFINITY;
-    for (size_t draw = 0; draw < DRAWS; draw++) {
-        const float *centre = gsc_selection_row(
-            candidates, draw_weighted(self->random, self->distances, candidates.count, energy));
-        const double tried = try_centre(self, candidates, centre, self->tried_distances);
-        if (!best || tried < least) {
-            best = centre;
-            least = tried;
-            swap(&self->tried_distances, &self->best_distances);
+    for (size_t c = 0; c < count; c++) {
+        double energy = 0;
+        for (size_t i = 0; i < candidates.count; i++)
+            energy += self->tried[c * candidates.count + i];
+        if (c == 0 || energy < least) {
+            best = c;
+            least = energy;
         }
     }
-    swap(&self->distances, &self->best_distances);
-    add_centre(self, best);
+    memcpy(self->distances, self->tried + best * candidates.count,
+           candidates.count * sizeof *self->distances);
+    memcpy(gsc_matrix_row(self->centres, self->centres.rows++), centres[best],
+           self->centres.cols * sizeof(float));
     return least;
 }
 
@@ -110,10 +104,14 @@ static void seed(kmeans *self, gsc_selection candidates, size_t k) {
     for (size_t i = 0; i < candidates.count; i++)
         self->distances[i] = INFINITY;
     self->centres.rows = 0;
-    add_centre(self, first);
-    double energy = try_centre(self, candidates, first, self->distances);
-    while (self->centres.rows < k && energy > 0)
-        energy = seed_next(self, candidates, energy);
+    double energy = add_best(self, candidates, &first, 1);
+    while (self->centres.rows < k && energy > 0) {
+        const float *drawn[DRAWS];
+        for (size_t c = 0; c < DRAWS; c++)
+            drawn[c] = gsc_selection_row(
+                candidates, draw_weighted(self->random, self->distances, candidates.count, energy));
+        energy = add_best(self, candidates, drawn, DRAWS);
+    }
 }
 
 static void label(const kmeans *self, gsc_selection descriptors, uint32_t *labels) {
@@ -219,8 +217,7 @@ gsc_status gsc_kmeans(gsc_matrix *centres, uint32_t *labels, gsc_selection descr
     self.labels = gsc_arena_take(&arena, sample_size, sizeof *self.labels);
     self.new_labels = gsc_arena_take(&arena, sample_size, sizeof *self.new_labels);
     self.distances = gsc_arena_take(&arena, sample_size, sizeof *self.distances);
-    self.tried_distances = gsc_arena_take(&arena, sample_size, sizeof *self.tried_distances);
-    self.best_distances = gsc_arena_take(&arena, sample_size, sizeof *self.best_distances);
+    self.tried = gsc_arena_take(&arena, sample_size, DRAWS * sizeof *self.tried);
     const gsc_status status =
         arena.failed ? gsc_no_memory(error) : gsc_matrix_new(&self.centres, k, n, error);
     if (status == GSC_OK) {
