@@ -1,4 +1,5 @@
-# Dictionaries of 8 x 8 grey patches. k-means and learning see the same 200,000 patches.
+# Dictionaries of 8 x 8 grey patches. k-means and learning start from the same 200,000 patches,
+# of which k-means' steps use at most 1,024 a word.
 title: Dictionaries from k-means
 curves:
   - name: not whitened
