@@ -1,9 +1,10 @@
 /* Patches, colour, contrast, RootSIFT, scales and position, against their definitions. */
 #include <math.h>
 
+#include <stb_image_resize.h>
+
 #include "core/matrix.h"
 #include "features/colour.h"
-#include "features/resample.h"
 #include "io/image.h"
 #include "support/check.h"
 #include "support/scenes.h"
@@ -137,18 +138,21 @@ static void a_grey_image_has_no_chroma(void **state G_GNUC_UNUSED) {
 static void resampling_agrees_with_stb(void **state G_GNUC_UNUSED) {
     static const size_t cases[][3] = {{61, 47, 6},   {61, 47, 30}, {47, 61, 43}, {61, 47, 60},
                                       {61, 47, 244}, {40, 1, 28},  {1, 1, 4},    {3, 2, 1}};
-    gsc_arena arena = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(gsc_image) source = colour_scene(cases[i][0], cases[i][1]);
-        g_auto(gsc_image) wanted = colour_scene(cases[i][0], cases[i][1]);
-        assert_true(gsc_image_scale(&wanted, cases[i][2], NULL));
-        const size_t count = GSC_COLOURS * wanted.width * wanted.height;
-        gsc_image target = wanted;
-        target.pixels = gsc_arena_take(&arena, count, sizeof(float));
-        gsc_resample(&source, &target, &arena);
-        assert_all_near(target.pixels, wanted.pixels, count, 1e-4);
+        g_auto(gsc_image) scaled = colour_scene(cases[i][0], cases[i][1]);
+        assert_true(gsc_image_scale(&scaled, cases[i][2], NULL));
+        const size_t count = scaled.width * scaled.height;
+        g_autofree float *wanted = g_new(float, count);
+        for (size_t c = 0; c < GSC_COLOURS; c++) {
+            assert_true(stbir_resize_float(gsc_image_plane(&source, c).pixels, (int)source.width,
+                                           (int)source.height, 0, wanted, (int)scaled.width,
+                                           (int)scaled.height, 0, 1));
+            for (size_t k = 0; k < count; k++)
+                wanted[k] = CLAMP(wanted[k], 0, 1);
+            assert_all_near(gsc_image_plane(&scaled, c).pixels, wanted, count, 1e-4);
+        }
     }
-    gsc_arena_free(&arena);
 }
 
 /* At 0.2 the image is too small for a descriptor. */

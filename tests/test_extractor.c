@@ -22,8 +22,11 @@ static void the_grid_keeps_its_margin(void **state) {
         size_t width, height, columns, rows;
     } cases[] = {{0, 0, 0, 0},   {1, 1, 0, 0},   {26, 90, 0, 10},   {90, 26, 10, 0},
                  {27, 27, 1, 1}, {33, 34, 1, 2}, {500, 333, 68, 44}};
+    static const size_t sizes[] = {108, 128, 64};
     for (size_t type = 0; gsc_descriptor_name(type); type++) {
         const gsc_descriptor_options options = defaults_of(type);
+        if (type < sizeof sizes / sizeof *sizes)
+            assert_int_equal(gsc_descriptor_size(&options), sizes[type]);
         gsc_extractor *extractor;
         assert_int_equal(gsc_extractor_new(&extractor, &options, NULL), GSC_OK);
         for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -32,14 +35,15 @@ static void the_grid_keeps_its_margin(void **state) {
             gsc_descriptors found;
             assert_int_equal(gsc_extractor_run(extractor, &image, &found, NULL), GSC_OK);
             assert_int_equal(found.values.rows, columns * rows);
-            assert_int_equal(found.values.cols, ((size_t[]){108, 128, 64})[type]);
+            assert_int_equal(found.values.cols, gsc_descriptor_size(&options));
             for (size_t k = 0; k < columns * rows; k++) {
                 const size_t column = k % columns, row = k / columns;
                 assert_near(found.positions[k].x, 13 + 7 * column, 0);
                 assert_near(found.positions[k].y, 13 + 7 * row, 0);
                 const double length = row_length(found.values, k);
-                assert_true(type == GSC_DESCRIPTOR_PATCHES || fabs(length - 1) < 1e-4 ||
-                            (type == GSC_DESCRIPTOR_SIFT && length == 0));
+                if (type == GSC_DESCRIPTOR_GABOR || (type == GSC_DESCRIPTOR_SIFT && length > 0))
+                    assert_near(length, 1, 1e-4);
+                assert_true(isfinite(length));
             }
             gsc_image_free(&image);
         }

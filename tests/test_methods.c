@@ -41,6 +41,7 @@ static void each_learns_and_its_model_gives_its_scores(void **state) {
         "coding.method=gain-shape dictionary.source=spherical dictionary.size=9 pooling.method=max",
         "coding.method=omp coding.nonzeros=2 pooling.rows=[1,2] pooling.columns=[1,3]",
         "coding.method=lars coding.lambda=0.2 svm.retrain=true",
+        "descriptor.colour=true descriptor.position=0.1 descriptor.scales=[1,0.8]",
         "coding.mercer=rbf dictionary.rounds=0 dictionary.start=plain",
         "coding.method=fisher whitening.method=pca whitening.size=6 tree.branching=2 tree.depth=1",
     };
@@ -48,7 +49,11 @@ static void each_learns_and_its_model_gives_its_scores(void **state) {
         program_succeeds(*state, "run c.yaml %s -o o", settings[i]);
         assert_at_most(0.9, field_of(*state, "o", "map"));
         g_autofree char *scores = file_text(*state, "o/" SCORES);
-        assert_near(predicted(*state), g_ascii_strtod(strchr(scores, ' '), NULL), 0);
+        const double score = g_ascii_strtod(strchr(scores, ' '), NULL);
+        assert_near(predicted(*state), score, 0);
+        program_succeeds(*state, "encode o data --split test -o e");
+        g_auto(gsc_matrix) encoded = read_matrix(*state, "e", "/test_scores.npy");
+        assert_near(encoded.data[0], score, 1e-5);
     }
     g_auto(gsc_matrix) weights = read_matrix(*state, "o", "/model/weights.npy");
     assert_int_equal(weights.cols, 2 * 2 * 6 + 1); /* 2 K n, and the bias */

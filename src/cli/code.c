@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "coding/methods.h"
 #include "io/npy.h"
 #include "pipeline/keys.h"
 #include "pipeline/model.h"
@@ -13,7 +14,7 @@ enum { METHOD, LAMBDA, NONZEROS, SOLVER, GAP, MERCER, WIDTH, SETTINGS };
 static const struct {
     const char *name, *value, *help;
 } settings[SETTINGS] = {
-    {"method", "NAME", "l1l2 (default), l1, lars, omp, gain-shape or vq"},
+    {"method", "NAME", NULL},
     {"lambda", "L", "l1l2, l1 and lars: the penalty's weight, never rescaled"},
     {"nonzeros", "M", "omp: the most words that a descriptor uses"},
     {"solver", "NAME", "l1l2 and l1: fast (default) or coordinate"},
@@ -130,6 +131,15 @@ static bool solve(const gsc_invocation *call, const gsc_model *model, gsc_view x
     return true;
 }
 
+static char *method_help(void) {
+    GString *text = g_string_new(gsc_methods[0].name);
+    g_string_append(text, " (default)");
+    for (size_t i = 1; i < gsc_method_count; i++)
+        g_string_append_printf(text, "%s%s", i + 1 < gsc_method_count ? ", " : " or ",
+                               gsc_methods[i].name);
+    return g_string_free(text, false);
+}
+
 static bool run(gsc_invocation *call, GError **error) {
     g_auto(code_flags) flags = {0};
     GOptionEntry entries[2 + SETTINGS + 1] = {
@@ -141,6 +151,8 @@ static bool run(gsc_invocation *call, GError **error) {
         entries[2 + i] = (GOptionEntry){
             settings[i].name, 0, 0, G_OPTION_ARG_FILENAME, &flags.values[i], settings[i].help,
             settings[i].value};
+    g_autofree char *methods = method_help();
+    entries[2 + METHOD].description = methods;
     if (!gsc_parse_flags(call, entries, 1, 1, error))
         return false;
     const char *path = call->arguments[1];

@@ -66,7 +66,7 @@ static bool encode(gsc_invocation *call, GError **error) {
     gsc_say(&call->session, "the vectors are in %s", call->output);
     for (gsc_split split = job.first; split <= job.last; split++)
         printf("%-6s%zu vectors of %zu values\n", gsc_split_name(split),
-               gsc_dataset_split(job.corpus->dataset, split).count, gsc_model_words(&model));
+               gsc_dataset_split(job.corpus->dataset, split).count, gsc_model_vector_size(&model));
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "coding/methods.h"
 #include "core/blas.h"
 #include "core/error.h"
 #include "core/matrix.h"
@@ -106,7 +107,7 @@ gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *gues
     if (!gsc_view_is_finite(group))
         return GSC_FAIL(error, GSC_INVALID, "the descriptors hold NaN or infinity");
 
-    const bool scaled = options->scale_lambda && options->method == GSC_METHOD_L1L2;
+    const bool scaled = options->scale_lambda && gsc_methods[options->method].grouped;
     summary->rows = group.rows;
     summary->lambda = options->lambda * (scaled ? sqrt((double)group.rows) : 1);
     if (!group.rows)

@@ -12,7 +12,8 @@ typedef struct {
 
     /* Codes a finite group of one row or more, with `code->summary.lambda`. Sets `code->norms`,
      * which arrive as zeros, the summary's objective and gap, and `code->solution`. Memory comes
-     * from `code->arena`, which has just been reset. `group` is gone by the time of a visit. */
+     * from `code->arena`, which has just been reset. `group` is gone by the time of a visit.
+     * The objective is half the residual plus lambda times the sum of the norms. */
     gsc_status (*solve)(gsc_code *code, gsc_view group, gsc_error *error);
 
     void (*visit)(gsc_code *code, gsc_tile_visitor *visitor, void *context);

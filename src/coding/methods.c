@@ -1,8 +1,12 @@
 #include "coding/methods.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "core/error.h"
+
+/* Programs hold the options by value, so a new field takes its room from `reserved`. */
+static_assert(sizeof(void *) != 8 || sizeof(gsc_coding_options) == 128, "the released size");
 
 enum { SOLVERS = GSC_SOLVER_COORDINATE + 1 };
 

@@ -9,7 +9,7 @@ typedef struct {
     const gsc_algorithm *algorithm;
     bool penalised;   /* it has a lambda and a duality gap, and can learn a dictionary */
     bool equation_1;  /* coordinate descent solves it too, and it takes a Mercer kernel */
-    bool grouped;     /* its penalty ties a group's descriptors together */
+    bool grouped;     /* its penalty ties a group's descriptors together, by 2-norms */
     bool counted;     /* it takes the number of words a descriptor */
     bool plain_words; /* its words stand for descriptors, so they must keep their lengths */
 } gsc_method_row;

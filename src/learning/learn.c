@@ -3,6 +3,7 @@
  * the codes' duality gaps. */
 #include <gsc/learning.h>
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,8 @@
 #include "core/memory.h"
 #include "learning/learner.h"
 #include "learning/word_update.h"
+
+static_assert(sizeof(void *) != 8 || sizeof(gsc_learning_options) == 280, "the released size");
 
 enum { MAX_THREADS = 4096 };
 

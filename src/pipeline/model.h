@@ -24,7 +24,7 @@ bool gsc_model_write(const char *folder, const gsc_config *config, const gsc_bun
 bool gsc_model_read(gsc_model *model, const char *folder, GError **error);
 
 /* The length of an image's vector. */
-static inline size_t gsc_model_words(const gsc_model *model) {
+static inline size_t gsc_model_vector_size(const gsc_model *model) {
     return gsc_bundle_view(&model->bundle, "weights").cols - 1;
 }
 

@@ -57,7 +57,7 @@ static bool prepare_mixture(gsc_vectoriser *v, GError **error) {
     const gsc_mixture mixture = gsc_vocabulary_mixture(v->vocabulary);
     gsc_error cause;
     v->size *= gsc_fisher_size(&mixture);
-    return gsc_succeeded(gsc_mixture_check(&mixture, &cause), &cause, error);
+    return gsc_succeeded(gsc_fisher_prepare(&mixture, &cause), &cause, error);
 }
 
 bool gsc_vectoriser_new(gsc_vectoriser *vectoriser, const gsc_config *config,

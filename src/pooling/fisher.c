@@ -42,6 +42,11 @@ static void add_cell(encoder *e, gsc_cells cells, size_t cell, float *sum) {
         add_block(e, sum);
 }
 
+gsc_status gsc_fisher_prepare(const gsc_mixture *mixture, gsc_error *error) {
+    vl_set_num_threads(1);
+    return gsc_mixture_check(mixture, error);
+}
+
 gsc_status gsc_fisher_pool(const gsc_mixture *mixture, gsc_view group, gsc_cells cells,
                            float *vector, gsc_error *error) {
     if (group.cols != mixture->means.cols)

@@ -10,7 +10,10 @@ static inline size_t gsc_fisher_size(const gsc_mixture *mixture) {
     return 2 * mixture->means.rows * mixture->means.cols;
 }
 
-/* Writes each cell's Fisher vector, times its share of the group. The mixture passes its check.
+/* Checks the mixture, and keeps VLFeat from starting threads of its own. Errors: GSC_INVALID. */
+gsc_status gsc_fisher_prepare(const gsc_mixture *mixture, gsc_error *error);
+
+/* Writes each cell's Fisher vector, times its share of the group. The mixture is prepared.
  * Errors: GSC_INVALID for a group of the wrong width or that is not finite; GSC_NO_MEMORY. */
 gsc_status gsc_fisher_pool(const gsc_mixture *mixture, gsc_view group, gsc_cells cells,
                            float *vector, gsc_error *error);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "coding/coder.h"
+#include "coding/methods.h"
 #include "core/matrix.h"
 
 const char *const gsc_pooling_names[] = {"norm", "max", NULL};
@@ -64,7 +64,7 @@ void gsc_pool(gsc_code *code, gsc_pooling pooling, gsc_cells cells, float *vecto
         memcpy(vector, summary->norms, size * sizeof *vector);
         return;
     }
-    const reduction norm = code->coder->options.method == GSC_METHOD_L1L2 ? SUM_OF_SQUARES : SUM;
+    const reduction norm = gsc_methods[code->coder->options.method].grouped ? SUM_OF_SQUARES : SUM;
     pool p = {pooling == GSC_POOL_MAX ? LARGEST : norm, cells, summary->rows, summary->words,
               vector};
     memset(vector, 0, size * sizeof *vector);

@@ -44,7 +44,7 @@ static void use(const gsc_model *model) {
 
     g_auto(gsc_matrix) scores = {0};
     const gsc_view weights = gsc_bundle_view(&model->bundle, "weights");
-    const gsc_view vector = {weights.data, MIN(weights.rows, 1), gsc_model_words(model)};
+    const gsc_view vector = {weights.data, MIN(weights.rows, 1), gsc_model_vector_size(model)};
     g_assert_true(gsc_classifier_score(&model->bundle, vector, &scores, NULL));
     g_assert_cmpuint(scores.cols, ==, g_strv_length(model->classes));
 }
