@@ -31,3 +31,13 @@ curves:
 
   - name: compact
     config: ../configs/compact.yaml
+
+  # The baselines, on the compact config's descriptors.
+  - name: compact, by the tree
+    config: ../configs/compact.yaml
+    set: {coding.method: tree}
+    vary: {tree.branching: [10, 16]}
+
+  - name: compact, by l1
+    config: ../configs/compact.yaml
+    set: {coding.method: l1, coding.lambda: 0.3, tree.branching: 10}

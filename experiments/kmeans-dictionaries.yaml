@@ -65,9 +65,26 @@ figures:
     type: curves
     y: val_error
     xscale: log
+    xrange: [50, 1300]
     curves:
       [VQ, gain-shape VQ, "VQ, whitened only", "gain-shape VQ, whitened only", "VQ, raw",
        "gain-shape VQ, raw"]
-  - {name: time, type: curves, y: dictionary_seconds, xscale: log, yscale: log, curves: [k-means words, learned words]}
-  - {name: error, type: curves, y: val_error, xscale: log, curves: [random words, k-means words, learned words]}
-  - {name: accuracy, type: curves, y: val_map, xscale: log, curves: [random words, k-means words, learned words]}
+  - name: time
+    type: curves
+    y: dictionary_seconds
+    xscale: log
+    xrange: [50, 1300]
+    yscale: log
+    curves: [k-means words, learned words]
+  - name: error
+    type: curves
+    y: val_error
+    xscale: log
+    xrange: [50, 1300]
+    curves: [random words, k-means words, learned words]
+  - name: accuracy
+    type: curves
+    y: val_map
+    xscale: log
+    xrange: [50, 1300]
+    curves: [random words, k-means words, learned words]

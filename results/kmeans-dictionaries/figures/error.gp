@@ -23,7 +23,7 @@ set grid noxtics noytics back lt 1 lc rgb '#e4e4e4'
 unset key
 
 set xlabel "Dictionary size"
-set xrange [*:*]
+set xrange [50:1300]
 set grid xtics
 set logscale x
 set ylabel "Share of energy left"
