@@ -141,12 +141,24 @@ static void a_sweep_says_why_and_prefers_no_empty_vectors(void **state) {
     assert_null(strstr(summary, "Best"));
 }
 
+static void too_small_a_sample_gets_a_warning(void **state) {
+    static const char *const cases[][2] = {
+        {"coding.method=fisher sample.max=60", "too few to fit 9 Gaussians"},
+        {"coding.method=vq dictionary.source=random sample.max=60", "not 256"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        program_succeeds(*state, "run c.yaml %s --until dictionary -o o", cases[i][0]);
+        g_autofree char *result = file_text(*state, "o/result.json");
+        assert_contains(result, cases[i][1]);
+    }
+}
+
 static void impossible_settings_are_refused(void **state) {
     program_fails(*state, 2, "run c.yaml pooling.rows=[1,2] pooling.columns=[1,2,3]",
                   "have 2 and 3");
     program_fails(*state, 2, "run c.yaml pooling.rows=[1,2.5]", "whole numbers");
     program_fails(*state, 2, "run c.yaml pooling.rows=2 descriptor.type=npy", "no positions");
     program_fails(*state, 2, "run c.yaml coding.mercer=rbf coding.width=0.005", "at least 0.02");
+    program_fails(*state, 1, "run c.yaml coding.lambda=1e-30", "lambda 1e-30 is too small");
     program_fails(*state, 2, "run c.yaml coding.method=fisher tree.depth=6", "dictionary.share");
 }
 
@@ -158,6 +170,7 @@ int main(void) {
         project_test(patches_are_drawn_in_a_sweep),
         project_test(a_result_from_before_a_key_has_its_default),
         project_test(a_sweep_says_why_and_prefers_no_empty_vectors),
+        project_test(too_small_a_sample_gets_a_warning),
         project_test(impossible_settings_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

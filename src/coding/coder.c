@@ -128,7 +128,12 @@ gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *gues
         norms += code->norms[j];
     }
     summary->residual = fmax(2 * (summary->objective - summary->lambda * norms), 0);
-    if (!(summary->gap <= options->gap))
+    if (!isfinite(summary->gap))
+        return GSC_FAIL(error, GSC_UNCERTIFIED,
+                        "single precision cannot solve this: lambda %g is too small for "
+                        "descriptors and words of these lengths",
+                        options->lambda);
+    if (summary->gap > options->gap)
         return GSC_FAIL(error, GSC_UNCERTIFIED,
                         "the solver stopped at a duality gap of %.2g, above the %.2g asked for; "
                         "raise the gap or lambda",

@@ -273,7 +273,8 @@ const gsc_key gsc_keys[] = {
      .help =
          "l1 and l1l2: encodes images in this kernel's feature space. Learning does not use it."},
     {KEY(coding.width, NUMBER, "1"), .min = 1e-3, .max = 1e3, .stages = ENCODE, .applies = is_rbf,
-     .help = "rbf: the kernel's sigma. Descriptors have a mean length of 1."},
+     .help = "rbf: the kernel's sigma. A run's descriptors have a mean length of 1, and need at "
+             "least 0.02."},
 
     {KEY(dictionary.source, CHOICE, "tree"), .choice = sources, .stages = TREE, .optional = true,
      .help = "The first words: the tree's leaves, flat k-means, k-means on descriptors of length "

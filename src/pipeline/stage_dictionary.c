@@ -142,6 +142,8 @@ static bool learn(const gsc_run *run, const gsc_step *step, gsc_matrix *words, g
                          error);
 }
 
+enum { DESCRIPTORS_A_GAUSSIAN = 10 };
+
 /* Replaces `words` by the means of a mixture that starts from them. */
 static bool fit_mixture(const gsc_run *run, gsc_matrix *words, gsc_bundle *output, GError **error) {
     const gsc_config *config = &run->config;
@@ -153,6 +155,11 @@ static bool fit_mixture(const gsc_run *run, gsc_matrix *words, gsc_bundle *outpu
                                        config->dictionary.iterations, &cause),
                        &cause, error))
         return false;
+    if (part.rows < DESCRIPTORS_A_GAUSSIAN * words->rows)
+        gsc_step_warn(output,
+                      "%zu descriptors are too few to fit %zu Gaussians well; raise "
+                      "dictionary.share or sample.share, or take fewer first words",
+                      part.rows, words->rows);
     gsc_matrix_free(words);
     *words = mixture.means;
     gsc_bundle_put(output, "variances", &mixture.variances);

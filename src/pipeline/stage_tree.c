@@ -35,8 +35,8 @@ bool gsc_stage_tree(const gsc_run *run, const gsc_step *step G_GNUC_UNUSED, gsc_
     if (tree.leaves < full)
         gsc_step_warn(
             output,
-            source->flat ? "there are %zu first words, not %.0f: too few of the %zu sampled "
-                           "descriptors are distinct"
+            source->flat ? "the number of first words is %zu, not %.0f: the %zu sampled "
+                           "descriptors are too few, or too alike"
                          : "the tree has %zu leaves, not %.0f: some branches have too few distinct "
                            "descriptors among the %zu sampled",
             tree.leaves, full, descriptors.rows);
