@@ -38,6 +38,14 @@ curves:
     set: {coding.method: tree}
     vary: {tree.branching: [10, 16]}
 
+  - name: compact, by VQ
+    config: ../configs/compact.yaml
+    set: {coding.method: vq, dictionary.source: kmeans, dictionary.size: 2048, tree.share: 0.25}
+
   - name: compact, by l1
     config: ../configs/compact.yaml
-    set: {coding.method: l1, coding.lambda: 0.3, tree.branching: 10}
+    set: {coding.method: l1}
+    vary: {tree.branching: [10, 16], coding.lambda: [0.15, 0.3, 0.5]}
+
+figures:
+  - {name: classes, type: classes}

@@ -98,6 +98,7 @@ static void write_commands(const plot *p, bool legend) {
     else
         gsc_figure_number_axis(figure, 'x', gsc_axis_label(p->x), NAN, NAN);
     gsc_figure_number_axis(figure, 'y', gsc_axis_label(p->y), NAN, NAN);
+    gsc_figure_say(figure, "set rmargin 5\n"); /* gnuplot's own cuts a long last tic */
     if (!p->levels && !figure->spec.x.log && isnan(figure->spec.x.range[0]) &&
         isnan(figure->spec.x.range[1]))
         gsc_figure_say(figure, "set autoscale xfix\nset offsets graph 0.04, graph 0.04, 0, 0\n");
