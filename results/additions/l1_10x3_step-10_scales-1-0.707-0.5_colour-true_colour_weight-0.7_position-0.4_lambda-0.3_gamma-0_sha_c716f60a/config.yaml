@@ -1,0 +1,69 @@
+dataset:
+  path: "data/VOCdevkit/VOC2007"
+  val_share: 0.2
+  test_share: 0.2
+  split_seed: 0
+  skip_unreadable: false
+image:
+  resize: 0
+  max_side: 500
+descriptor:
+  type: gabor
+  step: 10
+  margin: 13
+  scales: [1.0, 0.707, 0.5]
+  wavelengths: [4.0, 8.0, 16.0]
+  blurs: [2.0, 3.5, 6.0]
+  radii: [4.0, 8.0, 14.0]
+  bin: 8
+  root: false
+  patch: 8
+  colour: true
+  colour_weight: 0.7
+  contrast: false
+  position: 0.4
+  size: 0
+whitening:
+  method: none
+  size: 0
+  floor: 0.1
+sample:
+  share: 0.125
+  min: 100000
+  max: 1000000
+tree:
+  branching: 10
+  depth: 3
+  iterations: 30
+  share: 1.0
+coding:
+  method: l1
+  lambda: 0.3
+  scale_lambda: true
+  solver: fast
+  gap: 0.02
+  nonzeros: 5
+  mercer: none
+  width: 1.0
+dictionary:
+  source: tree
+  size: 256
+  start: unit
+  rounds: 5
+  group: image
+  gamma: 0.0
+  norm: ball
+  share: 0.25
+  iterations: 20
+pooling:
+  method: norm
+  rows: [1.0]
+  columns: [1.0]
+vector:
+  normalise: sqrt-l2
+svm:
+  c: [0.0625, 0.125, 0.25, 0.5, 1.0]
+  retrain: true
+report:
+  image: ""
+seed: 0
