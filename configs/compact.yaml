@@ -1,4 +1,4 @@
-# The most accuracy that group coding gave on val within 1,000 non-zeros an image.
+# Group coding for accuracy from under 1,000 non-zeros an image. The settings were chosen on val.
 extends: base.yaml
 descriptor: {step: 10, scales: [1, 0.707, 0.5], colour: true, colour_weight: 0.7, position: 0.4}
 tree: {branching: 16, depth: 3}
