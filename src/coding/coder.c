@@ -130,7 +130,7 @@ gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *gues
     summary->residual = fmax(2 * (summary->objective - summary->lambda * norms), 0);
     if (!isfinite(summary->gap))
         return GSC_FAIL(error, GSC_UNCERTIFIED,
-                        "single precision cannot solve this: lambda %g is too small for "
+                        "the duality gap is lost to rounding: lambda %g is too small for "
                         "descriptors and words of these lengths",
                         options->lambda);
     if (summary->gap > options->gap)
