@@ -7,6 +7,7 @@
 #include "support/check.h"
 #include "support/program.h"
 
+#define FIXTURE GSC_SOURCE_DIR "/tests/fixtures/format-1-fisher"
 #define SCORES "comp1_cls_test_diagonal.txt"
 
 static double field_of(const char *folder, const char *run, const char *field) {
@@ -22,9 +23,9 @@ static gsc_matrix read_matrix(const char *folder, const char *prefix, const char
 }
 
 /* The first test image's score for the class in SCORES, from gsc predict. */
-static double predicted(const char *folder) {
+static double predicted(const char *folder, const char *model) {
     g_autofree char *text =
-        program_output(folder, 0, "predict o --json data/JPEGImages/test_000.png");
+        program_output(folder, 0, "predict '%s' --json data/JPEGImages/test_000.png", model);
     g_autoptr(json_t) answer = json_loads(text, 0, NULL);
     const json_t *classes =
         json_object_get(json_array_get(json_object_get(answer, "images"), 0), "classes");
@@ -50,7 +51,7 @@ static void each_learns_and_its_model_gives_its_scores(void **state) {
         assert_at_most(0.9, field_of(*state, "o", "map"));
         g_autofree char *scores = file_text(*state, "o/" SCORES);
         const double score = g_ascii_strtod(strchr(scores, ' '), NULL);
-        assert_near(predicted(*state), score, 0);
+        assert_near(predicted(*state, "o"), score, 0);
         program_succeeds(*state, "encode o data --split test -o e");
         g_auto(gsc_matrix) encoded = read_matrix(*state, "e", "/test_scores.npy");
         assert_near(encoded.data[0], score, 1e-5);
@@ -63,6 +64,12 @@ static void each_learns_and_its_model_gives_its_scores(void **state) {
     g_autoptr(GDir) entries = g_dir_open(left, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));)
         assert_true(g_str_has_suffix(name, ".lock"));
+}
+
+/* It has the arrays and keys that the paper's methods lack: whitening, a mixture and a pyramid. */
+static void a_stored_fisher_model_gives_its_score(void **state) {
+    g_autofree char *scores = file_text(FIXTURE, SCORES);
+    assert_near(predicted(*state, FIXTURE), g_ascii_strtod(strchr(scores, ' '), NULL), 1e-3);
 }
 
 static void a_flat_tree_is_nearest_word_coding(void **state) {
@@ -165,6 +172,7 @@ static void impossible_settings_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         project_test(each_learns_and_its_model_gives_its_scores),
+        project_test(a_stored_fisher_model_gives_its_score),
         project_test(a_flat_tree_is_nearest_word_coding),
         project_test(retraining_fits_both_splits_but_keeps_the_val_score),
         project_test(patches_are_drawn_in_a_sweep),
