@@ -90,12 +90,6 @@ static double score_by_hand(const char *folder, const char *run, double p) {
     return product / sqrt(squares) + weights.data[a.cols];
 }
 
-static double recorded_score(const char *run) {
-    g_autofree char *text = file_text(run, "comp1_cls_test_diagonal.txt");
-    assert_true(g_str_has_prefix(text, "test_000 "));
-    return g_ascii_strtod(strchr(text, ' '), NULL);
-}
-
 static void the_model_alone_gives_the_runs_scores(void **state) {
     static const char *const methods[] = {"tree", "l1", "l1l2"};
     g_autofree char *run = g_build_filename(*state, "o", NULL);
@@ -103,7 +97,7 @@ static void the_model_alone_gives_the_runs_scores(void **state) {
         program_succeeds(*state, "run c.yaml coding.method=%s image.resize=90 -o o", methods[i]);
         folder_remove_entry(*state, "cache");
         const double p = g_str_equal(methods[i], "l1l2") ? 2 : 1;
-        assert_near(score_by_hand(*state, "o", p), recorded_score(run), 1e-5);
+        assert_near(score_by_hand(*state, "o", p), recorded_score(run, "diagonal", 0), 1e-5);
     }
     file_damage(*state, "o/model/words.npy");
     program_fails(*state, 1, "code X.npy --model o/model", "words.npy: damaged");
@@ -180,7 +174,7 @@ static void format_1_is_still_read(void **state) {
     g_auto(gsc_model) model = {0};
     assert_true(gsc_model_read(&model, FIXTURE, NULL));
     assert_near(model.config.coding.lambda, 0.05, 0);
-    assert_near(score_by_hand(*state, FIXTURE, 2), recorded_score(FIXTURE), 2e-2);
+    assert_near(score_by_hand(*state, FIXTURE, 2), recorded_score(FIXTURE, "diagonal", 0), 2e-2);
 
     g_autoptr(json_t) result = result_read(FIXTURE, ".");
     g_autofree char *text = gsc_results_as_text(result);

@@ -8,7 +8,6 @@
 #include "support/program.h"
 
 #define FIXTURE GSC_SOURCE_DIR "/tests/fixtures/format-1-fisher"
-#define SCORES "comp1_cls_test_diagonal.txt"
 
 static double field_of(const char *folder, const char *run, const char *field) {
     g_autoptr(json_t) result = result_read(folder, run);
@@ -22,7 +21,7 @@ static gsc_matrix read_matrix(const char *folder, const char *prefix, const char
     return matrix;
 }
 
-/* The first test image's score for the class in SCORES, from gsc predict. */
+/* The first test image's score for the class "diagonal", from gsc predict. */
 static double predicted(const char *folder, const char *model) {
     g_autofree char *text =
         program_output(folder, 0, "predict '%s' --json data/JPEGImages/test_000.png", model);
@@ -46,11 +45,11 @@ static void each_learns_and_its_model_gives_its_scores(void **state) {
         "coding.mercer=rbf dictionary.rounds=0 dictionary.start=plain",
         "coding.method=fisher whitening.method=pca whitening.size=6 tree.branching=2 tree.depth=1",
     };
+    g_autofree char *run = g_build_filename(*state, "o", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
         program_succeeds(*state, "run c.yaml %s -o o", settings[i]);
         assert_at_most(0.9, field_of(*state, "o", "map"));
-        g_autofree char *scores = file_text(*state, "o/" SCORES);
-        const double score = g_ascii_strtod(strchr(scores, ' '), NULL);
+        const double score = recorded_score(run, "diagonal", 0);
         assert_near(predicted(*state, "o"), score, 0);
         program_succeeds(*state, "encode o data --split test -o e");
         g_auto(gsc_matrix) encoded = read_matrix(*state, "e", "/test_scores.npy");
@@ -68,8 +67,7 @@ static void each_learns_and_its_model_gives_its_scores(void **state) {
 
 /* It has the arrays and keys that the paper's methods lack: whitening, a mixture and a pyramid. */
 static void a_stored_fisher_model_gives_its_score(void **state) {
-    g_autofree char *scores = file_text(FIXTURE, SCORES);
-    assert_near(predicted(*state, FIXTURE), g_ascii_strtod(strchr(scores, ' '), NULL), 1e-3);
+    assert_near(predicted(*state, FIXTURE), recorded_score(FIXTURE, "diagonal", 0), 1e-3);
 }
 
 static void a_flat_tree_is_nearest_word_coding(void **state) {

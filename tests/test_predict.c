@@ -42,13 +42,6 @@ static double score_at(const json_t *ranking, size_t place) {
     return gsc_json_get_number(json_array_get(ranking, place), "score");
 }
 
-static double recorded_score(const char *run, const char *class, size_t image) {
-    g_autofree char *name = g_strdup_printf("comp1_cls_test_%s.txt", class);
-    g_autofree char *text = file_text(run, name), *id = g_strdup_printf("test_%03zu ", image);
-    assert_contains(text, id);
-    return g_ascii_strtod(strstr(text, id) + strlen(id), NULL);
-}
-
 static void a_moved_model_gives_the_runs_scores_exactly(void **state) {
     static const char *const settings[] = {
         "coding.method=tree vector.normalise=l2 image.max_side=60",

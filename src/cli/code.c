@@ -131,13 +131,15 @@ static bool solve(const gsc_invocation *call, const gsc_model *model, gsc_view x
     return true;
 }
 
+/* The coders after the first, which is the default. */
+static const char *other_coder(size_t index) {
+    return index + 1 < gsc_method_count ? gsc_methods[index + 1].name : NULL;
+}
+
 static char *method_help(void) {
-    GString *text = g_string_new(gsc_methods[0].name);
-    g_string_append(text, " (default)");
-    for (size_t i = 1; i < gsc_method_count; i++)
-        g_string_append_printf(text, "%s%s", i + 1 < gsc_method_count ? ", " : " or ",
-                               gsc_methods[i].name);
-    return g_string_free(text, false);
+    g_autofree char *others =
+        gsc_key_range(&(gsc_key){.type = GSC_KEY_CHOICE, .choice = other_coder});
+    return g_strdup_printf("%s (default), %s", gsc_methods[0].name, others);
 }
 
 static bool run(gsc_invocation *call, GError **error) {

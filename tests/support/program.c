@@ -61,6 +61,14 @@ json_t *result_read(const char *folder, const char *run) {
     return result;
 }
 
+double recorded_score(const char *run, const char *class, size_t image) {
+    g_autofree char *name = g_strdup_printf("comp1_cls_test_%s.txt", class);
+    g_autofree char *text = file_text(run, name), *id = g_strdup_printf("test_%03zu ", image);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    assert_true(image < g_strv_length(lines) && g_str_has_prefix(lines[image], id));
+    return g_ascii_strtod(lines[image] + strlen(id), NULL);
+}
+
 void file_damage(const char *folder, const char *name) {
     size_t size = 0;
     g_autofree char *bytes = read_bytes(folder, name, &size);

@@ -24,6 +24,9 @@ char *file_text(const char *folder, const char *name);
 /* folder/run/result.json. */
 json_t *result_read(const char *folder, const char *run);
 
+/* A class's score for one of the gratings' test images, from the file in the folder `run`. */
+double recorded_score(const char *run, const char *class, size_t image);
+
 /* Flips one bit of the last byte but two of folder/name. */
 void file_damage(const char *folder, const char *name);
 
