@@ -16,6 +16,9 @@ function(gsc_sources result)
             set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS
                          -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -ffp-contract=fast
                          -mprefer-vector-width=512)
+            if(file MATCHES "_vnni_")
+                set_property(SOURCE ${file} APPEND PROPERTY COMPILE_OPTIONS -mavx512vnni)
+            endif()
         elseif(file MATCHES "/stb\\.c$") # its JPEG writer shifts bits out of a signed int
             set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS -fwrapv)
         endif()

@@ -2,6 +2,7 @@
 #include "support/check.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/matrix.h"
 #include "core/memory.h"
@@ -180,8 +181,31 @@ static void rough_products_keep_their_bound(void **state) {
     }
 }
 
+/* A result names only its instruction set, so VNNI must not change a bit of it. */
+static void vnni_gives_the_same_products(void **state) {
+    (void)state;
+#ifdef __x86_64__
+    const gsc_tile_kernel *kernels[] = {gsc_tile_avx512.rough,
+                                        gsc_tile_kernel_for(GSC_KERNEL_AVX512)->rough};
+    gsc_arena arena = {0};
+    const pass *p = pass_new(&arena, MOST_WORDS);
+    float *tile = room(&arena), *products[] = {room(&arena), room(&arena)};
+    memcpy(tile, p->x, sizeof p->x);
+    for (size_t i = 0; i < 2; i++) {
+        gsc_panels m = {.data = room(&arena), .workspace = room(&arena)};
+        gsc_pack(kernels[i], (gsc_view){p->d, MOST_WORDS, RANK}, &m);
+        kernels[i]->multiply(&m, tile, products[i]);
+    }
+    assert_true(products[0][0] != 0);
+    assert_memory_equal(products[0], products[1], MOST_WORDS * kernels[0]->lanes * sizeof(float));
+    gsc_arena_free(&arena);
+#endif
+}
+
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {kernel_tests(kernels_agree_at_every_number_of_words),
-                                       kernel_tests(rough_products_keep_their_bound)};
+    const struct CMUnitTest tests[] = {
+        kernel_tests(kernels_agree_at_every_number_of_words),
+        kernel_tests(rough_products_keep_their_bound),
+        kernel_test(vnni_gives_the_same_products, GSC_KERNEL_AVX512, "avx512")};
     return run_kernel_tests(tests, argc > 1 ? argv[1] : NULL);
 }

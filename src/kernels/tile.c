@@ -12,6 +12,10 @@ const gsc_tile_kernel *gsc_tile_kernel_for(gsc_kernel kernel) {
         [GSC_KERNEL_AVX512] = &gsc_tile_avx512,
 #endif
     };
+#ifdef __x86_64__
+    if (kernel == GSC_KERNEL_AVX512 && __builtin_cpu_supports("avx512vnni"))
+        return &gsc_tile_vnni_avx512;
+#endif
     return kernels[kernel];
 }
 

@@ -71,4 +71,5 @@ void gsc_pack_transposed(const gsc_tile_kernel *kernel, gsc_view matrix, gsc_pan
  * row times that of the tile's descriptor. */
 double gsc_rough_error(size_t depth);
 
-extern const gsc_tile_kernel gsc_tile_portable, gsc_tile_avx2, gsc_tile_avx512;
+extern const gsc_tile_kernel gsc_tile_portable, gsc_tile_avx2, gsc_tile_avx512,
+    gsc_tile_vnni_avx512;

@@ -14,8 +14,8 @@ static inline vector square_root(vector v) {
     return _mm256_sqrt_ps(v);
 }
 
-static inline pairs multiply_pairs(pairs a, pairs b) {
-    return (pairs)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+static inline pairs add_products(pairs sums, pairs a, pairs b) {
+    return sums + (pairs)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 }
 
 #include "kernels/tile_elements.h"

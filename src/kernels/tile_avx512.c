@@ -1,26 +1,4 @@
-/* The tile kernel for AVX-512: a block of 12 x 32 sums in 24 of the 32 registers. */
-#include <immintrin.h>
-#include <stdint.h>
-
-typedef __m512 vector;
-typedef uint32_t pairs __attribute__((vector_size(sizeof(vector)), may_alias));
-enum { WIDTH = 16, LANES = 2 * WIDTH, PANEL = 12 };
-
-static inline vector positive_part(vector v) {
-    return _mm512_max_ps(v, _mm512_setzero_ps());
-}
-
-static inline vector square_root(vector v) {
-    return _mm512_sqrt_ps(v);
-}
-
-static inline pairs multiply_pairs(pairs a, pairs b) {
-    return (pairs)_mm512_madd_epi16((__m512i)a, (__m512i)b);
-}
-
-#include "kernels/tile_elements.h"
-#include "kernels/tile_products.h"
-#include "kernels/tile_rough.h"
+#include "kernels/tile_avx512.h"
 
 const gsc_tile_kernel gsc_tile_avx512 = {
     LANES, &rough, pack, multiply, clip, subtract, add_squares, compare, advance,

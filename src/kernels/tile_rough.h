@@ -2,8 +2,8 @@
  *
  * Each row of the matrix and each descriptor is scaled to the length GSC_ROUGH_LENGTH and rounded.
  * By Cauchy and Schwarz their inner product then fits in 32 bits. Two neighbouring values share a
- * 32-bit lane, and `multiply_pairs` multiplies both and adds the results, so one instruction does
- * the work of two. The including file defines it, `pairs` and `square_root`.
+ * 32-bit lane, and `add_products` multiplies both and adds the results to a sum, so one instruction
+ * does the work of two. The including file defines it, `pairs` and `square_root`.
  *
  * A panel of the matrix holds one step of pairs for every two columns, and then the rows' units. */
 #pragma once
@@ -100,8 +100,8 @@ static inline __attribute__((always_inline)) void rough_product(const gsc_panels
 #pragma GCC unroll 12
             for (size_t i = 0; i < PANEL; i++) {
                 const pairs entry = (pairs){0} + entries[i];
-                sums[2 * i] += multiply_pairs(entry, left);
-                sums[2 * i + 1] += multiply_pairs(entry, right);
+                sums[2 * i] = add_products(sums[2 * i], entry, left);
+                sums[2 * i + 1] = add_products(sums[2 * i + 1], entry, right);
             }
         }
 #pragma GCC unroll 24
