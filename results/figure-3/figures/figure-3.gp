@@ -29,22 +29,22 @@ unset key
 
 set multiplot layout 2,1
 set lmargin 10
-set title "l1 — image 000001 uses 945 of 1159 words" offset 0,-0.5
+set title "l1 — image 000001 uses 1025 of 1202 words" offset 0,-0.5
 set xlabel "Word"
-set xrange [-1:1213]
+set xrange [-1:1210]
 set grid xtics
 set ylabel "Descriptors"
-set yrange [0:2161.95]
+set yrange [0:2184]
 set grid ytics
 set ytics 600
 set grid noxtics
 plot data skip 1 using ($1 == 1 && $3 > 0 ? $2 : NaN):3 with impulses lw 1 lc rgb '#0072b2' pt 7
-set title "l1/l2 — image 000001 uses 247 of 1213 words" offset 0,-0.5
+set title "l1/l2 — image 000001 uses 269 of 1210 words" offset 0,-0.5
 set xlabel "Word"
-set xrange [-1:1213]
+set xrange [-1:1210]
 set grid xtics
 set ylabel "Descriptors"
-set yrange [0:2161.95]
+set yrange [0:2184]
 set grid ytics
 set ytics 600
 set grid noxtics
