@@ -1,4 +1,4 @@
-# Seven of the 35 points of experiments/figures-1-2.yaml, in about its proportions.
+# Seven points along the curves of experiments/figures-1-2.yaml, in about its proportions.
 curves:
   - name: tree
     config: ../configs/hkmeans.yaml

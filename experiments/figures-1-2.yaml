@@ -1,4 +1,5 @@
 # The paper's Figures 1 and 2. Every sparse curve starts from the tree of branching 10 and depth 4.
+# A setting has two more seeds where a verdict in docs/reproduction.md rests on a small difference.
 title: Figures 1 and 2 of "Group Sparse Coding", on VOC2007
 curves:
   - name: tree
@@ -8,28 +9,32 @@ curves:
   - name: l1, lambda varied
     config: ../configs/group-large.yaml
     set: {coding.method: l1, dictionary.start: centroids, dictionary.gamma: 0}
-    vary: {coding.lambda: [0.2, 0.27, 0.35, 0.45, 0.6, 0.75, 0.95]}
+    vary: {coding.lambda: [0.235, 0.35, 0.45, 0.6, 0.75, 0.95]}
 
   - name: l1/l2 by image, lambda varied
     config: ../configs/group-large.yaml
     set: {dictionary.start: centroids, dictionary.gamma: 0}
-    vary: {coding.lambda: [0.03, 0.05, 0.07, 0.1, 0.15]}
+    vary: {coding.lambda: [0.03, 0.05, 0.1, 0.15]}
 
   - name: l1/l2 by image, gamma varied
     config: ../configs/group-large.yaml
     vary: {dictionary.gamma: [3.5e-5, 6e-5, 1e-4, 1.6e-4, 2.3e-4]}
+    points:
+      - {dictionary.gamma: 2.3e-4, seed: 1}
+      - {dictionary.gamma: 2.3e-4, seed: 2}
 
   - name: l1/l2 by class, lambda varied
     config: ../configs/group-large.yaml
     set: {dictionary.group: class, dictionary.start: centroids, dictionary.gamma: 0}
-    vary: {coding.lambda: [0.02, 0.025, 0.03, 0.04, 0.06]}
+    vary: {coding.lambda: [0.02, 0.04, 0.06]}
+    points:
+      - {coding.lambda: 0.04, seed: 1}
+      - {coding.lambda: 0.04, seed: 2}
 
   - name: l1/l2 by class, both varied
     config: ../configs/group-large.yaml
     set: {dictionary.group: class}
     points:
-      - {coding.lambda: 0.06, dictionary.gamma: 6e-6}
-      - {coding.lambda: 0.08, dictionary.gamma: 8e-6}
       - {coding.lambda: 0.06, dictionary.gamma: 2e-5}
       - {coding.lambda: 0.05, dictionary.gamma: 5e-5}
       - {coding.lambda: 0.04, dictionary.gamma: 1.2e-4}

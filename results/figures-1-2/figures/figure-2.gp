@@ -1,7 +1,7 @@
 # To draw it again, run this in its folder: gnuplot figure-2.gp
 name = 'figure-2'
 width = 7  # inches
-height = 5.06111
+height = 5.24167
 face = 'Helvetica,10'
 dpi = 160.0
 ink = 1  # scales lines and symbols
@@ -28,11 +28,11 @@ set grid noxtics noytics back lt 1 lc rgb '#e4e4e4'
 unset key
 
 set xlabel "Non-zeros per image"
-set xrange [25.9821717:2254.866204]
+set xrange [26.82992292:1977.416272]
 set grid xtics
 set logscale x
-x_at(v) = v <= 0 ? 14.13650315 : v
-set xtics ('' 2.59821717, '50' 50, '100' 100, '200' 200, '500' 500, '1000' 1000, '2000' 2000, '5000' 5000)
+x_at(v) = v <= 0 ? 14.92668065 : v
+set xtics ('' 2.682992292, '50' 50, '100' 100, '200' 200, '500' 500, '1000' 1000, '2000' 2000, '5000' 5000)
 set ylabel "Test mAP"
 set yrange [*:*]
 set grid ytics
@@ -41,9 +41,9 @@ set rmargin 2.5
 set lmargin at screen 0.694 / width
 set ylabel offset (kind eq 'svg' ? 2.8 : 1.2)
 set key Left reverse samplen 1 spacing (kind eq 'svg' ? 0.85 : 1.1) \
-    width 13.44 / (kind eq 'svg' ? 0.73 : 0.58) - 29
-set key at screen 0.5, character 0.2 center bottom vertical maxrows 2
-set bmargin at screen 0.931 / height
+    width 13.94 / (kind eq 'svg' ? 0.73 : 0.58) - 29
+set key at screen 0.5, character 0.2 center bottom vertical maxrows 3
+set bmargin at screen 1.111 / height
 set errorbars 0.6
 of(line) = $1 == line ? x_at($2) : NaN
 plot \
@@ -53,6 +53,12 @@ plot \
     data skip 1 using (of(4)):(y_at($3)):(y_at($4)):(y_at($5)) with yerrorbars lc rgb '#cc79a7' pt 13 lw 0.6 notitle, \
     data skip 1 using (of(5)):(y_at($3)):(y_at($4)):(y_at($5)) with yerrorbars lc rgb '#e69f00' pt 11 lw 0.6 notitle, \
     data skip 1 using (of(6)):(y_at($3)):(y_at($4)):(y_at($5)) with yerrorbars lc rgb '#333333' pt 6 lw 0.6 notitle, \
+    data skip 1 using (of(1)):(y_at($3)):(y_at($3-$6)):(y_at($3+$6)) with yerrorbars lc rgb '#0072b2' pt 7 lw 2.5 notitle, \
+    data skip 1 using (of(2)):(y_at($3)):(y_at($3-$6)):(y_at($3+$6)) with yerrorbars lc rgb '#d55e00' pt 5 lw 2.5 notitle, \
+    data skip 1 using (of(3)):(y_at($3)):(y_at($3-$6)):(y_at($3+$6)) with yerrorbars lc rgb '#009e73' pt 9 lw 2.5 notitle, \
+    data skip 1 using (of(4)):(y_at($3)):(y_at($3-$6)):(y_at($3+$6)) with yerrorbars lc rgb '#cc79a7' pt 13 lw 2.5 notitle, \
+    data skip 1 using (of(5)):(y_at($3)):(y_at($3-$6)):(y_at($3+$6)) with yerrorbars lc rgb '#e69f00' pt 11 lw 2.5 notitle, \
+    data skip 1 using (of(6)):(y_at($3)):(y_at($3-$6)):(y_at($3+$6)) with yerrorbars lc rgb '#333333' pt 6 lw 2.5 notitle, \
     data skip 1 using (of(1)):(y_at($3)) with linespoints lw 2 lc rgb '#0072b2' pt 7 title "tree", \
     data skip 1 using (of(2)):(y_at($3)) with linespoints lw 2 lc rgb '#d55e00' pt 5 title "l1, lambda varied", \
     data skip 1 using (of(3)):(y_at($3)) with linespoints lw 2 lc rgb '#009e73' pt 9 title "l1/l2 by image, lambda varied", \
