@@ -1,6 +1,6 @@
 # Accuracy against the bytes that an image's vector takes. Every method has the descriptors of
 # compact.yaml, and the first three start from its tree of 4,096 leaves.
-# Group coding's lambda was chosen on val for that config, and l1's is the one that equal-size.yaml chooses.
+# The lambdas of group coding and l1 were chosen on val, with that config and no compression.
 title: Accuracy for each stored byte, on VOC2007
 baseline: curve=group coding by PCA,vector.pca=512
 curves:
