@@ -26,6 +26,8 @@ curves:
     config: ../configs/group-large.yaml
     vary: {dictionary.gamma: [3.5e-5, 6e-5, 1e-4, 1.6e-4, 2.3e-4]}
     points:
+      - {dictionary.gamma: 3.5e-5, seed: 1}
+      - {dictionary.gamma: 3.5e-5, seed: 2}
       - {dictionary.gamma: 1.6e-4, seed: 1}
       - {dictionary.gamma: 1.6e-4, seed: 2}
       - {dictionary.gamma: 2.3e-4, seed: 1}
