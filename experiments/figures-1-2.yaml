@@ -9,7 +9,7 @@ curves:
   - name: l1, lambda varied
     config: ../configs/group-large.yaml
     set: {coding.method: l1, dictionary.start: centroids, dictionary.gamma: 0}
-    vary: {coding.lambda: [0.235, 0.35, 0.45, 0.6, 0.75, 0.95]}
+    vary: {coding.lambda: [0.2, 0.235, 0.35, 0.45, 0.6, 0.75, 0.95]}
     points:
       - {coding.lambda: 0.235, seed: 1}
       - {coding.lambda: 0.235, seed: 2}

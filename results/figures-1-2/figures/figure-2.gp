@@ -28,11 +28,11 @@ set grid noxtics noytics back lt 1 lc rgb '#e4e4e4'
 unset key
 
 set xlabel "Non-zeros per image"
-set xrange [26.88437075:1894.997467]
+set xrange [26.5906151:2386.7667]
 set grid xtics
 set logscale x
-x_at(v) = v <= 0 ? 15.048217 : v
-set xtics ('' 2.688437075, '50' 50, '100' 100, '200' 200, '500' 500, '1000' 1000, '2000' 2000, '5000' 5000)
+x_at(v) = v <= 0 ? 14.40121309 : v
+set xtics ('' 2.65906151, '50' 50, '100' 100, '200' 200, '500' 500, '1000' 1000, '2000' 2000, '5000' 5000)
 set ylabel "Test mAP"
 set yrange [*:*]
 set grid ytics
