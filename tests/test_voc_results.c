@@ -1,7 +1,7 @@
 /* comp1_cls_<split>_<class>.txt files, ours and other people's. */
 #include <math.h>
 
-#include "dataset/voc_results.h"
+#include "inputs/voc_results.h"
 #include "support/check.h"
 #include "support/folder.h"
 #include "support/refusal.h"

@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "dataset/evaluation.h"
 #include "inputs/checked_dataset.h"
+#include "inputs/evaluation.h"
 #include "inputs/label_check.h"
 #include "page/table.h"
 

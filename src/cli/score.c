@@ -3,10 +3,10 @@
 
 #include "cli/command.h"
 #include "config/options.h"
-#include "dataset/evaluation.h"
 #include "dataset/split_file.h"
-#include "dataset/voc_results.h"
 #include "formats/result_files.h"
+#include "inputs/evaluation.h"
+#include "inputs/voc_results.h"
 #include "report/results.h"
 #include "report/run_report.h"
 #include "run/scored_split.h"

@@ -1,7 +1,7 @@
 #include "inputs/label_check.h"
 
 #include "config/options.h"
-#include "dataset/evaluation.h"
+#include "inputs/evaluation.h"
 
 static void check_class(GStrvBuilder *warnings, const gsc_dataset *dataset, size_t class) {
     const char *name = dataset->classes[class];

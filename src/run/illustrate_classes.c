@@ -3,8 +3,8 @@
 
 #include "classify/ap.h"
 #include "classify/bootstrap.h"
-#include "dataset/voc_results.h"
 #include "formats/image.h"
+#include "inputs/voc_results.h"
 #include "run/illustrations.h"
 
 enum {

@@ -5,8 +5,8 @@
 
 #include "classify/ap.h"
 #include "core/matrix.h"
-#include "dataset/evaluation.h"
 #include "dataset/voc_annotation.h"
+#include "inputs/evaluation.h"
 #include "run/illustrations.h"
 
 static const struct {

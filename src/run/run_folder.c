@@ -1,9 +1,9 @@
 #include "run/run_folder.h"
 
-#include "dataset/evaluation.h"
 #include "dataset/split_file.h"
-#include "dataset/voc_results.h"
 #include "formats/result_files.h"
+#include "inputs/evaluation.h"
+#include "inputs/voc_results.h"
 #include "model/known_images.h"
 #include "model/model.h"
 #include "storage/output_folder.h"

@@ -8,7 +8,7 @@
 
 #include "classify/packing.h"
 #include "classify/svm.h"
-#include "dataset/evaluation.h"
+#include "inputs/evaluation.h"
 #include "model/model.h"
 #include "run/stages.h"
 

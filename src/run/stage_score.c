@@ -2,7 +2,7 @@
  * image, and the metadata "test" (see evaluation.h), "bootstrap" and "mean_bytes". */
 #include "classify/bootstrap.h"
 #include "classify/packing.h"
-#include "dataset/evaluation.h"
+#include "inputs/evaluation.h"
 #include "model/model.h"
 #include "run/scored_split.h"
 #include "run/stages.h"

@@ -1,8 +1,8 @@
 /* The input is the text files of a data set, as VOC's lists or as a CSV, and results to score. Each
  * file starts with a line
  * "#NAME", where NAME is one of `files`. The images a to f are there already. */
-#include "dataset/voc_results.h"
 #include "harness.h"
+#include "inputs/voc_results.h"
 
 static const char *const files[] = {"ImageSets/Main/train.txt",   "ImageSets/Main/val.txt",
                                     "ImageSets/Main/test.txt",    "ImageSets/Main/cat_train.txt",

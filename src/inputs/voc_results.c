@@ -1,4 +1,4 @@
-#include "dataset/voc_results.h"
+#include "inputs/voc_results.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "dataset/evaluation.h"
+#include "inputs/evaluation.h"
 
 #include <math.h>
 
