@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ._coding import sparse_encode
     from ._estimators import DictionaryLearning, ImageFeatures, SparseCoder, VocabularyTree
-    from ._images import Model, extract
+    from ._images import extract
     from ._library import __version__
+    from ._model import Model
     from ._program import Results, run, sweep
 
 __all__ = [
@@ -31,7 +32,7 @@ __all__ = [
 
 # A name is imported at its first use, from the first of these modules that has it. The gsc command
 # then starts without NumPy, and only the estimators wait for scikit-learn.
-_MODULES = ("_library", "_coding", "_images", "_program", "_estimators")
+_MODULES = ("_library", "_coding", "_images", "_model", "_program", "_estimators")
 
 if not TYPE_CHECKING:
 

@@ -26,8 +26,9 @@ from ._arguments import (
     threads_for,
     whole,
 )
-from ._images import Settings, learn_model, list_of
+from ._images import Settings, list_of
 from ._library import METHODS, WORD_NORMS, CodingOptions, lib
+from ._model import learn_model
 
 Self = TypeVar("Self", bound="_DescriptorTransformer")
 

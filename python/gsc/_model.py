@@ -1,0 +1,126 @@
+"""From images to vectors and classes."""
+
+from __future__ import annotations
+
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable
+from ctypes import c_void_p
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arguments import Floats, PathLike, c_text
+from ._calling import call_aside
+from ._images import Inputs, Settings, blame_missing, list_of
+from ._library import Cancel, Error, ModelOutputs, WorkOptions, lib
+
+
+class Model:
+    """A trained model, which `Model.load` reads.
+
+    Its methods take a list of paths, PIL images or arrays of pixels. A model of precomputed
+    descriptors takes .npy files or arrays of descriptors instead. Their `n_jobs` is the number of
+    threads, or -1 for every core. Threads may share a model, and its pickle holds all its files.
+
+    Attributes
+    ----------
+    classes_ : The names of the classes, in the order of the scores.
+    vector_size : The number of values in an image's vector.
+    """
+
+    def __init__(self, handle: c_void_p) -> None:
+        if not isinstance(handle, c_void_p):
+            raise TypeError("use Model.load(path) to read a model")
+        self._handle = handle
+        # At exit, a daemon thread may still be using it.
+        weakref.finalize(self, lib.gsc_model_free, handle).atexit = False
+        summary = lib.gsc_model_summarise(handle).contents
+        names = [name.decode() for name in summary.classes[: summary.class_count]]
+        self.classes_: NDArray[np.object_] = np.array(names, dtype=object)
+        self.vector_size: int = summary.vector_size
+        self._reads_pixels: bool = summary.reads_pixels
+
+    @classmethod
+    def load(cls, path: PathLike) -> Model:
+        """Reads a run's folder or a model's folder."""
+        folder = c_text(path)
+
+        def work(_: Cancel) -> Model:
+            handle = c_void_p()
+            lib.gsc_model_load(handle, folder, 0, Error())
+            return cls(handle)
+
+        try:
+            return call_aside(work)
+        except ValueError as error:
+            raise blame_missing(error, [folder]) from None
+
+    def _apply(
+        self, images: Iterable[Any], n_jobs: int | None, scored: bool
+    ) -> tuple[Floats, NDArray[np.uintp]]:
+        """Returns the scores or the vectors, and each image's number of non-zeros."""
+        inputs = Inputs(list_of(images, self._reads_pixels), self._reads_pixels)
+
+        def job(options: WorkOptions) -> tuple[Floats, NDArray[np.uintp]]:
+            size = len(self.classes_) if scored else self.vector_size
+            rows = np.empty((inputs.count, size), np.float32)
+            nonzeros = np.empty(inputs.count, np.uintp)
+            outputs = ModelOutputs(nonzeros=nonzeros.ctypes.data)
+            setattr(outputs, "scores" if scored else "vectors", rows.ctypes.data)
+            lib.gsc_model_apply(self._handle, inputs.table, inputs.count, outputs, options, Error())
+            return rows, nonzeros
+
+        return inputs.work(n_jobs, job)
+
+    def transform(self, images: Iterable[Any], *, n_jobs: int | None = None) -> Floats:
+        """Returns each image's vector, as the model's SVMs see it."""
+        return self._apply(images, n_jobs, scored=False)[0]
+
+    def decision_function(self, images: Iterable[Any], *, n_jobs: int | None = None) -> Floats:
+        """Returns a row of class scores for each image. A class without an SVM scores NaN."""
+        return self._apply(images, n_jobs, scored=True)[0]
+
+    def predict(self, images: Iterable[Any], *, n_jobs: int | None = None) -> NDArray[np.object_]:
+        """Returns each image's best class. One whose vector is zero gets None and a warning."""
+        scores, nonzeros = self._apply(images, n_jobs, scored=True)
+        known = (nonzeros > 0) & ~np.isnan(scores).all(axis=1)
+        names = np.full(len(scores), None, dtype=object)
+        if known.any():
+            names[known] = self.classes_[np.nanargmax(scores[known], axis=1)]
+        return names
+
+    def __repr__(self) -> str:
+        return f"<gsc.Model of {len(self.classes_)} classes and {self.vector_size} values>"
+
+    def __reduce__(self) -> tuple[Callable[[dict[str, bytes]], Model], tuple[dict[str, bytes]]]:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch, "model")
+            lib.gsc_model_save(self._handle, c_text(folder), Error())
+            return _model_from_files, ({file.name: file.read_bytes() for file in folder.iterdir()},)
+
+
+def _model_from_files(files: dict[str, bytes]) -> Model:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).write_bytes(content)
+        return Model.load(folder)
+
+
+def learn_model(
+    images: list[Any], labels: NDArray[np.int8] | None, settings: Settings, n_jobs: int | None
+) -> Model:
+    """Returns a model without classes. `labels` has a row for each image, in C order."""
+    inputs = Inputs(images, settings.reads_pixels)
+
+    def job(options: WorkOptions) -> Model:
+        handle = c_void_p()
+        table, classes = (None, 0) if labels is None else (labels.ctypes.data, labels.shape[1])
+        lib.gsc_model_learn(
+            handle, inputs.table, inputs.count, table, classes, settings.handle, options, Error()
+        )
+        return Model(handle)
+
+    return inputs.work(n_jobs, job)
