@@ -21,7 +21,14 @@ gsc_checked_dataset *gsc_read_for_model(gsc_checked_dataset *checked, const gsc_
                                         const gsc_model *model, gsc_split first, gsc_split last,
                                         GError **error) {
     gsc_config config = model->config;
-    gsc_config_forget_layout(&config);
+    /* These say how to split a data set. The other keys describe the run's own files. */
+    config.dataset = gsc_config_defaults().dataset;
+    config.dataset.train_per_class = model->config.dataset.train_per_class;
+    config.dataset.test_per_class = model->config.dataset.test_per_class;
+    config.dataset.val_share = model->config.dataset.val_share;
+    config.dataset.test_share = model->config.dataset.test_share;
+    config.dataset.split_seed = model->config.dataset.split_seed;
+    config.dataset.skip_unreadable = model->config.dataset.skip_unreadable;
     for (char **override = call->arguments + 3; *override; override++) {
         const char *key = *override + strspn(*override, "+");
         if (!g_str_has_prefix(key, "dataset.")) {

@@ -24,13 +24,6 @@ gsc_dataset_options gsc_dataset_options_of(const gsc_config *config) {
                                  .label_separator = config->dataset.label_separator};
 }
 
-void gsc_config_forget_layout(gsc_config *config) {
-    config->dataset.layout = GSC_LAYOUT_AUTO;
-    *config->dataset.images = *config->dataset.path_column = *config->dataset.label_column = '\0';
-    *config->dataset.split_column = *config->dataset.label_separator = '\0';
-    *config->dataset.classes = *config->dataset.exclude = '\0';
-}
-
 static gsc_descriptor_options descriptor_of(const gsc_config *config) {
     gsc_descriptor_options options = gsc_descriptor_defaults();
     options.type = (gsc_descriptor_type)config->descriptor.type;

@@ -17,9 +17,6 @@
 /* They borrow the config's text. */
 gsc_dataset_options gsc_dataset_options_of(const gsc_config *config);
 
-/* Gives the keys that describe one data set's files, such as dataset.layout, their defaults. */
-void gsc_config_forget_layout(gsc_config *config);
-
 /* How a file becomes descriptors. */
 typedef struct {
     bool images; /* otherwise the files are arrays that hold the descriptors */

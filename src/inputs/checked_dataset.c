@@ -155,6 +155,19 @@ bool gsc_checked_extend(gsc_checked_dataset *checked, const gsc_context *context
     return true;
 }
 
+bool gsc_checked_complete(gsc_checked_dataset *checked, const gsc_context *context G_GNUC_UNUSED,
+                          gsc_config *config, GError **error) {
+    if (gsc_config_reads_images(config))
+        return true;
+    const size_t asked = config->descriptor.size, found = checked->descriptor_size;
+    config->descriptor.size = found;
+    if (asked && asked != found)
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "descriptor.size is %zu, but the data set's descriptors have %zu values",
+                          asked, found);
+    return gsc_config_check(config, error);
+}
+
 bool gsc_checked_decode(gsc_checked_dataset *checked, const gsc_context *context, gsc_split split,
                         GError **error) {
     const gsc_config *config = &checked->config;

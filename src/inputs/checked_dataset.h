@@ -37,6 +37,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_checked_dataset, gsc_checked_clear)
 bool gsc_checked_extend(gsc_checked_dataset *checked, const gsc_context *context, gsc_split last,
                         GError **error);
 
+/* Sets the keys that the config leaves to the checked training files. */
+bool gsc_checked_complete(gsc_checked_dataset *checked, const gsc_context *context,
+                          gsc_config *config, GError **error);
+
 /* Decodes a checked split's images, unless that has been done, to find damage in their pixels. */
 bool gsc_checked_decode(gsc_checked_dataset *checked, const gsc_context *context, gsc_split split,
                         GError **error);

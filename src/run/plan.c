@@ -113,19 +113,6 @@ static bool find_report_item(gsc_plan *plan, GError **error) {
                       plan->config.report.image, dataset->items[0].id);
 }
 
-/* For a data set of arrays, sets descriptor.size to the width that its files have. */
-static bool fit_to_arrays(gsc_plan *plan, GError **error) {
-    if (gsc_config_reads_images(&plan->config))
-        return true;
-    const size_t asked = plan->config.descriptor.size, found = plan->checked->descriptor_size;
-    plan->config.descriptor.size = found;
-    if (asked && asked != found)
-        return gsc_refuse(error, GSC_FAILURE_USAGE,
-                          "descriptor.size is %zu, but the data set's descriptors have %zu values",
-                          asked, found);
-    return gsc_config_check(&plan->config, error);
-}
-
 static bool count_given_words(const gsc_config *config, size_t size, gsc_hash *hash, size_t *count,
                               GError **error) {
     const char *path = config->dictionary.path;
@@ -175,7 +162,7 @@ bool gsc_plan_make(gsc_plan *plan, const gsc_context *context, gsc_checked_datas
                            : until >= GSC_STAGE_ENCODE ? GSC_SPLIT_VAL
                                                        : GSC_SPLIT_TRAIN;
     if (!gsc_checked_extend(checked, context, last, error) || !find_report_item(plan, error) ||
-        !fit_to_arrays(plan, error) ||
+        !gsc_checked_complete(checked, context, &plan->config, error) ||
         !gsc_check_words(&plan->config, gsc_dataset_split(checked->dataset, GSC_SPLIT_TRAIN).count,
                          &plan->words, error) ||
         (until >= GSC_STAGE_CLASSIFY && !gsc_labels_suffice(checked->dataset, config, error)))
