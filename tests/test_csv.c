@@ -93,11 +93,11 @@ static void split_csv_keeps_any_text_and_reads_back(void **state) {
     int8_t labels[][6] = {{1, -1, -1, 1, -1, -1}, {-1, 1, 0, -1, 0, -1}, {1, -1, -1, -1, -1, 1}};
     g_autofree char *image = g_build_filename(*state, "a.jpg", NULL);
     gsc_item items[] = {{"=cmd|'x'", image, GSC_SPLIT_TRAIN, labels[0]},
-                        {"../b, \"c\"", image, GSC_SPLIT_VAL, labels[1]},
+                        {"b, \"c\"", image, GSC_SPLIT_VAL, labels[1]},
                         {"'=007", image, GSC_SPLIT_TEST, labels[2]}};
     const gsc_dataset dataset = {classes, 6, items, 3, .labels = labels[0]};
     g_autofree char *folder = g_build_filename(*state, "x", NULL), *wanted = dataset_text(&dataset);
-    assert_true(gsc_split_file_write(folder, &dataset, NULL));
+    assert_true(gsc_split_file_stage(folder, folder, &dataset, NULL));
     g_autofree char *list = g_build_filename(folder, GSC_SPLIT_FILE, NULL);
     assert_reads(list, wanted);
     g_autofree char *text = file_text(folder, GSC_SPLIT_FILE);
@@ -135,7 +135,44 @@ static void ids_do_not_depend_on_where_the_data_lies(void **state) {
     g_autofree char *list = g_build_filename(*state, "x/l.csv", NULL);
     folder_write(*state, "x/l.csv", "../a.jpg,cat,train\n../x/b.jpg,cat,val\n../x/../c,cat,test",
                  -1);
-    assert_reads(list, "cat; train ../a +; val b +; test ../c +");
+    assert_reads(list, "cat; train a +; val b +; test c +");
+    folder_write(*state, "b.jpg", "", -1);
+    folder_write(*state, "x/l.csv", "../a.jpg,cat,train\nb.jpg,cat,val\n../b,cat,test", -1);
+    assert_reads(list, "cat; train 1-0/a +; val b +; test 1-2/b +");
+}
+
+/* The two places share no folder that could be left off. */
+static void ids_and_split_csv_hold_no_absolute_path(void **state) {
+    const char *root = *state;
+    folder_write(root, "home/ann/cat/1.jpg", "", -1);
+    folder_write(root, "disk/dog/1.jpg", "", -1);
+    folder_write(root, "disk/dog/2.jpg", "", -1);
+    g_autofree char *rows =
+        g_strdup_printf("%s/home/ann/cat/1.jpg,cat,train\n%s/disk/dog/1.jpg,dog,val\n"
+                        "%s/disk/dog/2.jpg,cat,test\n",
+                        root, root, root);
+    folder_write(root, "out/l.csv", rows, -1);
+    g_autofree char *list = g_build_filename(root, "out/l.csv", NULL);
+    g_autofree char *out = g_path_get_dirname(list);
+    static const char wanted[] = "cat,dog; train cat/1 +-; val dog/1 -+; test dog/2 +-";
+    assert_reads(list, wanted);
+    g_autoptr(gsc_dataset) dataset = read_dataset(list, NULL);
+    assert_true(gsc_split_file_stage(out, out, dataset, NULL));
+    g_autofree char *text = file_text(out, GSC_SPLIT_FILE);
+    assert_contains(text, "\n../disk/dog/1.jpg,dog,val,,dog/1\n");
+
+    g_autofree char *of_0_2 = g_strdup_printf(
+        "path,labels,split,left_out,gsc_id\n%s/disk/dog/2.jpg,cat,test,,%s/disk/dog/2\n", root,
+        root);
+    folder_write(root, "old/split.csv", of_0_2, -1);
+    g_autofree char *old = g_build_filename(root, "old/split.csv", NULL);
+    assert_true(gsc_split_file_apply(old, dataset, NULL));
+    g_autofree char *found = dataset_text(dataset);
+    assert_string_equal(found, "cat,dog; test dog/2 +-");
+
+    folder_write(out, "replaced/0123456789ab/split.csv", text, -1);
+    g_autofree char *moved = g_build_filename(out, "replaced/0123456789ab/split.csv", NULL);
+    assert_reads(moved, wanted);
 }
 
 static void unlisted_images_get_a_warning(void **state) {
@@ -153,7 +190,7 @@ static void split_csv_names_files_whose_path_is_not_utf8(void **state) {
         folder_write(*state, *name, "", -1);
     g_autofree char *folder = g_build_filename(*state, "caf\xE9", NULL);
     g_autoptr(gsc_dataset) dataset = read_dataset(folder, NULL);
-    assert_true(gsc_split_file_write(*state, dataset, NULL));
+    assert_true(gsc_split_file_stage(*state, *state, dataset, NULL));
     g_autofree char *list = g_build_filename(*state, GSC_SPLIT_FILE, NULL),
                     *wanted = dataset_text(dataset);
     assert_reads(list, wanted);
@@ -165,6 +202,7 @@ int main(void) {
         images_test(splits_are_optional),
         cmocka_unit_test(cells_give_their_names),
         images_test(ids_do_not_depend_on_where_the_data_lies),
+        folder_test(ids_and_split_csv_hold_no_absolute_path),
         images_test(unlisted_images_get_a_warning),
         folder_test(split_csv_names_files_whose_path_is_not_utf8),
         images_test(bad_lists_are_named_with_their_line_and_cause),

@@ -92,6 +92,11 @@ GStrv gsc_dataset_summary(const gsc_dataset *dataset) {
     return g_strsplit(text->str, "\n", 0);
 }
 
+const char *gsc_dataset_id(const gsc_dataset *dataset, const char *id) {
+    const char *own = dataset->short_ids ? g_hash_table_lookup(dataset->short_ids, id) : NULL;
+    return own ? own : id;
+}
+
 void gsc_dataset_free(gsc_dataset *dataset) {
     if (!dataset)
         return;
@@ -101,6 +106,7 @@ void gsc_dataset_free(gsc_dataset *dataset) {
     }
     g_strfreev(dataset->classes);
     g_strfreev(dataset->warnings);
+    g_clear_pointer(&dataset->short_ids, g_hash_table_unref);
     g_free(dataset->layout);
     g_free(dataset->items);
     g_free(dataset->labels);
@@ -123,23 +129,29 @@ size_t gsc_dataset_count(const gsc_dataset *dataset, gsc_split split, size_t cla
     return count;
 }
 
+void gsc_dataset_select(gsc_dataset *dataset, const size_t *order, size_t count) {
+    const size_t all = dataset->item_count, classes = dataset->class_count;
+    g_autofree gsc_item *items = g_memdup2(dataset->items, all * sizeof *items);
+    g_autofree int8_t *labels = g_memdup2(dataset->labels, all * MAX(classes, 1));
+    for (size_t i = 0; i < count; i++) {
+        gsc_item *item = &items[order[i]];
+        int8_t *row = memcpy(dataset->labels + i * classes, labels + order[i] * classes, classes);
+        dataset->items[i] =
+            (gsc_item){g_steal_pointer(&item->id), g_steal_pointer(&item->path), item->split, row};
+    }
+    for (size_t i = 0; i < all; i++) {
+        g_free(items[i].id);
+        g_free(items[i].path);
+    }
+    dataset->item_count = count;
+}
+
 void gsc_dataset_reassign(gsc_dataset *dataset, const gsc_split *splits) {
-    const size_t count = dataset->item_count, classes = dataset->class_count;
-    g_autofree gsc_item *items = g_memdup2(dataset->items, count * sizeof *items);
-    g_autofree int8_t *labels = g_memdup2(dataset->labels, count * MAX(classes, 1));
-    dataset->item_count = 0;
+    g_autofree size_t *order = g_new(size_t, dataset->item_count);
+    size_t count = 0;
     for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
-        for (size_t i = 0; i < count; i++) {
-            if (splits[i] != split)
-                continue;
-            int8_t *row = dataset->labels + dataset->item_count * classes;
-            memcpy(row, labels + i * classes, classes);
-            dataset->items[dataset->item_count++] =
-                (gsc_item){items[i].id, items[i].path, split, row};
-        }
-    for (size_t i = 0; i < count; i++)
-        if (splits[i] == GSC_NO_SPLIT) {
-            g_free(items[i].id);
-            g_free(items[i].path);
-        }
+        for (size_t i = 0; i < dataset->item_count; i++)
+            if ((dataset->items[i].split = splits[i]) == split)
+                order[count++] = i;
+    gsc_dataset_select(dataset, order, count);
 }

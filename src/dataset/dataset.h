@@ -36,6 +36,7 @@ typedef struct {
     char *layout;                /* its layout and the files that decided it, in words, or NULL */
     size_t left_out;             /* the number of files that the warnings say were left out */
     GStrv warnings;
+    GHashTable *short_ids; /* for gsc_dataset_id, or NULL */
 } gsc_dataset;
 
 /* The default share of each class in a split that is drawn. */
@@ -100,6 +101,10 @@ gsc_dataset *gsc_dataset_read_labels(const char *path, const gsc_dataset_options
  * were left out. There are no lines if nothing could be read. The caller frees them. */
 GStrv gsc_dataset_summary(const gsc_dataset *dataset);
 
+/* The id of the image that a file of scores calls `id`. The two differ if that is the whole path of
+ * an image outside the data set, whose id is only the end of it. */
+const char *gsc_dataset_id(const gsc_dataset *dataset, const char *id);
+
 void gsc_dataset_free(gsc_dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_dataset, gsc_dataset_free)
 
@@ -117,6 +122,9 @@ static inline const int8_t *gsc_split_labels(const gsc_dataset *dataset, gsc_spl
 
 /* How many of a split's items have this label for a class. */
 size_t gsc_dataset_count(const gsc_dataset *dataset, gsc_split split, size_t class, int label);
+
+/* Keeps the items with these numbers, in this order, which must be that of their splits. */
+void gsc_dataset_select(gsc_dataset *dataset, const size_t *order, size_t count);
 
 /* Gives each item the split in `splits`, and removes those that get GSC_NO_SPLIT. Items that share
  * a split keep their order. */

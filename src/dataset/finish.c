@@ -2,6 +2,7 @@
 #include "dataset/builder.h"
 #include "dataset/draw_splits.h"
 #include "dataset/names.h"
+#include "dataset/short_ids.h"
 #include "system/file.h"
 
 static gsc_builder_item *item_at(const gsc_builder *builder, size_t index) {
@@ -190,6 +191,18 @@ static void arrange(const gsc_builder *builder, gsc_dataset *dataset, const char
     gsc_dataset_reassign(dataset, splits);
 }
 
+/* This comes after the draw, which must not depend on how many names tell the images apart. */
+static void shorten_ids(const gsc_builder *builder, gsc_dataset *dataset) {
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    for (size_t i = 0; i < builder->items->len; i++)
+        g_ptr_array_add(ids, item_at(builder, i)->id);
+    dataset->short_ids = gsc_short_ids(ids);
+    for (size_t i = 0; i < dataset->item_count; i++) {
+        g_autofree char *id = dataset->items[i].id;
+        dataset->items[i].id = g_strdup(gsc_dataset_id(dataset, id));
+    }
+}
+
 static void warn_of_idle_keys(gsc_builder *builder, const gsc_dataset *dataset) {
     const bool *drawn = dataset->drawn;
     const gsc_dataset_options *options = &builder->options;
@@ -214,6 +227,7 @@ gsc_dataset *gsc_builder_finish(gsc_builder *builder, const char *path) {
         copy_classes(builder, dataset);
         copy_items(builder, dataset);
         arrange(builder, dataset, path);
+        shorten_ids(builder, dataset);
     }
     /* An earlier error can empty a split; do not report that too. */
     if (builder->problems->count == 0) {

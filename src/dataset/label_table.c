@@ -404,6 +404,7 @@ bool gsc_label_table_read(gsc_label_table *table, const char *path, gsc_survey *
     } else {
         sound = read_text(table, survey, problems);
     }
+    survey->is_exact |= survey->named && gsc_column_find(table->headings, GSC_COLUMN_ID) >= 0;
     measure(table);
     settle_path_column(table, survey);
     restore_zeros(table, survey);

@@ -1,5 +1,7 @@
 #include "dataset/split_file.h"
 
+#include <stdlib.h>
+
 #include "dataset/label_cells.h"
 #include "dataset/label_table.h"
 #include "formats/csv.h"
@@ -25,62 +27,87 @@ static void append_row(GString *csv, const char *const *cells) {
     }
 }
 
-bool gsc_split_file_write(const char *folder, const gsc_dataset *dataset, GError **error) {
+/* The way from one absolute path, which is a folder, to another. It starts with "." or "..". */
+static char *way_between(const char *from, const char *to) {
+    g_autofree char *base = g_build_filename(from, "/", NULL);
+    GString *way = g_string_new(NULL);
+    for (; !g_str_has_prefix(to, base); g_string_append(way, "../")) {
+        *strrchr(base, '/') = '\0';
+        strrchr(base, '/')[1] = '\0';
+    }
+    g_string_append_printf(way, "%s%s", way->len ? "" : "./", to + strlen(base));
+    return g_string_free(way, false);
+}
+
+/* A link may lie on the way to the image. Of the way through it and the way round it, the one that
+ * climbs less says less about the machine. The file is UTF-8, and a URL can spell any other path.
+ */
+static char *name_from(const char *place, const char *image) {
+    g_autofree char *folder = g_path_get_dirname(image), *name = g_path_get_basename(image);
+    g_autofree char *spelt = g_canonicalize_filename(image, NULL), *real = realpath(folder, NULL);
+    g_autofree char *found = real ? g_build_filename(real, name, NULL) : g_strdup(spelt);
+    g_autofree char *through = way_between(place, spelt), *round = way_between(place, found);
+    const bool keeps_links =
+        strspn(through, "./") <= strspn(round, "./") && gsc_file_same(spelt, image);
+    const char *way = keeps_links ? through : round;
+    g_autofree char *escaped = g_uri_escape_string(way, "/", false);
+    return g_utf8_validate(way, -1, NULL) ? g_strdup(way) : g_strconcat("file:", escaped, NULL);
+}
+
+bool gsc_split_file_stage(const char *staging, const char *place, const gsc_dataset *dataset,
+                          GError **error) {
     g_autoptr(GString) csv = g_string_new(NULL);
-    g_autofree char *here = g_get_current_dir();
+    g_autofree char *real = realpath(place, NULL);
+    if (!real)
+        return gsc_file_refuse(error, "write", place);
     append_row(csv, NULL);
-    for (const gsc_item *item = dataset->items; item < dataset->items + dataset->item_count;
-         item++) {
-        g_autofree char *file =
-            g_build_filename(g_path_is_absolute(item->path) ? "" : here, item->path, NULL);
-        /* The file is UTF-8, and a URL can spell a path that is not. */
-        g_autofree char *url =
-            g_utf8_validate(file, -1, NULL) ? NULL : g_filename_to_uri(file, NULL, NULL);
+    for (size_t i = 0; i < dataset->item_count; i++) {
+        const gsc_item *item = &dataset->items[i];
+        g_autofree char *name = name_from(real, item->path);
         g_autofree char *labels = classes_with(dataset, item, 1);
         g_autofree char *left_out = classes_with(dataset, item, 0);
-        append_row(csv, (const char *[]){url ? url : file, labels, gsc_split_name(item->split),
-                                         left_out, item->id});
+        append_row(csv,
+                   (const char *[]){name, labels, gsc_split_name(item->split), left_out, item->id});
     }
-    g_autofree char *path = g_build_filename(folder, GSC_SPLIT_FILE, NULL);
+    g_autofree char *path = g_build_filename(staging, GSC_SPLIT_FILE, NULL);
     return gsc_file_write(path, &(gsc_file_part){csv->str, csv->len}, 1, error);
 }
 
-/* The two have the same ids in each split. */
-static void take_order(gsc_dataset *dataset, const gsc_dataset *listed) {
-    const size_t count = dataset->item_count, classes = dataset->class_count;
-    g_autofree gsc_item *items = g_memdup2(dataset->items, count * sizeof *items);
-    g_autofree int8_t *labels = g_memdup2(dataset->labels, count * MAX(classes, 1));
-    g_autoptr(GHashTable) item_of_id = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < count; i++)
-        g_hash_table_insert(item_of_id, items[i].id, &items[i]);
-    for (size_t i = 0; i < count; i++) {
-        const gsc_item *item = g_hash_table_lookup(item_of_id, listed->items[i].id);
-        int8_t *row = dataset->labels + i * classes;
-        memcpy(row, labels + (size_t)(item - items) * classes, classes);
-        dataset->items[i] = (gsc_item){item->id, item->path, item->split, row};
-    }
+bool gsc_split_file_write(const char *staging, const gsc_dataset *dataset, GError **error) {
+    g_autofree char *place = g_build_filename(staging, "../..", NULL);
+    return gsc_split_file_stage(staging, place, dataset, error);
+}
+
+/* The data set's id for each of the file's. An earlier gsc wrote whole paths there. */
+static GHashTable *ids_in(const gsc_dataset *dataset, const gsc_dataset *listed) {
+    GHashTable *ids = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTableIter shortened;
+    g_hash_table_iter_init(&shortened, listed->short_ids);
+    for (void *whole, *id; g_hash_table_iter_next(&shortened, &whole, &id);)
+        g_hash_table_insert(ids, id, (char *)gsc_dataset_id(dataset, whole));
+    return ids;
 }
 
 bool gsc_split_file_apply(const char *path, gsc_dataset *dataset, GError **error) {
     g_autoptr(gsc_dataset) listed = gsc_dataset_read_labels(path, NULL, GSC_NO_SPLIT, error);
     if (!listed)
         return false;
-    g_autofree gsc_split *splits = g_new(gsc_split, dataset->item_count);
-    g_autoptr(GHashTable) split_of_id = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < dataset->item_count; i++) {
-        splits[i] = GSC_NO_SPLIT;
-        g_hash_table_insert(split_of_id, dataset->items[i].id, &splits[i]);
-    }
-    for (const gsc_item *item = listed->items; item < listed->items + listed->item_count; item++) {
-        gsc_split *split = g_hash_table_lookup(split_of_id, item->id);
-        if (!split)
+    g_autoptr(GHashTable) ids = ids_in(dataset, listed);
+    g_autoptr(GHashTable) item_of_id = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree size_t *order = g_new(size_t, listed->item_count);
+    for (size_t i = 0; i < dataset->item_count; i++)
+        g_hash_table_insert(item_of_id, dataset->items[i].id, &dataset->items[i]);
+    for (size_t i = 0; i < listed->item_count; i++) {
+        const char *id = listed->items[i].id, *own = g_hash_table_lookup(ids, id);
+        gsc_item *item = g_hash_table_lookup(item_of_id, own ? own : id);
+        if (!item || !g_hash_table_remove(item_of_id, item->id))
             return gsc_refuse(error, GSC_FAILURE_DATA,
                               "%s lists '%s', which the data set lacks; to score with the labels "
                               "that the run had, name that file as the data set",
-                              path, item->id);
-        *split = item->split;
+                              path, id);
+        item->split = listed->items[i].split;
+        order[i] = (size_t)(item - dataset->items);
     }
-    gsc_dataset_reassign(dataset, splits);
-    take_order(dataset, listed);
+    gsc_dataset_select(dataset, order, listed->item_count);
     return true;
 }

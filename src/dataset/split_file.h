@@ -5,8 +5,13 @@
 
 #define GSC_SPLIT_FILE "split.csv"
 
-/* Reading it gives the same ids, labels, splits and order. Its paths are absolute. */
-bool gsc_split_file_write(const char *folder, const gsc_dataset *dataset, GError **error);
+/* Writes it in `staging`, with paths that start from `place`, the folder that it will be moved to.
+ * Reading it there gives the same ids, labels, splits, groups and order. */
+bool gsc_split_file_stage(const char *staging, const char *place, const gsc_dataset *dataset,
+                          GError **error);
+
+/* The same for a staging folder that is PLACE/.gsc/NAME. */
+bool gsc_split_file_write(const char *staging, const gsc_dataset *dataset, GError **error);
 
 /* Gives the data set's items the splits and the order that the file at `path` has, and removes the
  * items that it does not list. An id that the data set lacks is an error. */

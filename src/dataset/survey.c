@@ -134,8 +134,18 @@ char *gsc_survey_path(const gsc_survey *survey, const char *file, const char *na
     char *path = g_str_has_prefix(name, "file://") ? g_filename_from_uri(name, NULL, NULL) : NULL;
     if (path)
         return path;
-    g_autofree char *folder = gsc_is_set(survey->options->images) ? g_strdup(survey->image_folder)
-                                                                  : g_path_get_dirname(file);
+    const bool is_ours = survey->is_exact;
+    g_autofree char *folder = gsc_is_set(survey->options->images) && !is_ours
+                                  ? g_strdup(survey->image_folder)
+                                  : g_path_get_dirname(file);
+    g_autofree char *whole = is_ours ? g_canonicalize_filename(folder, NULL) : NULL;
+    g_autofree char *plain =
+        g_str_has_prefix(name, "file:.") ? g_uri_unescape_string(name + strlen("file:"), "") : NULL;
+    name = plain ? plain : name;
+    /* A run's earlier output is set aside in replaced/HASH, with the names that it had. */
+    if (whole && *name == '.' &&
+        g_regex_match_simple("/replaced/[0-9a-f]{12}$", whole, G_REGEX_RAW, 0))
+        return g_build_filename(folder, "../..", name, NULL);
     path = g_build_filename(g_path_is_absolute(name) ? "" : folder, name, NULL);
     if (strchr(name, '\\') && !g_file_test(path, G_FILE_TEST_EXISTS))
         g_strdelimit(path + strlen(path) - MIN(strlen(path), strlen(name)), "\\", '/');

@@ -9,6 +9,7 @@ typedef struct {
     const gsc_dataset_options *options;
     gsc_file_kind kind;
     char *named;            /* the file that dataset.path names, or NULL if it names a folder */
+    bool is_exact;          /* that file is a split.csv that gsc wrote */
     char *folder;           /* the data set's own */
     char *image_folder;     /* where images are looked for */
     GPtrArray *outer_files; /* in the folders that wrap `folder` */

@@ -36,13 +36,11 @@ size_t gsc_count_copies(const gsc_dataset *dataset, const gsc_hash *hashes, gsc_
     if (!copy)
         return 0;
     const char *sources = of_train ? "training or val" : "val";
-    g_autofree char *text =
-        g_strdup_printf("%zu %s %s the bytes of %s images, so the %s scores are too high; the "
-                        "first is %s, a copy of %s",
-                        count, gsc_split_name(split), count == 1 ? "image has" : "images have",
-                        of_train == count ? "training" : sources, gsc_split_name(split), copy->path,
-                        original->path);
-    *warning = g_utf8_make_valid(text, -1);
+    *warning = g_strdup_printf(
+        "%zu %s %s the bytes of %s images, so the %s scores are too high; the "
+        "first is '%s', a copy of '%s'",
+        count, gsc_split_name(split), count == 1 ? "image has" : "images have",
+        of_train == count ? "training" : sources, gsc_split_name(split), copy->id, original->id);
     return count;
 }
 
