@@ -91,6 +91,13 @@ class Groups:
         self._table[:, 1] = sizes
         self.address, self.count = self._table.ctypes.data, len(sizes)
 
+    def means(self, values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+        """Returns each group's mean of the rows' values, and the number of each row's group."""
+        sizes = self._table[:, 1].astype(np.intp)
+        numbers = np.empty(len(values), np.intp)
+        numbers[self._rows] = np.repeat(np.arange(self.count), sizes)
+        return np.bincount(numbers, values, self.count) / np.maximum(sizes, 1), numbers
+
     @classmethod
     def from_labels(cls, groups: Any, rows: int) -> Groups:
         labels = np.asarray(groups)

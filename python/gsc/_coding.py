@@ -7,7 +7,7 @@ from ctypes import c_void_p
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import (
     Floats,
@@ -40,12 +40,16 @@ from ._library import (
 # never touched, and saves each call from getting the solver's workspace from the system again.
 np.empty(2**24, np.uint8)
 
+# The alpha for rows and words of length 1, when none is given. Groups scale it by their size.
+DEFAULT_ALPHA = 0.05
+PENALISED = ("l1l2", "l1", "lars")
+
 # Makes a coder with these options, in the handle.
 CoderMaker = Callable[[c_void_p, CodingOptions], object]
 
 
 def coding_options(
-    alpha: float,
+    alpha: float | None,
     method: str,
     gap: float,
     scale_alpha: bool,
@@ -58,14 +62,16 @@ def coding_options(
     options.method = choice(method, "method", METHODS)
     options.solver = choice(solver, "solver", SOLVERS)
     options.mercer = choice(mercer, "mercer", MERCER_KERNELS)
-    options.lambda_ = real(alpha, "alpha")
+    options.lambda_ = DEFAULT_ALPHA if alpha is None else real(alpha, "alpha")
     options.gap = real(gap, "gap")
     options.width = real(width, "width")
-    options.scale_lambda = bool(scale_alpha)
+    options.scale_lambda = alpha is None or bool(scale_alpha)
     if method == "omp":
         if nonzeros is None:
             raise ValueError("the method 'omp' needs nonzeros, the most words that a row may use")
         options.nonzeros = whole(nonzeros, "nonzeros")
+    elif nonzeros is not None:
+        raise ValueError(f"nonzeros is for the method 'omp', and {method!r} would ignore it")
     return options
 
 
@@ -104,15 +110,65 @@ def _apply_coder(
     return (call_here if here else call_aside)(work)[0]
 
 
+def _squares(rows: Floats) -> NDArray[np.float64]:
+    squares: NDArray[np.float64] = np.einsum("ij,ij->i", rows, rows, dtype=np.float64)
+    return squares
+
+
+def _usable_roots(squares: NDArray[Any]) -> NDArray[Any]:
+    """Zeros need no scaling, and libgsc refuses what is not finite."""
+    roots: NDArray[Any] = np.sqrt(np.where(np.isfinite(squares) & (squares > 0), squares, 1))
+    return roots
+
+
+def unit_samples(X: Floats, groups: Groups | None) -> tuple[Floats, NDArray[Any], NDArray[Any]]:
+    """Scales each group, or else each row, so that its rows' mean square length is 1. Returns the
+    scaled rows, and columns with the divisor of each row and of each group."""
+    squares, numbers = groups.means(_squares(X)) if groups else (_squares(X), slice(None))
+    lengths = _usable_roots(squares)[:, None]
+    return np.divide(X, lengths[numbers], out=np.empty_like(X)), lengths[numbers], lengths
+
+
 def encode(
-    X: Floats, D: Floats, options: CodingOptions, groups: Groups | None, threads: int, pooled: bool
+    X: Floats,
+    D: Floats,
+    options: CodingOptions,
+    groups: Groups | None,
+    threads: int,
+    pooled: bool,
+    default_alpha: bool,
 ) -> Floats:
     """Returns the code, or if `pooled` each group's norms of the code's columns."""
 
     def make(coder: c_void_p, options: CodingOptions) -> None:
         lib.gsc_coder_new(coder, view(D), options, Error())
 
-    return _apply_coder(make, len(D), options, X, groups, threads, pooled)
+    method = METHODS[options.method]
+    if not default_alpha or method not in PENALISED:
+        return _apply_coder(make, len(D), options, X, groups, threads, pooled)
+
+    if method == "l1l2" and not groups:
+        groups = Groups([len(X)])
+    rbf = MERCER_KERNELS[options.mercer] == "rbf"  # which gives everything length 1
+    if rbf:
+        result = _apply_coder(make, len(D), options, X, groups, threads, pooled)
+    else:
+        unit, of_rows, of_groups = unit_samples(X, groups if pooled or method == "l1l2" else None)
+        options.lambda_ *= float(_usable_roots(_squares(D).sum() / max(D.any(axis=1).sum(), 1)))
+        result = _apply_coder(make, len(D), options, unit, groups, threads, pooled)
+        result *= of_groups if pooled else of_rows
+    if len(X) and not result.any() and (rbf or _some_word_responds(X, D, method == "lars")):
+        raise ValueError(
+            "the default alpha gives a code of zeros, because no word is like these rows; "
+            "pass other words, or a small alpha"
+        )
+    return result
+
+
+def _some_word_responds(X: Floats, D: Floats, signed: bool) -> bool:
+    """If none does, the code is zero for any alpha."""
+    words = D.astype(np.float64)
+    return any(np.any(words @ row != 0 if signed else words @ row > 0) for row in X)
 
 
 def sparse_encode(
@@ -139,8 +195,9 @@ def sparse_encode(
     ----------
     X : N x n descriptors, one in each row.
     D : K x n words, one in each row.
-    alpha : The weight of the penalty, which is lambda in the paper's Eq. 1. For "l1l2" it is 2.5
-        by default, which suits an image's descriptors of length 1. "l1" and "lars" need it.
+    alpha : The weight of the penalty, which is lambda in the paper's Eq. 1. By default each group
+        has its own: 0.05 times the group's Frobenius norm times the words' root mean square length.
+        For "l1" and "lars", each row has its own in the same way.
     method : "l1l2"; "l1" for the non-negative lasso; "lars" for the signed lasso; or one without a
         penalty: "omp", "vq" or "gain-shape".
     groups : A label for each row. Rows with equal labels are coded together. By default all the
@@ -153,13 +210,7 @@ def sparse_encode(
     width : The RBF kernel's sigma.
     n_jobs : The number of threads, or -1 for every core. It does not change the result.
     """
-    if alpha is None:
-        if method in ("l1", "lars"):
-            raise ValueError(f"the method {method!r} needs alpha; try 0.2 for rows of length 1")
-        alpha = 2.5
     options = coding_options(alpha, method, gap, scale_alpha, nonzeros, solver, mercer, width)
-    if nonzeros is not None and method != "omp":
-        raise ValueError(f"nonzeros is for the method 'omp', and {method!r} would ignore it")
     rows, words = as_matrix(X, "X"), as_matrix(D, "D")
     if rows.shape[1] != words.shape[1]:
         raise ValueError(
@@ -167,7 +218,7 @@ def sparse_encode(
             "both need a descriptor or a word in each row"
         )
     table = None if groups is None else Groups.from_labels(groups, len(rows))
-    return encode(rows, words, options, table, threads_for(n_jobs), pooled=False)
+    return encode(rows, words, options, table, threads_for(n_jobs), False, alpha is None)
 
 
 def learn(

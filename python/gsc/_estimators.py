@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -19,6 +20,7 @@ from ._arguments import (
     PathLike,
     as_floats,
     as_matrix,
+    assignments,
     choice,
     flatten,
     real,
@@ -55,9 +57,18 @@ class _Samples(NamedTuple):
         return options
 
 
+def _depth(value: Any) -> int:
+    if isinstance(value, (list, tuple)):
+        return 1 + (_depth(value[0]) if value else 0)
+    return len(getattr(value, "shape", ()))
+
+
 def _holds_matrices(X: Any) -> bool:
+    """One matrix among the items decides it, so that an error can name any item that is not one."""
     dimensions = 1 if isinstance(X, (list, tuple)) else getattr(X, "ndim", 0)
-    return dimensions == 3 or (dimensions == 1 and len(X) > 0 and np.ndim(next(iter(X))) == 2)
+    return dimensions == 3 or (
+        dimensions == 1 and any(part is None or _depth(part) >= 2 for part in X)
+    )
 
 
 def _join(X: Any) -> tuple[Floats, Groups]:
@@ -75,17 +86,35 @@ def _join(X: Any) -> tuple[Floats, Groups]:
 
 
 class _Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    _fitted_with: dict[str, Any]
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float32"]
         tags.input_tags.three_d_array = True
         return tags
 
+    def _learning_parameters(self) -> dict[str, Any]:
+        """The parameters that only `fit` reads. `transform` reads the others at every call."""
+        return {}
+
+    def _check_fitted(self) -> None:
+        if "_fitted_with" not in vars(self):
+            check_is_fitted(self)
+            return
+        for name, value in self._learning_parameters().items():
+            old = self._fitted_with[name]
+            if value is not old and not np.array_equal(value, old):
+                raise NotFittedError(f"{name} was changed after fit, so call fit again")
+
+    def _named(self, *names: str) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names}
+
 
 class _DescriptorTransformer(_Transformer):
     """Reads X in the two forms that SparseCoder describes."""
 
-    components_: Floats
+    _fitted_on_groups = False
 
     def _fit(self, samples: _Samples) -> None:
         raise NotImplementedError
@@ -106,13 +135,22 @@ class _DescriptorTransformer(_Transformer):
 
     def fit(self: Self, X: Any, y: object = None, groups: ArrayLike | None = None) -> Self:
         """Learns from a matrix of rows, or from a list of matrices. It ignores y."""
-        self._fit(self._read(X, groups, reset=True))
+        samples = self._read(X, groups, reset=True)
+        self._fit(samples)
+        self._fitted_with = self._learning_parameters()
+        self._fitted_on_groups = samples.groups is not None
         return self
 
     def transform(self, X: Any, groups: ArrayLike | None = None) -> Floats:
         """Returns a row of float32 for each sample, with a value for each word."""
-        check_is_fitted(self)
-        return self._transform(self._read(X, groups, reset=False))
+        self._check_fitted()
+        samples = self._read(X, groups, reset=False)
+        if self._fitted_on_groups and not samples.groups and getattr(self, "method", "") == "l1l2":
+            raise ValueError(
+                "fit had groups, but transform has none and would code each row alone; pass "
+                "groups to it too, or in a Pipeline give X as a list with a matrix for each group"
+            )
+        return self._transform(samples)
 
     def fit_transform(self, X: Any, y: object = None, groups: ArrayLike | None = None) -> Floats:
         """Fits and transforms, with the same groups."""
@@ -120,10 +158,7 @@ class _DescriptorTransformer(_Transformer):
 
     @property
     def _n_features_out(self) -> int:
-        return len(self._words())
-
-    def _words(self) -> Floats:
-        return as_matrix(self.components_, "components_")
+        return len(self.components_)
 
 
 class SparseCoder(_DescriptorTransformer):
@@ -134,7 +169,8 @@ class SparseCoder(_DescriptorTransformer):
     - A list of matrices, or an array of three dimensions. Each sample is a group of descriptors,
       such as an image's. It becomes the group's vector: the norm of each column of its code.
     - A matrix. Each sample is a row, and becomes its code. A row is a group of its own, for which
-      "l1l2" equals "l1", unless you pass `groups` with a label for each row.
+      "l1l2" equals "l1", unless you pass `groups` with a label for each row. If `fit` had groups,
+      `transform` needs them too.
 
     Parameters
     ----------
@@ -144,14 +180,14 @@ class SparseCoder(_DescriptorTransformer):
 
     Attributes
     ----------
-    components_ : The words.
+    components_ : The words, which follow any change to `dictionary`.
     """
 
     def __init__(
         self,
         dictionary: ArrayLike | None = None,
         *,
-        alpha: float = 1.0,
+        alpha: float | None = None,
         method: str = "l1l2",
         gap: float = 1e-3,
         scale_alpha: bool = False,
@@ -177,8 +213,12 @@ class SparseCoder(_DescriptorTransformer):
         tags.requires_fit = self.dictionary is None
         return tags
 
-    def _words(self) -> Floats:
-        return as_matrix(getattr(self, "components_", self.dictionary), "dictionary")
+    @property
+    def components_(self) -> Floats:
+        words = vars(self).get("components_") if self.dictionary is None else self.dictionary
+        if words is None:
+            raise NotFittedError("this SparseCoder has no words; give it a dictionary, or call fit")
+        return as_matrix(words, "dictionary")
 
     def _options(self) -> CodingOptions:
         shared = self.alpha, self.method, self.gap, self.scale_alpha
@@ -186,26 +226,31 @@ class SparseCoder(_DescriptorTransformer):
 
     def _fit(self, samples: _Samples) -> None:
         self._options()
-        given = samples.rows if self.dictionary is None else self.dictionary
-        words = as_matrix(given, "dictionary")
-        if words.shape[1] != samples.rows.shape[1]:
-            raise ValueError(
-                f"X has {samples.rows.shape[1]} columns, but the dictionary has {words.shape[1]}"
-            )
-        self.components_ = words.copy()
+        self.__dict__["components_"] = samples.rows.copy() if self.dictionary is None else None
+        _words_for(self, samples)
 
     def _transform(self, samples: _Samples) -> Floats:
-        return _encode(samples, self._words(), self._options(), self.n_jobs)
+        return _encode(self, samples)
 
 
-def _encode(samples: _Samples, words: Floats, options: CodingOptions, n_jobs: int | None) -> Floats:
+def _words_for(coder: SparseCoder | DictionaryLearning, samples: _Samples) -> Floats:
+    words = as_matrix(coder.components_, "components_")
+    if words.shape[1] != samples.rows.shape[1]:
+        raise ValueError(
+            f"X has {samples.rows.shape[1]} columns, but the dictionary has {words.shape[1]}"
+        )
+    return words
+
+
+def _encode(coder: SparseCoder | DictionaryLearning, samples: _Samples) -> Floats:
     return _coding.encode(
         samples.rows,
-        words,
-        samples.adapt(options),
+        _words_for(coder, samples),
+        samples.adapt(coder._options()),
         samples.groups,
-        threads_for(n_jobs),
+        threads_for(coder.n_jobs),
         samples.pooled,
+        coder.alpha is None,
     )
 
 
@@ -219,7 +264,8 @@ class DictionaryLearning(_DescriptorTransformer):
     Parameters
     ----------
     n_components : The number of first words. Learning drops those that fall out of use.
-    alpha, gap, scale_alpha, n_jobs : See `sparse_encode`.
+    alpha, gap, scale_alpha, n_jobs : See `sparse_encode`. With the default alpha, learning sees
+        each sample scaled so that its rows' mean square length is 1.
     method : "l1l2", "l1" or "lars".
     gamma : The weight of the words' penalty. More leaves fewer words.
     max_iter : The number of rounds. Each codes every group and updates every word.
@@ -239,7 +285,7 @@ class DictionaryLearning(_DescriptorTransformer):
         self,
         n_components: int = 256,
         *,
-        alpha: float = 1.0,
+        alpha: float | None = None,
         method: str = "l1l2",
         gamma: float = 0.0,
         max_iter: int = 10,
@@ -262,8 +308,11 @@ class DictionaryLearning(_DescriptorTransformer):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    def _learning_parameters(self) -> dict[str, Any]:
+        return self._named("n_components", "gamma", "max_iter", "init", "word_norm", "random_state")
+
     def _options(self) -> CodingOptions:
-        choice(self.method, "method", ("l1l2", "l1", "lars"))
+        choice(self.method, "method", _coding.PENALISED)
         return _coding.coding_options(self.alpha, self.method, self.gap, self.scale_alpha)
 
     def _first_words(self, rows: Floats, threads: int) -> Floats:
@@ -286,6 +335,9 @@ class DictionaryLearning(_DescriptorTransformer):
         options.rounds = whole(self.max_iter, "max_iter", 0)
         options.threads = threads_for(self.n_jobs)
         rows = samples.rows
+        if self.alpha is None:
+            together = samples.pooled or self.method == "l1l2"
+            rows = _coding.unit_samples(rows, samples.groups if together else None)[0]
         groups = samples.groups or Groups(np.bincount(np.arange(len(rows)) // _BLOCK_ROWS))
         start = self._first_words(rows, options.threads)
         self.components_, objectives = _coding.learn(rows, start, groups, options)
@@ -293,7 +345,7 @@ class DictionaryLearning(_DescriptorTransformer):
         self.n_iter_ = len(objectives)
 
     def _transform(self, samples: _Samples) -> Floats:
-        return _encode(samples, self._words(), self._options(), self.n_jobs)
+        return _encode(self, samples)
 
 
 def _leaves(centres: Floats, children: Floats) -> Floats:
@@ -335,6 +387,9 @@ class VocabularyTree(_DescriptorTransformer):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    def _learning_parameters(self) -> dict[str, Any]:
+        return self._named("branching", "depth", "iterations", "random_state")
+
     def _fit(self, samples: _Samples) -> None:
         self.centres_, self.children_ = _coding.grow_tree(
             samples.rows,
@@ -344,7 +399,13 @@ class VocabularyTree(_DescriptorTransformer):
             _seed_from(self.random_state),
             threads_for(self.n_jobs),
         )
-        self.components_ = _leaves(self.centres_, self.children_)
+
+    @property
+    def components_(self) -> Floats:
+        """A read-only copy, because rows go down the tree by `centres_`."""
+        leaves = _leaves(self.centres_, self.children_)
+        leaves.flags.writeable = False
+        return leaves
 
     def _transform(self, samples: _Samples) -> Floats:
         tree = as_matrix(self.centres_, "centres_"), as_matrix(self.children_, "children_")
@@ -413,6 +474,10 @@ class ImageFeatures(_Transformer):
         tags.input_tags.string = True
         return tags
 
+    def _learning_parameters(self) -> dict[str, Any]:
+        names = "config", "descriptor", "method", "alpha", "n_components", "random_state"
+        return {**self._named(*names), "overrides": sorted(assignments(self.overrides))}
+
     def _settings(self) -> Settings:
         keys = {
             "descriptor.type": self.descriptor,
@@ -432,11 +497,12 @@ class ImageFeatures(_Transformer):
         images = list_of(X, settings.reads_pixels)
         labels = _label_table(y, len(images)) if settings.reads_labels and y is not None else None
         self.model_ = learn_model(images, labels, settings, self.n_jobs)
+        self._fitted_with = self._learning_parameters()
         return self
 
     def transform(self, X: Any) -> Floats:
         """Returns each image's vector."""
-        check_is_fitted(self, "model_")
+        self._check_fitted()
         return self.model_.transform(X, n_jobs=self.n_jobs)
 
     def fit_transform(self, X: Any, y: ArrayLike | None = None) -> Floats:

@@ -1,14 +1,16 @@
 import pickle
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
-from support import Array, group_code, objective, problem
+from support import SMALL, Array, group_code, objective, problem
 
 import gsc
 
@@ -51,6 +53,68 @@ def test_rows_stand_alone_unless_groups_are_given() -> None:
     truth = np.vstack([group_code(row[None], D, 0.5) for row in X[:5]])
     assert_allclose(coder.fit_transform(X[:5]), truth, atol=0.01)
     assert_allclose(coder.fit_transform(X, groups=[7] * 60), group_code(X, D, 0.5), atol=0.02)
+
+
+def test_every_interface_has_one_default_alpha() -> None:
+    rows, one_group = X / 1000, [0] * 60
+    learner = gsc.DictionaryLearning(8, random_state=0).fit(rows, groups=one_group)
+    words = learner.components_
+    truth = gsc.sparse_encode(rows, words)
+    assert truth.any(axis=1).mean() > 0.9
+    assert_array_equal(learner.transform(rows, one_group), truth)
+    coder = gsc.SparseCoder(words)
+    assert_array_equal(coder.transform(rows, one_group), truth)
+    assert_allclose(coder.transform([X, X[:0], rows])[2], np.linalg.norm(truth, axis=0), rtol=1e-3)
+    assert_array_equal(coder.transform(rows)[:9], gsc.sparse_encode(rows[:9], words, method="l1"))
+
+
+@pytest.mark.parametrize("coder", [gsc.SparseCoder(D), gsc.DictionaryLearning(4)], ids=repr)
+def test_groups_that_reach_fit_must_reach_transform(coder: Any) -> None:
+    groups = np.arange(60) // 10
+    pipeline = make_pipeline(coder, LinearSVC())
+    pipeline.fit(X, groups % 2, **{f"{pipeline.steps[0][0]}__groups": groups})
+    with pytest.raises(ValueError, match="fit had groups"):
+        pipeline.predict(X)
+    with pytest.raises(ValueError, match="fit had groups"):
+        coder.fit([X[:30], X[30:]]).transform(X)
+    assert coder.fit(X).transform(X).any()
+    assert coder.set_params(method="l1").fit(X, groups=groups).transform(X).any()
+
+
+def test_a_coder_uses_its_present_dictionary_and_parameters() -> None:
+    coder, words = gsc.SparseCoder(alpha=0.1), D[:9].copy()
+    with pytest.raises(NotFittedError):
+        coder.get_feature_names_out()
+    coder.fit(X).set_params(dictionary=words, alpha=0.3)
+    assert_array_equal(coder.transform(X), gsc.sparse_encode(X, D[:9], 0.3, "l1"))
+    assert len(coder.fit(X).get_feature_names_out()) == 9
+    words[:] = D[9:18]
+    assert_array_equal(coder.transform(X), gsc.sparse_encode(X, D[9:18], 0.3, "l1"))
+    with pytest.raises(NotFittedError):
+        coder.set_params(dictionary=None).transform(X)
+
+
+@pytest.mark.parametrize(
+    "estimator", [gsc.DictionaryLearning(4), gsc.VocabularyTree(2), gsc.ImageFeatures()], ids=repr
+)
+def test_no_parameter_is_ignored_after_fit(estimator: Any, paths: list[Path]) -> None:
+    images = isinstance(estimator, gsc.ImageFeatures)
+    data = paths[::5] if images else X
+    if images:
+        estimator.set_params(overrides=dict(SMALL))
+    truth = estimator.fit_transform(data)
+    for name, value in estimator.get_params().items():
+        if name != "scale_alpha":  # for which anything is true or false
+            estimator.set_params(**{name: {"seed": 5} if name == "overrides" else "other"})
+            with pytest.raises((TypeError, ValueError), match=name):
+                estimator.transform(data)
+            estimator.set_params(**{name: value})
+    assert_array_equal(estimator.transform(data), truth)
+
+
+def test_an_item_that_is_none_is_named() -> None:
+    with pytest.raises(TypeError, match=r"X\[0\] must hold real numbers, not None"):
+        gsc.SparseCoder(D).transform([None, X])
 
 
 @pytest.mark.parametrize("method", ["l1l2", "l1"])
@@ -102,6 +166,10 @@ def test_a_grid_search_over_groups_runs_in_worker_processes() -> None:
     [
         (gsc.SparseCoder(D.T), X, "12 columns, but the dictionary has 25"),
         (gsc.SparseCoder(D), [X, X[:, 1:]], r"X\[1\] has 11 columns"),
+        (gsc.SparseCoder(D), [X[0], X], r"X\[0\] must have 2 dimensions"),
+        (gsc.SparseCoder(D), [[], X.tolist()], r"X\[0\] must have 2 dimensions"),
+        (gsc.SparseCoder(D), [[[1, 2], [3]], X], r"X\[0\] is not a rectangular"),
+        (gsc.SparseCoder(D, nonzeros=3), X, "would ignore it"),
         (gsc.SparseCoder(D), [X, X * np.nan], "NaN"),
         (gsc.DictionaryLearning(4, alpha=1e6), X, "no word: lower alpha"),
         (gsc.DictionaryLearning(4, method="omp"), X, "method must be one of"),

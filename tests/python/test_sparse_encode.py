@@ -64,6 +64,29 @@ def test_each_group_is_coded_by_itself(labels: Any) -> None:
         assert_allclose(A[rows], group_code(X[rows], D, 0.5 * rows.sum() ** 0.5), atol=0.02)
 
 
+@pytest.mark.parametrize(("rows", "words"), [(1, 1), (1e-6, 1), (255, 1), (1, 1e-3), (1e4, 1e4)])
+def test_the_default_alpha_follows_the_lengths(rows: float, words: float) -> None:
+    labels = np.arange(60) % 7 > 0
+    data = X * np.where(labels, rows, rows / 100)[:, None]
+    A = gsc.sparse_encode(data, D * words, groups=labels, gap=1e-6)
+    for part in (labels, ~labels):
+        length = float(np.linalg.norm(data[part]))
+        truth = group_code(data[part] / length, D, 0.05)
+        assert truth.any()
+        assert_allclose(A[part] * words / length, truth, atol=2e-3)
+    for method in ("l1", "lars"):
+        A = gsc.sparse_encode(data[:3], D * words, method=method, gap=1e-6)
+        for row, code in zip(data[:3], A):
+            alpha = 0.05 * words * float(np.linalg.norm(row))
+            truth = gsc.sparse_encode([row], D * words, alpha, method, gap=1e-6)[0]
+            assert_allclose(code, truth, atol=2e-3 * abs(truth).max())
+
+
+def test_a_code_that_is_zero_for_any_alpha_is_no_error() -> None:
+    assert not gsc.sparse_encode(0 * X, D).any()
+    assert not gsc.sparse_encode(-abs(X), abs(D), method="l1").any()
+
+
 def read_only(array: Array) -> Array:
     array = array.astype(np.float32)
     array.flags.writeable = False
@@ -102,7 +125,7 @@ def test_every_form_of_an_array_gives_the_same_bits(form: str) -> None:
 
 def test_contiguous_float32_is_not_copied() -> None:
     rows, words = problem(rows=20000, words=2, width=100)
-    gsc.sparse_encode(rows[:1], words)
+    gsc.sparse_encode(rows[:1], words, method="vq")
     tracemalloc.start()
     gsc.sparse_encode(rows, words, method="vq")
     peak = tracemalloc.get_traced_memory()[1]
@@ -138,7 +161,7 @@ def test_no_rows_give_no_code(options: dict[str, Any]) -> None:
         ({"method": "omp"}, ValueError, "needs nonzeros"),
         ({"method": "omp", "nonzeros": -1}, ValueError, "nonzeros must be from 1"),
         ({"method": "l1", "alpha": 0.2, "nonzeros": 2}, ValueError, "would ignore it"),
-        ({"method": "l1"}, ValueError, "needs alpha"),
+        ({"X": np.eye(12)[:1] + 0.01, "D": np.eye(12)[1:]}, ValueError, "default alpha gives"),
         ({"method": "vq", "mercer": "rbf"}, ValueError, "Mercer kernel needs"),
         ({"groups": [0, 1]}, ValueError, "each of the 60 rows"),
         ({"groups": [np.nan] * 60}, ValueError, "groups holds NaN"),
