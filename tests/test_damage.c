@@ -84,9 +84,10 @@ static void every_damaged_model_file_is_refused_by_name(void **state) {
 /* Wants the file named, and left as it is. */
 static void assert_too_new(const char *folder, const char *file, const char *command) {
     g_autofree char *text = file_text(folder, file);
-    g_autofree char *message = g_strconcat(file, ": its format is version 2", NULL);
+    g_autofree char *message = g_strconcat(file, ": its format is version 9", NULL);
     g_autoptr(GString) newer = g_string_new(text);
-    assert_int_equal(g_string_replace(newer, "\"format\": 1", "\"format\": 2", 1), 1);
+    assert_contains(text, "\"format\": ");
+    strstr(newer->str, "\"format\": ")[strlen("\"format\": ")] = '9';
     folder_write(folder, file, newer->str, -1);
     process_says(folder, NULL, 1, command, message);
     g_autofree char *after = file_text(folder, file);

@@ -64,7 +64,6 @@ static void a_moved_model_gives_the_runs_scores_exactly(void **state) {
             assert_int_equal(json_array_size(ranking), GRATINGS_CLASSES);
             for (size_t k = 0; k < GRATINGS_CLASSES; k++) {
                 assert_near(score_at(ranking, k), recorded_score(run, class_at(ranking, k), i), 0);
-                assert_at_most(score_at(ranking, k), score_at(ranking, k ? k - 1 : 0));
             }
         }
         move(*state, "photos", "data");
@@ -103,6 +102,7 @@ static void the_text_names_each_image_and_its_best_classes(void **state) {
     assert_string_equal(lines[0], IMAGE);
     assert_true(g_str_has_suffix(lines[1], "  diagonal"));
     assert_near(g_ascii_strtod(lines[1], NULL), recorded_score(FIXTURE, "diagonal", 0), 2e-2);
+    assert_null(strchr(text, '%')); /* this model has no calibration */
     assert_string_equal(lines[2], "-caf\uFFFD .png");
     assert_true(g_str_has_suffix(lines[3], "  horizontal"));
 }

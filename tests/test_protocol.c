@@ -1,17 +1,13 @@
-/* Protocols: chosen classes, so many images of each, folds and the metric. */
+/* Protocols: chosen classes, so many images of each, and the metric. */
 #include <math.h>
 
 #include "classify/bootstrap.h"
-#include "classify/folds.h"
 #include "classify/metric.h"
-#include "classify/svm.h"
-#include "core/random.h"
 #include "support/check.h"
 #include "support/gratings.h"
 #include "support/program.h"
 #include "support/sweeps.h"
 #include "support/tiny.h"
-#include "support/vectors.h"
 #include "system/file.h"
 
 #define RUN "run c.yaml dataset.path=own coding.method=tree "
@@ -103,39 +99,6 @@ static void the_accuracies_match_a_worked_example(void **state G_GNUC_UNUSED) {
     assert_near(resampled, (weights[0] + weights[1] + weights[2]) / 5.0, 1e-12);
 }
 
-enum { IMAGES = 90, FEATURES = 200, CLASSES = 3, FOLDS = 3 };
-
-/* An SVM fits pure noise of this width perfectly, so any leak between folds would show. */
-static void folds_are_stratified_and_held_out(void **state G_GNUC_UNUSED) {
-    static float noise[IMAGES][FEATURES];
-    int8_t labels[IMAGES * CLASSES];
-    gsc_random random = gsc_random_stream(1, 0);
-    for (size_t i = 0; i < IMAGES; i++) {
-        for (size_t k = 0; k < FEATURES; k++)
-            noise[i][k] = (float)gsc_random_uniform(&random) - 0.5F;
-        for (size_t k = 0; k < CLASSES; k++)
-            labels[i * CLASSES + k] = k == i / 30 ? 1 : -1;
-    }
-    size_t fold_of[IMAGES], counts[CLASSES][FOLDS] = {0};
-    assert_int_equal(gsc_deal_folds(labels, IMAGES, CLASSES, FOLDS, fold_of, NULL), GSC_OK);
-    for (size_t i = 0; i < IMAGES; i++)
-        assert_true(++counts[i / 30][fold_of[i]] <= 10);
-
-    const gsc_examples train = {vectors_of((gsc_view){noise[0], IMAGES, FEATURES}), labels};
-    gsc_svm_options options = {CLASSES, (double[]){4},    1, 2, GSC_METRIC_ACCURACY,
-                               FOLDS,   GSC_SQUARED_HINGE};
-    gsc_svm folded, plain;
-    assert_int_equal(gsc_svm_train(&folded, train, (gsc_examples){0}, &options, NULL), GSC_OK);
-    options.folds = 0;
-    assert_int_equal(gsc_svm_train(&plain, train, train, &options, NULL), GSC_OK);
-    assert_near(plain.val_metric[0], 1, 0);
-    assert_near(folded.val_metric[0], 1.0 / 3, 0.15);
-    assert_memory_equal(folded.weights.data, plain.weights.data,
-                        sizeof(float) * CLASSES * (FEATURES + 1));
-    gsc_svm_free(&folded);
-    gsc_svm_free(&plain);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         tiny_test(so_many_images_of_each_class_are_drawn),
@@ -143,7 +106,6 @@ int main(void) {
         tiny_test(what_cannot_be_followed_is_named_before_the_work),
         tiny_test(the_metric_and_its_resamples_are_recorded),
         cmocka_unit_test(the_accuracies_match_a_worked_example),
-        cmocka_unit_test(folds_are_stratified_and_held_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

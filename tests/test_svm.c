@@ -39,7 +39,8 @@ static gsc_svm trained(gsc_examples train, gsc_examples val, const double *c, si
     const gsc_svm_options options = {CLASSES, c, count, .threads = threads};
     gsc_svm svm;
     assert_int_equal(gsc_svm_train(&svm, train, val, &options, NULL), GSC_OK);
-    assert_int_equal(svm.unconverged, 0);
+    for (size_t i = 0; i < count; i++)
+        assert_true(svm.trials[i].converged);
     return svm;
 }
 
@@ -106,7 +107,6 @@ static void the_hinge_reaches_liblinears_objective(void **state) {
         const gsc_svm_options options = {CLASSES, &c, 1, 2, .loss = GSC_HINGE};
         gsc_svm svm;
         assert_int_equal(gsc_svm_train(&svm, examples, (gsc_examples){0}, &options, NULL), GSC_OK);
-        assert_int_equal(svm.unconverged, 0);
         struct parameter parameter = {.solver_type = L2R_L1LOSS_SVC_DUAL, .eps = 1e-4, .C = c};
 #if LIBLINEAR_VERSION >= 240
         parameter.regularize_bias = 1;
@@ -139,7 +139,7 @@ static void sparse_vectors_give_the_weights_of_whole_ones(void **state) {
         for (size_t k = 0; k < WIDE; k++)
             assert_near(gsc_matrix_row(other.weights, j)[k],
                         k < FEATURES ? gsc_matrix_row(one.weights, j)[k] : 0, 1e-2);
-    assert_near(one.val_map[0], other.val_map[0], 1e-2);
+    assert_near(one.trials[0].map, other.trials[0].map, 1e-2);
     gsc_svm_free(&one);
     gsc_svm_free(&other);
 }
@@ -154,7 +154,7 @@ static void long_vectors_are_fitted_too(void **state) {
         for (size_t k = 0; k < train.vectors.rows[i].count; k++)
             train.vectors.rows[i].values[k] *= 100;
     gsc_svm scaled = trained(train, train, (double[]){100}, 1, 2);
-    assert_near(scaled.val_map[0], plain.val_map[0], 0.02);
+    assert_near(scaled.trials[0].map, plain.trials[0].map, 0.02);
     gsc_svm_free(&plain);
     gsc_svm_free(&scaled);
 }
@@ -168,18 +168,18 @@ static void c_is_chosen_on_val(void **state) {
     gsc_svm svm = trained(train, val, c, 7, 1);
     for (size_t i = 0; i < 7; i++) {
         gsc_svm alone = trained(train, val, c + i, 1, 1);
-        assert_near(svm.val_map[i], alone.val_map[0], 0);
+        assert_near(svm.trials[i].map, alone.trials[0].map, 0);
         if (i == svm.chosen)
             assert_memory_equal(svm.weights.data, alone.weights.data,
                                 sizeof(float) * CLASSES * (FEATURES + 1));
-        assert_at_most(svm.val_map[i], svm.val_map[svm.chosen]);
+        assert_at_most(svm.trials[i].map, svm.trials[svm.chosen].map);
         gsc_svm_free(&alone);
     }
     gsc_ap ap[CLASSES];
     gsc_svm_score(gsc_matrix_view(svm.weights), val.vectors, scores);
     gsc_average_precision((gsc_view){scores, IMAGES, CLASSES}, val.labels, ap, NULL);
-    assert_near(gsc_mean_ap(ap, CLASSES, NULL).eleven_point, svm.val_map[svm.chosen], 0);
-    assert_true(svm.val_map[svm.chosen] > 0.6);
+    assert_near(gsc_mean_ap(ap, CLASSES, NULL).eleven_point, svm.trials[svm.chosen].map, 0);
+    assert_true(svm.trials[svm.chosen].map > 0.6);
     gsc_svm_free(&svm);
 }
 
@@ -188,7 +188,7 @@ static void without_val_the_smallest_c_is_chosen(void **state) {
     static collection data;
     gsc_svm svm = trained(make_examples(&data, 4), (gsc_examples){0}, (double[]){4, 1, 2}, 3, 1);
     assert_int_equal(svm.chosen, 1);
-    assert_true(isnan(svm.val_map[1]));
+    assert_true(isnan(svm.trials[1].map));
     gsc_svm_free(&svm);
 }
 
@@ -201,7 +201,7 @@ static void threads_and_the_order_of_c_change_nothing(void **state) {
     assert_memory_equal(one.weights.data, three.weights.data,
                         sizeof(float) * CLASSES * (FEATURES + 1));
     for (size_t i = 0; i < 3; i++)
-        assert_near(one.val_map[i], three.val_map[2 - i], 0);
+        assert_near(one.trials[i].map, three.trials[2 - i].map, 0);
     gsc_svm_free(&one);
     gsc_svm_free(&three);
 }
@@ -221,7 +221,7 @@ static void one_sided_classes_stay_untrained(void **state) {
         assert_near(gsc_matrix_row(svm.weights, j)[0], j == 3 ? 0.8 : 0, 1e-2);
         assert_near(gsc_matrix_row(svm.weights, j)[1], 0, 1e-2);
     }
-    assert_near(svm.val_map[0], 1, 0);
+    assert_near(svm.trials[0].map, 1, 0);
     gsc_svm_free(&svm);
 }
 
@@ -234,9 +234,10 @@ static void zero_vectors_leave_only_the_bias(void **state) {
     float scores[CLASSES];
     gsc_svm_score(gsc_matrix_view(svm.weights), vectors_of((gsc_view){vectors, 1, 1}), scores);
     /* The bias is 2 C (positives - negatives) / (1 + 2 C examples). */
-    assert_near(scores[0], 0, 1e-2);
-    assert_near(scores[1], 2.0 / 7, 1e-2);
-    assert_near(scores[2], -2.0 / 7, 1e-2);
+    assert_near(gsc_matrix_row(svm.weights, 0)[1], 0, 1e-2);
+    assert_near(gsc_matrix_row(svm.weights, 1)[1], 2.0 / 7, 1e-2);
+    assert_near(gsc_matrix_row(svm.weights, 2)[1], -2.0 / 7, 1e-2);
+    assert_true(isnan(scores[1]));
     gsc_svm_free(&svm);
 }
 

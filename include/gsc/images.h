@@ -103,6 +103,8 @@ typedef struct {
     size_t class_count;
     const char *const *classes; /* their names in UTF-8, in the order of the scores */
     bool reads_pixels;          /* false for descriptor.type npy */
+    bool calibrated;            /* it has probabilities, as all with classes do from gsc 0.3 on */
+    bool exclusive;             /* they sum to 1, because each of its images had one class */
 } gsc_model_summary;
 
 /* The model owns the summary. */
@@ -113,7 +115,7 @@ typedef struct {
     float *vectors;      /* rows of `vector_size` values, as the SVMs see them */
     float *scores;       /* rows of `class_count` values; a class without an SVM scores NaN */
     size_t *descriptors; /* the number of them */
-    size_t *nonzeros;    /* of the pooled code; with none, the scores say nothing of the image */
+    size_t *nonzeros;    /* of the pooled code; with none, the vector is zero and scores NaN */
 } gsc_model_outputs;
 
 /* Encodes and scores images. An image's results depend on it and the model alone.
@@ -122,6 +124,13 @@ typedef struct {
 gsc_status gsc_model_apply(const gsc_model *model, const gsc_input *images, size_t count,
                            const gsc_model_outputs *outputs, const gsc_work_options *options,
                            gsc_error *error);
+
+/* From `count` rows of scores, writes each class's probability and each image's best class. Either
+ * output may be NULL. A probability is NaN where the score is, and throughout if the model is not
+ * calibrated. The best class is the most probable, or without calibration the one with the highest
+ * score. It is `class_count` for an image that has no score. */
+void gsc_model_decide(const gsc_model *model, const float *scores, size_t count,
+                      float *probabilities, size_t *best);
 
 #ifdef __cplusplus
 }

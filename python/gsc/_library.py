@@ -149,6 +149,8 @@ class ModelSummary(Structure):
         ("class_count", c_size_t),
         ("classes", POINTER(c_char_p)),
         ("reads_pixels", c_bool),
+        ("calibrated", c_bool),
+        ("exclusive", c_bool),
     )
 
 
@@ -209,6 +211,7 @@ _fallible("gsc_model_learn", _new, POINTER(Input), _size, _array, _size, _handle
 _fallible("gsc_model_save", _handle, c_char_p)
 _declare("gsc_model_summarise", POINTER(ModelSummary), _handle)
 _fallible("gsc_model_apply", _handle, POINTER(Input), _size, POINTER(ModelOutputs), _work)
+_declare("gsc_model_decide", None, _handle, _array, _size, _array, _array)
 _declare("gsc_model_free", None, _handle)
 
 # These are found in the OpenBLAS that libgsc itself uses.

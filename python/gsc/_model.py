@@ -42,6 +42,7 @@ class Model:
         self.classes_: NDArray[np.object_] = np.array(names, dtype=object)
         self.vector_size: int = summary.vector_size
         self._reads_pixels: bool = summary.reads_pixels
+        self._calibrated: bool = summary.calibrated
 
     @classmethod
     def load(cls, path: PathLike) -> Model:
@@ -58,39 +59,48 @@ class Model:
         except ValueError as error:
             raise blame_missing(error, [folder]) from None
 
-    def _apply(
-        self, images: Iterable[Any], n_jobs: int | None, scored: bool
-    ) -> tuple[Floats, NDArray[np.uintp]]:
-        """Returns the scores or the vectors, and each image's number of non-zeros."""
+    def _apply(self, images: Iterable[Any], n_jobs: int | None, output: str, size: int) -> Floats:
+        """Returns one field of the model's outputs, which has `size` values for each image."""
         inputs = Inputs(list_of(images, self._reads_pixels), self._reads_pixels)
 
-        def job(options: WorkOptions) -> tuple[Floats, NDArray[np.uintp]]:
-            size = len(self.classes_) if scored else self.vector_size
+        def job(options: WorkOptions) -> Floats:
             rows = np.empty((inputs.count, size), np.float32)
-            nonzeros = np.empty(inputs.count, np.uintp)
-            outputs = ModelOutputs(nonzeros=nonzeros.ctypes.data)
-            setattr(outputs, "scores" if scored else "vectors", rows.ctypes.data)
+            outputs = ModelOutputs(**{output: rows.ctypes.data})
             lib.gsc_model_apply(self._handle, inputs.table, inputs.count, outputs, options, Error())
-            return rows, nonzeros
+            return rows
 
         return inputs.work(n_jobs, job)
 
     def transform(self, images: Iterable[Any], *, n_jobs: int | None = None) -> Floats:
         """Returns each image's vector, as the model's SVMs see it."""
-        return self._apply(images, n_jobs, scored=False)[0]
+        return self._apply(images, n_jobs, "vectors", self.vector_size)
 
     def decision_function(self, images: Iterable[Any], *, n_jobs: int | None = None) -> Floats:
-        """Returns a row of class scores for each image. A class without an SVM scores NaN."""
-        return self._apply(images, n_jobs, scored=True)[0]
+        """Returns a row of class scores for each image.
+
+        A class without an SVM scores NaN, and so does an image whose vector is zero.
+        """
+        return self._apply(images, n_jobs, "scores", len(self.classes_))
+
+    def predict_proba(self, images: Iterable[Any], *, n_jobs: int | None = None) -> Floats:
+        """Returns a row of class probabilities for each image, with NaN where there is no score.
+
+        A row sums to 1 if each training image had exactly one class. Otherwise a class is found
+        in an image if its probability is at least a half.
+        """
+        if not self._calibrated:
+            raise ValueError("the model has no calibration, so no probabilities; train it again")
+        scores = self._apply(images, n_jobs, "scores", len(self.classes_))
+        rows = np.empty_like(scores)
+        lib.gsc_model_decide(self._handle, scores.ctypes.data, len(scores), rows.ctypes.data, None)
+        return rows
 
     def predict(self, images: Iterable[Any], *, n_jobs: int | None = None) -> NDArray[np.object_]:
-        """Returns each image's best class. One whose vector is zero gets None and a warning."""
-        scores, nonzeros = self._apply(images, n_jobs, scored=True)
-        known = (nonzeros > 0) & ~np.isnan(scores).all(axis=1)
-        names = np.full(len(scores), None, dtype=object)
-        if known.any():
-            names[known] = self.classes_[np.nanargmax(scores[known], axis=1)]
-        return names
+        """Returns each image's most probable class. A zero vector gets None and a warning."""
+        scores = self._apply(images, n_jobs, "scores", len(self.classes_))
+        best = np.empty(len(scores), np.uintp)
+        lib.gsc_model_decide(self._handle, scores.ctypes.data, len(scores), None, best.ctypes.data)
+        return np.array([*self.classes_, None], dtype=object)[best]
 
     def __repr__(self) -> str:
         return f"<gsc.Model of {len(self.classes_)} classes and {self.vector_size} values>"

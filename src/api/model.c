@@ -1,9 +1,12 @@
 /* Loading, saving and applying a model. */
 #include "model/model.h"
 
+#include <math.h>
 #include <sys/stat.h>
 
 #include "api/call.h"
+#include "classify/metric.h"
+#include "inputs/evaluation.h"
 #include "kernels/cpu.h"
 #include "system/file.h"
 
@@ -71,4 +74,16 @@ gsc_status gsc_model_apply(const gsc_model *model, const gsc_input *images, size
         gsc_prediction_finish(&prediction, &failure);
     }
     return gsc_status_of(&call, failure, error);
+}
+
+void gsc_model_decide(const gsc_model *model, const float *scores, size_t count,
+                      float *probabilities, size_t *best) {
+    const size_t classes = model->summary.class_count;
+    g_autofree float *confidences = g_new(float, count *classes);
+    gsc_confidences(model->calibration, model->classes, (gsc_view){scores, count, classes},
+                    confidences);
+    for (size_t i = 0; probabilities && i < count * classes; i++)
+        probabilities[i] = model->calibration ? confidences[i] : NAN;
+    for (size_t i = 0; best && i < count; i++)
+        best[i] = classes ? gsc_best_class(confidences + i * classes, classes) : 0;
 }

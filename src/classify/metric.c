@@ -11,6 +11,27 @@
 
 const char *const gsc_metric_names[] = {"map", "accuracy", "mean_class_accuracy", NULL};
 
+size_t gsc_best_class(const float *row, size_t classes) {
+    size_t best = classes;
+    for (size_t k = 0; k < classes; k++)
+        if (gsc_is_score(row[k]) && (best == classes || row[k] > row[best]))
+            best = k;
+    return best;
+}
+
+bool gsc_are_exclusive(const int8_t *labels, size_t rows, size_t classes) {
+    for (size_t i = 0; i < rows; i++) {
+        size_t present = 0, absent = 0;
+        for (size_t k = i * classes; k < (i + 1) * classes; k++) {
+            present += labels[k] > 0;
+            absent += labels[k] < 0;
+        }
+        if (present != 1 || absent + 1 != classes)
+            return false;
+    }
+    return true;
+}
+
 /* Both accuracies are a mean over groups of the share that is right. Plain accuracy has one group,
  * and mean class accuracy has one for each class. */
 typedef struct {
@@ -29,16 +50,12 @@ static tally tally_of(gsc_metric metric, gsc_view scores, const int8_t *labels, 
     t.hits = gsc_arena_take(arena, t.groups, sizeof *t.hits);
     t.totals = gsc_arena_take(arena, t.groups, sizeof *t.totals);
     for (size_t i = 0; !arena->failed && i < t.images; i++) {
-        const float *row = gsc_view_row(scores, i);
         const int8_t *own = labels + i * scores.cols;
-        size_t best = 0;
-        for (size_t k = 0; k < scores.cols; k++) {
-            if (row[k] > row[best] || isnan(row[best]))
-                best = k;
+        const size_t best = gsc_best_class(gsc_view_row(scores, i), scores.cols);
+        for (size_t k = 0; k < scores.cols; k++)
             if (own[k] > 0)
                 t.group[i] = k % t.groups;
-        }
-        t.right[i] = own[best] > 0 && !isnan(row[best]);
+        t.right[i] = best < scores.cols && own[best] > 0;
         t.weights[i] = 1;
     }
     return t;

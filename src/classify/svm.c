@@ -1,9 +1,8 @@
 #include "classify/svm.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
-#include "classify/folds.h"
 #include "classify/svm_fit.h"
 #include "core/error.h"
 #include "core/matrix.h"
@@ -36,149 +35,202 @@ static gsc_status check(gsc_vectors train, gsc_vectors val, const gsc_svm_option
     return GSC_OK;
 }
 
-/* What gsc_svm_train works on. Each array of matrices has one for each candidate. */
+/* Some images with their labels, ready for fitting. A zeroed struct is empty. */
 typedef struct {
-    gsc_svm *svm;
     gsc_svm_vectors vectors;
-    gsc_matrix *weights, *scores;
+    float *scores; /* room for those of all its images */
     gsc_arena arena;
-} training;
+} problem;
 
-static gsc_matrix *take_matrices(gsc_arena *arena, size_t count, size_t rows, size_t cols) {
-    gsc_matrix *matrices = gsc_arena_take(arena, count, sizeof *matrices);
-    for (size_t i = 0; i < count && !arena->failed; i++)
-        matrices[i] = (gsc_matrix){gsc_arena_zeros(arena, rows, cols * sizeof(float)), rows, cols};
-    return matrices;
+static gsc_status pose(problem *p, gsc_vectors vectors, size_t classes, gsc_error *error) {
+    if (p->vectors.own.rows == vectors.rows && p->vectors.own.count == vectors.count)
+        return GSC_OK;
+    gsc_arena_free(&p->arena);
+    p->scores = gsc_arena_take(&p->arena, vectors.count, classes * sizeof(float));
+    return gsc_svm_vectors_new(&p->vectors, vectors, &p->arena, error);
 }
 
-static gsc_status fit_classes(training *t, const int8_t *labels, const gsc_svm_options *options,
-                              const gsc_matrix *weights, gsc_error *error) {
-    size_t failed = 0, unconverged = 0;
-#pragma omp parallel for schedule(dynamic) num_threads(options->threads) reduction(+ : failed, unconverged)
-    for (size_t i = 0; i < options->classes; i++) {
-        const gsc_svm_outcome fit = gsc_svm_fit_class(&t->vectors, labels, i, options, weights);
-        t->svm->trained[i] = fit.trained;
-        unconverged += fit.unconverged;
-        failed += fit.status != GSC_OK;
+/* Scores under a trial's latest fit. A class that is not trained scores NaN. */
+static void score(const gsc_svm *svm, gsc_view weights, gsc_vectors vectors, int threads,
+                  float *scores) {
+#pragma omp parallel for num_threads(threads)
+    for (size_t i = 0; i < vectors.count; i++) {
+        float *row = scores + i * weights.rows;
+        gsc_svm_score(weights, gsc_vectors_part(vectors, i, 1), row);
+        for (size_t k = 0; k < weights.rows; k++)
+            row[k] = svm->trained[k] ? row[k] : NAN;
     }
-    t->svm->unconverged += unconverged;
+}
+
+/* The weights of a trial that has seen these vectors. */
+static gsc_view weights_for(const gsc_trial *trial, gsc_vectors vectors) {
+    return (gsc_view){trial->weights.data, trial->weights.rows, vectors.size + 1};
+}
+
+/* Fits each of the options' candidates, whose trials begin at `trials`, and standardises it. */
+static gsc_status fit(gsc_svm *svm, problem *p, gsc_examples examples,
+                      const gsc_svm_options *options, gsc_trial *trials, gsc_error *error) {
+    const size_t classes = options->classes, size = examples.vectors.size;
+    const gsc_status status = pose(p, examples.vectors, classes, error);
+    if (status != GSC_OK)
+        return status;
+    gsc_matrix *weights = gsc_arena_take(&p->arena, options->c_count, sizeof *weights);
+    if (!weights)
+        return gsc_no_memory(error);
+    for (size_t c = 0; c < options->c_count; c++) {
+        weights[c] = (gsc_matrix){trials[c].weights.data, classes, size + 1};
+        memset(weights[c].data, 0, classes * (size + 1) * sizeof(float));
+    }
+    size_t failed = 0;
+#pragma omp parallel for schedule(dynamic) num_threads(options->threads) reduction(+ : failed)
+    for (size_t k = 0; k < classes; k++) {
+        const gsc_svm_outcome outcome =
+            gsc_svm_fit_class(&p->vectors, examples.labels, k, options, weights);
+        svm->trained[k] = outcome.trained;
+        failed += outcome.status != GSC_OK;
+    }
+    for (size_t c = 0; !failed && c < options->c_count; c++) {
+        trials[c].converged &= gsc_view_is_finite(gsc_matrix_view(weights[c]));
+        score(svm, gsc_matrix_view(weights[c]), examples.vectors, options->threads, p->scores);
+        gsc_standardise((gsc_view){p->scores, examples.vectors.count, classes}, examples.labels,
+                        trials[c].standard);
+    }
     return failed ? gsc_no_memory(error) : GSC_OK;
 }
 
-/* Scores one image under every candidate. */
-static void score_image(const training *t, gsc_vectors vectors, size_t image, size_t candidates) {
-    for (size_t c = 0; c < candidates; c++) {
-        float *scores = gsc_matrix_row(t->scores[c], image);
-        gsc_svm_score(gsc_matrix_view(t->weights[c]), gsc_vectors_part(vectors, image, 1), scores);
-        for (size_t k = 0; k < t->scores[c].cols; k++)
-            scores[k] = t->svm->trained[k] ? scores[k] : NAN;
+/* Gives every trial the scores of the images in `fold`, or of all if there are no folds. */
+static void hold_out(const gsc_svm *svm, gsc_vectors vectors, size_t fold,
+                     const gsc_svm_options *options) {
+#pragma omp parallel for schedule(dynamic, 16) num_threads(options->threads)
+    for (size_t i = 0; i < vectors.count; i++) {
+        if (options->folds.count && options->folds.of[i] != fold)
+            continue;
+        for (const gsc_trial *t = svm->trials; t < svm->trials + options->c_count; t++) {
+            float *scores = gsc_matrix_row(t->scores, i);
+            score(svm, weights_for(t, vectors), gsc_vectors_part(vectors, i, 1), 1, scores);
+            for (size_t k = 0; k < options->classes; k++)
+                gsc_matrix_row(t->standard_scores, i)[k] =
+                    (float)gsc_line_at(t->standard[k], scores[k]);
+        }
     }
 }
 
-static gsc_status score_val(training *t, gsc_examples train, gsc_vectors val,
-                            const gsc_svm_options *options, gsc_error *error) {
-    const gsc_status status = fit_classes(t, train.labels, options, t->weights, error);
-#pragma omp parallel for num_threads(options->threads)
-    for (size_t i = 0; i < val.count; i++)
-        score_image(t, val, i, options->c_count);
+/* Val is one fold that no fit sees. A fold of train is hidden by giving it the label 0. */
+static gsc_status run_trials(gsc_svm *svm, problem *p, gsc_examples train, gsc_vectors val,
+                             const gsc_svm_options *options, gsc_error *error) {
+    const gsc_folds folds = options->folds;
+    const size_t classes = options->classes;
+    int8_t *labels = gsc_arena_take(&svm->arena, train.vectors.count, classes);
+    gsc_status status = labels ? GSC_OK : gsc_no_memory(error);
+    for (size_t fold = 0; status == GSC_OK && fold < gsc_max(folds.count, 1); fold++) {
+        const gsc_examples seen = {folds.vectors ? folds.vectors[fold] : train.vectors, labels};
+        for (size_t i = 0; i < train.vectors.count * classes; i++)
+            labels[i] =
+                (int8_t)(folds.count && folds.of[i / classes] == fold ? 0 : train.labels[i]);
+        status = fit(svm, p, seen, options, svm->trials, error);
+        if (status == GSC_OK)
+            hold_out(svm, folds.count ? seen.vectors : val, fold, options);
+    }
     return status;
 }
 
-/* Each image is scored by SVMs that were fitted without its fold, whose labels are 0 for them. */
-static gsc_status score_folds(training *t, gsc_examples train, const gsc_svm_options *options,
-                              gsc_error *error) {
-    const size_t images = train.vectors.count, classes = options->classes;
-    size_t *fold_of = gsc_arena_take(&t->arena, images, sizeof *fold_of);
-    int8_t *labels = gsc_arena_take(&t->arena, images, classes);
-    if (t->arena.failed)
+static gsc_status choose_c(gsc_svm *svm, gsc_examples train, gsc_examples held_out,
+                           const gsc_svm_options *options, gsc_error *error) {
+    const size_t classes = options->classes, images = train.vectors.count;
+    double *shares = gsc_arena_zeros(&svm->arena, classes, sizeof *shares);
+    if (!shares)
         return gsc_no_memory(error);
-    gsc_status status =
-        gsc_deal_folds(train.labels, images, classes, options->folds, fold_of, error);
-    for (size_t fold = 0; status == GSC_OK && fold < options->folds; fold++) {
-        for (size_t i = 0; i < images * classes; i++)
-            labels[i] = (int8_t)(fold_of[i / classes] == fold ? 0 : train.labels[i]);
-        status = fit_classes(t, labels, options, t->weights, error);
-#pragma omp parallel for num_threads(options->threads)
-        for (size_t i = 0; i < images; i++)
-            if (fold_of[i] == fold)
-                score_image(t, train.vectors, i, options->c_count);
-    }
-    return status;
-}
-
-static bool is_better(const gsc_svm *svm, const double *c, size_t a, size_t b) {
-    if (islessgreater(svm->val_metric[a], svm->val_metric[b]))
-        return svm->val_metric[a] > svm->val_metric[b];
-    if (islessgreater(svm->val_map[a], svm->val_map[b]))
-        return svm->val_map[a] > svm->val_map[b];
-    return c[a] < c[b];
-}
-
-static gsc_status choose_c(const training *t, const int8_t *labels, const gsc_svm_options *options,
-                           gsc_error *error) {
-    gsc_svm *svm = t->svm;
+    for (size_t i = 0; i < images * classes; i++)
+        shares[i % classes] += train.labels[i] > 0;
+    for (size_t k = 0; k < classes; k++)
+        shares[k] = (shares[k] + 0.5) / ((double)images + 1);
+    const bool exclusive = gsc_are_exclusive(train.labels, images, classes) &&
+                           gsc_are_exclusive(held_out.labels, held_out.vectors.count, classes);
+    size_t failed = 0;
+#pragma omp parallel for schedule(dynamic) num_threads(options->threads) reduction(+ : failed)
     for (size_t c = 0; c < options->c_count; c++) {
-        const gsc_view scores = gsc_matrix_view(t->scores[c]);
-        if (gsc_metric_of(GSC_METRIC_MAP, scores, labels, &svm->val_map[c], error) ||
-            gsc_metric_of(options->metric, scores, labels, &svm->val_metric[c], error))
-            return GSC_NO_MEMORY;
-        if (is_better(svm, options->c, c, svm->chosen))
-            svm->chosen = c;
+        gsc_trial *trial = &svm->trials[c];
+        trial->calibration.exclusive = exclusive;
+        failed +=
+            trial->converged && gsc_trial_judge(trial, options->metric, held_out.labels, shares);
     }
-    return gsc_matrix_copy(&svm->val_scores, gsc_matrix_view(t->scores[svm->chosen]), error);
+    for (size_t c = 0; c < options->c_count; c++)
+        if (gsc_trial_is_better(&svm->trials[c], &svm->trials[svm->chosen]))
+            svm->chosen = c;
+    return failed ? gsc_no_memory(error) : GSC_OK;
+}
+
+/* Fits the chosen C to all of `examples`, unless its trial has. The calibration carries over to the
+ * new SVMs through their standard scores. */
+static gsc_status conclude(gsc_svm *svm, problem *p, gsc_examples examples, bool again,
+                           const gsc_svm_options *options, gsc_error *error) {
+    gsc_trial *best = &svm->trials[svm->chosen];
+    const gsc_svm_options last = {options->classes, &best->c, 1, .threads = options->threads,
+                                  .loss = options->loss};
+    const gsc_status status =
+        again && best->converged ? fit(svm, p, examples, &last, best, error) : GSC_OK;
+    if (status != GSC_OK)
+        return status;
+    if (!best->converged)
+        return GSC_FAIL(error, GSC_UNCERTIFIED, "the SVMs do not converge, even with C = %g",
+                        best->c);
+    svm->weights = (gsc_matrix){best->weights.data, options->classes, examples.vectors.size + 1};
+    svm->calibration.exclusive = best->calibration.exclusive;
+    for (size_t k = 0; k < options->classes; k++) {
+        const gsc_line inner = best->standard[k], outer = best->calibration.lines[k];
+        svm->calibration.lines[k] =
+            (gsc_line){outer.slope * inner.slope, gsc_line_at(outer, inner.intercept)};
+    }
+    return GSC_OK;
 }
 
 gsc_status gsc_svm_train(gsc_svm *svm, gsc_examples train, gsc_examples val,
                          const gsc_svm_options *options, gsc_error *error) {
     *svm = (gsc_svm){0};
-    if (options->folds)
-        val = train;
     gsc_status status = check(train.vectors, val.vectors, options, error);
     if (status != GSC_OK)
         return status;
 
-    const size_t classes = options->classes, candidates = options->c_count;
-    training t = {.svm = svm};
-    t.weights = take_matrices(&t.arena, candidates, classes, train.vectors.size + 1);
-    t.scores = take_matrices(&t.arena, candidates, val.vectors.count, classes);
-    svm->trained = gsc_alloc(classes, sizeof *svm->trained);
-    svm->val_map = gsc_alloc(candidates, sizeof *svm->val_map);
-    svm->val_metric = gsc_alloc(candidates, sizeof *svm->val_metric);
-    status = t.arena.failed || !svm->trained || !svm->val_map || !svm->val_metric
-                 ? gsc_no_memory(error)
-                 : gsc_svm_vectors_new(&t.vectors, train.vectors, &t.arena, error);
+    const gsc_folds folds = options->folds;
+    const gsc_examples held_out = folds.count ? train : val;
+    gsc_examples all = train;
+    all.vectors.count += options->retrain ? val.vectors.count : 0;
+    size_t size = train.vectors.size;
+    for (size_t fold = 0; folds.vectors && fold < folds.count; fold++)
+        size = gsc_max(size, folds.vectors[fold].size);
+    svm->trained = gsc_arena_zeros(&svm->arena, options->classes, sizeof *svm->trained);
+    svm->calibration.lines = gsc_arena_take(&svm->arena, options->classes, sizeof(gsc_line));
+    svm->trials = gsc_arena_take(&svm->arena, options->c_count, sizeof *svm->trials);
+    for (size_t c = 0; !svm->arena.failed && c < options->c_count; c++)
+        svm->trials[c] = gsc_trial_new(options->c[c], options->classes, size,
+                                       held_out.vectors.count, &svm->arena);
+
+    problem p = {0};
+    status = svm->arena.failed ? gsc_no_memory(error)
+                               : run_trials(svm, &p, train, val.vectors, options, error);
     if (status == GSC_OK)
-        status = options->folds ? score_folds(&t, train, options, error)
-                                : score_val(&t, train, val.vectors, options, error);
+        status = choose_c(svm, train, held_out, options, error);
     if (status == GSC_OK)
-        status = choose_c(&t, val.labels, options, error);
-    if (status == GSC_OK && options->folds) {
-        const gsc_svm_options last = {classes, &options->c[svm->chosen], 1,
-                                      .threads = options->threads, .loss = options->loss};
-        status = fit_classes(&t, train.labels, &last, &t.weights[svm->chosen], error);
-    }
-    if (status == GSC_OK)
-        status = gsc_matrix_copy(&svm->weights, gsc_matrix_view(t.weights[svm->chosen]), error);
+        status = conclude(svm, &p, all, folds.count || all.vectors.count > train.vectors.count,
+                          options, error);
     if (status != GSC_OK)
         gsc_svm_free(svm);
-    gsc_arena_free(&t.arena);
+    gsc_arena_free(&p.arena);
     return status;
 }
 
 void gsc_svm_free(gsc_svm *svm) {
-    gsc_matrix_free(&svm->weights);
-    free(svm->trained);
-    free(svm->val_map);
-    free(svm->val_metric);
-    gsc_matrix_free(&svm->val_scores);
+    gsc_arena_free(&svm->arena);
     *svm = (gsc_svm){0};
 }
 
 void gsc_svm_score(gsc_view weights, gsc_vectors vectors, float *scores) {
-    for (size_t i = 0; i < vectors.count; i++)
+    for (size_t i = 0; i < vectors.count; i++) {
+        const bool zero = !gsc_vector_nonzeros(vectors.rows[i]);
         for (size_t j = 0; j < weights.rows; j++) {
             const float *w = gsc_view_row(weights, j);
             scores[i * weights.rows + j] =
-                (float)(gsc_vector_dot(vectors.rows[i], w) + w[vectors.size]);
+                zero ? NAN : (float)(gsc_vector_dot(vectors.rows[i], w) + w[vectors.size]);
         }
+    }
 }

@@ -1,7 +1,7 @@
-/* One linear SVM for each class against the rest, with one C for all, chosen on validation data. */
+/* One linear SVM for each class against the rest, with one C for all, chosen on held-out images. */
 #pragma once
 
-#include "classify/metric.h"
+#include "classify/trial.h"
 #include "classify/vectors.h"
 
 /* `labels` has a row per image and a column per class: +1, -1, or 0 to leave the image out. */
@@ -12,32 +12,41 @@ typedef struct {
 
 typedef enum { GSC_SQUARED_HINGE = 0, GSC_HINGE } gsc_svm_loss;
 
+/* Folds of the training images, whose held-out scores stand in for val's. */
+typedef struct {
+    size_t count;     /* 0 for none */
+    const size_t *of; /* each image's fold */
+    /* NULL, or for each fold all the images' vectors, from words that have not seen that fold */
+    const gsc_vectors *vectors;
+} gsc_folds;
+
 typedef struct {
     size_t classes;
     const double *c;   /* the candidates, from 1e-12 to 1e12, in any order; none affects another */
     size_t c_count;    /* at least 1 */
     int threads;       /* at least 1; the result does not depend on it */
     gsc_metric metric; /* by which C is chosen */
-    size_t folds;      /* 0, or the folds of `train` whose held-out scores stand in for val's */
+    gsc_folds folds;
     gsc_svm_loss loss;
+    bool retrain; /* the final SVMs see val too, whose rows and labels then follow train's */
 } gsc_svm_options;
 
 typedef struct {
     gsc_matrix weights; /* a row per class: a weight for each feature, and then the bias */
-    bool *trained;   /* false, with zero weights, for a class that lacks positives or negatives */
-    double *val_map; /* 11-point, for each candidate in turn; NaN if val has no positives */
-    double *val_metric;    /* likewise, by the options' metric */
-    size_t chosen;         /* the best by the metric, then by mAP, and then the smallest C */
-    gsc_matrix val_scores; /* those of the chosen candidate; NaN for an untrained class */
-    size_t unconverged;    /* how many fits, over all classes and candidates, did not converge */
+    bool *trained; /* false, with zero weights, for a class that lacks positives or negatives */
+    gsc_calibration calibration; /* of these weights' scores */
+    gsc_trial *trials;           /* one for each candidate */
+    size_t chosen;
+    gsc_arena arena; /* holds all of these */
 } gsc_svm;
 
-/* Untrained classes do not count in the val mAP. `val` may have no rows.
- * Errors: GSC_INVALID, GSC_NO_MEMORY; both leave `svm` empty. */
+/* Untrained classes do not count in the val mAP. `val` may have no rows. Errors, which leave `svm`
+ * empty: GSC_INVALID, GSC_NO_MEMORY, and GSC_UNCERTIFIED if no candidate's fits converge. */
 gsc_status gsc_svm_train(gsc_svm *svm, gsc_examples train, gsc_examples val,
                          const gsc_svm_options *options, gsc_error *error);
 
 void gsc_svm_free(gsc_svm *svm);
 
-/* Writes vectors.count x weights.rows scores. An image's scores do not depend on the other rows. */
+/* Writes vectors.count x weights.rows scores. An image's scores do not depend on the other rows. A
+ * zero vector says nothing of its image, so its scores are NaN. */
 void gsc_svm_score(gsc_view weights, gsc_vectors vectors, float *scores);

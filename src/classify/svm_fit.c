@@ -148,20 +148,18 @@ static size_t next_candidate(const gsc_svm_options *options, size_t last) {
     return next;
 }
 
-/* Returns the number of fits that did not converge. */
-static size_t fit_candidates(class_fit *fit, size_t class_index, const gsc_svm_options *options,
-                             const gsc_matrix *weights) {
+static void fit_candidates(class_fit *fit, size_t class_index, const gsc_svm_options *options,
+                           const gsc_matrix *weights) {
     const size_t examples = (size_t)fit->problem.l;
     const double rarer = (double)gsc_min(fit->positives, examples - fit->positives);
     const double limit_per_c = TOLERANCE * rarer / (double)examples * gradient_length(fit, 1);
-    size_t unconverged = 0, i = options->c_count;
+    size_t i = options->c_count;
     while ((i = next_candidate(options, i)) < options->c_count) {
         const double c = options->c[i];
-        unconverged += !solve(fit, c, limit_per_c * c);
+        const bool converged = solve(fit, c, limit_per_c * c);
         for (size_t k = 0; k < weights[i].cols; k++)
-            gsc_matrix_row(weights[i], class_index)[k] = (float)fit->w[k];
+            gsc_matrix_row(weights[i], class_index)[k] = converged ? (float)fit->w[k] : NAN;
     }
-    return unconverged;
 }
 
 gsc_svm_outcome gsc_svm_fit_class(const gsc_svm_vectors *vectors, const int8_t *labels,
@@ -190,7 +188,7 @@ gsc_svm_outcome gsc_svm_fit_class(const gsc_svm_vectors *vectors, const int8_t *
         outcome.trained = fit.positives > 0 && fit.positives < (size_t)fit.problem.l;
     }
     if (outcome.trained)
-        outcome.unconverged = fit_candidates(&fit, class_index, options, weights);
+        fit_candidates(&fit, class_index, options, weights);
     gsc_arena_free(&arena);
     return outcome;
 }

@@ -18,11 +18,10 @@ gsc_status gsc_svm_vectors_new(gsc_svm_vectors *sparse, gsc_vectors vectors, gsc
 typedef struct {
     gsc_status status; /* GSC_OK or GSC_NO_MEMORY */
     bool trained;
-    size_t unconverged;
 } gsc_svm_outcome;
 
 /* `labels` is the matrix of all classes. Writes row `class_index` of `weights[i]` for candidate i,
- * unless the class lacks positives or negatives. */
+ * unless the class lacks positives or negatives. A fit that does not converge writes NaN. */
 gsc_svm_outcome gsc_svm_fit_class(const gsc_svm_vectors *vectors, const int8_t *labels,
                                   size_t class_index, const gsc_svm_options *options,
                                   const gsc_matrix *weights);

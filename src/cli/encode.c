@@ -17,45 +17,65 @@ static bool choose_splits(gsc_export *job, const char *name, GError **error) {
     return true;
 }
 
+static gsc_checked_dataset *read_splits(gsc_checked_dataset *checked, const gsc_context *context,
+                                        const char *path, const gsc_config *config, gsc_split first,
+                                        gsc_split last, GError **error) {
+    if (!gsc_checked_find(checked, path, error))
+        return NULL;
+    checked = gsc_checked_under(checked, config);
+    checked->keeps_unlabelled = true;
+    checked->descriptor_size = config->descriptor.size;
+    for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
+        checked->optional[split] = split < first || split > last;
+    if (!gsc_checked_extend(checked, context, last, error))
+        return NULL;
+    /* An image that belongs in a wanted split may have been drawn into a later one, so check those
+     * too. */
+    for (gsc_split split = last + 1; split <= GSC_SPLIT_TEST; split++)
+        if (checked->dataset->drawn[split] && !gsc_checked_extend(checked, context, split, error))
+            return NULL;
+    return checked;
+}
+
+/* The run's limits on each class belong to its own data set, which holds all of its images. */
+static bool holds_the_run(const gsc_invocation *call, const gsc_model *model, gsc_config config) {
+    gsc_context silent = call->context;
+    silent.on_message = NULL;
+    config.dataset.train_per_class = config.dataset.test_per_class = 0;
+    g_auto(gsc_checked_dataset) checked = {0};
+    const gsc_checked_dataset *whole = read_splits(&checked, &silent, call->arguments[2], &config,
+                                                   GSC_NO_SPLIT, GSC_SPLIT_TEST, NULL);
+    return whole && gsc_known_images_are_all_in(model, whole);
+}
+
 gsc_checked_dataset *gsc_read_for_model(gsc_checked_dataset *checked, const gsc_invocation *call,
                                         const gsc_model *model, gsc_split first, gsc_split last,
                                         GError **error) {
-    gsc_config config = model->config;
-    /* These say how to split a data set. The other keys describe the run's own files. */
-    config.dataset = gsc_config_defaults().dataset;
-    config.dataset.train_per_class = model->config.dataset.train_per_class;
-    config.dataset.test_per_class = model->config.dataset.test_per_class;
-    config.dataset.val_share = model->config.dataset.val_share;
-    config.dataset.test_share = model->config.dataset.test_share;
-    config.dataset.split_seed = model->config.dataset.split_seed;
-    config.dataset.skip_unreadable = model->config.dataset.skip_unreadable;
-    for (char **override = call->arguments + 3; *override; override++) {
-        const char *key = *override + strspn(*override, "+");
-        if (!g_str_has_prefix(key, "dataset.")) {
+    for (char **override = call->arguments + 3; *override; override++)
+        if (!g_str_has_prefix(*override + strspn(*override, "+"), "dataset.")) {
             gsc_refuse(
                 error, GSC_FAILURE_USAGE,
                 "'%s': only the keys that read, split or skip images can differ from the model's",
                 *override);
             return NULL;
         }
-    }
+    const gsc_config *run = &model->config;
+    gsc_config config = *run;
+    config.dataset = gsc_config_defaults().dataset; /* most describe the run's own files */
+    config.dataset.val_share = run->dataset.val_share;
+    config.dataset.test_share = run->dataset.test_share;
+    config.dataset.split_seed = run->dataset.split_seed;
+    config.dataset.skip_unreadable = run->dataset.skip_unreadable;
+    gsc_config own = config;
+    own.dataset.train_per_class = run->dataset.train_per_class;
+    own.dataset.test_per_class = run->dataset.test_per_class;
     if (!gsc_override_data_keys(&config, call->arguments + 3, error) ||
-        !gsc_checked_find(checked, call->arguments[2], error))
+        !gsc_override_data_keys(&own, call->arguments + 3, error))
         return NULL;
-    checked = gsc_checked_under(checked, &config);
-    checked->keeps_unlabelled = true;
-    checked->descriptor_size = config.descriptor.size;
-    for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
-        checked->optional[split] = split < first || split > last;
-    if (!gsc_checked_extend(checked, &call->context, last, error))
-        return NULL;
-    /* An image that belongs in a wanted split may have been drawn into a later one, so check those
-     * too. */
-    for (gsc_split split = last + 1; split <= GSC_SPLIT_TEST; split++)
-        if (checked->dataset->drawn[split] &&
-            !gsc_checked_extend(checked, &call->context, split, error))
-            return NULL;
-    return checked;
+    if ((run->dataset.train_per_class || run->dataset.test_per_class) &&
+        holds_the_run(call, model, config))
+        config = own;
+    return read_splits(checked, &call->context, call->arguments[2], &config, first, last, error);
 }
 
 static bool encode(gsc_invocation *call, GError **error) {

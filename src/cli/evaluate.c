@@ -78,6 +78,7 @@ static bool score(const gsc_context *context, const gsc_model *model,
     g_auto(gsc_prediction) prediction = {0};
     if (!gsc_prediction_start(&prediction, context, model, "evaluate", images, error) ||
         !gsc_prediction_finish(&prediction, error) ||
+        !gsc_encoding_check(&prediction.encoding, split, error) ||
         !gsc_try(error, gsc_matrix_new, scores, images.count, data->dataset->class_count))
         return false;
     for (size_t k = 0; k < scores->cols; k++) {
@@ -122,8 +123,8 @@ static bool evaluate(gsc_invocation *call, GError **error) {
                             error) ||
         !score(context, &model, data, split, &scores, error))
         return false;
-    const gsc_scored_split scored =
-        gsc_scored_split_of(context, data, split, gsc_matrix_view(scores));
+    gsc_scored_split scored = gsc_scored_split_of(context, data, split, gsc_matrix_view(scores));
+    scored.calibration = model.calibration;
     g_autoptr(json_t) result = gsc_scored_result(&scored, (gsc_metric)model.config.metric, error);
     if (!result)
         return false;

@@ -5,44 +5,53 @@
 #include "api/call.h"
 #include "cli/command.h"
 #include "formats/text.h"
+#include "inputs/evaluation.h"
 #include "model/model.h"
 
 enum { FORMAT = 1, FLOAT_DIGITS = 9 };
 
 typedef struct {
-    const char *name;
-    float score;
+    size_t class;
+    float confidence;
 } candidate;
 
 static int best_first(const void *a, const void *b) {
-    const float x = ((const candidate *)a)->score, y = ((const candidate *)b)->score;
+    const float x = ((const candidate *)a)->confidence, y = ((const candidate *)b)->confidence;
     return (x < y) - (x > y);
 }
 
-/* The best `top` of the classes that have a classifier. Ties keep the model's order. */
-static json_t *rank(const gsc_model_summary *model, const float *scores, size_t top) {
+/* The best `top` of the classes that have a score. Ties keep the model's order. */
+static json_t *rank(const gsc_model *model, const float *scores, size_t top) {
+    const gsc_model_summary *summary = &model->summary;
+    g_autofree float *confidences = g_new(float, summary->class_count);
+    gsc_confidences(model->calibration, model->classes, (gsc_view){scores, 1, summary->class_count},
+                    confidences);
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(candidate));
-    for (size_t k = 0; k < model->class_count; k++)
+    for (size_t k = 0; k < summary->class_count; k++)
         if (!isnan(scores[k]))
-            g_array_append_vals(candidates, &(candidate){model->classes[k], scores[k]}, 1);
+            g_array_append_vals(candidates, &(candidate){k, confidences[k]}, 1);
     g_array_sort(candidates, best_first);
     json_t *ranking = json_array();
     for (size_t i = 0; i < MIN(candidates->len, top); i++) {
         const candidate c = g_array_index(candidates, candidate, i);
-        json_array_append_new(
-            ranking, json_pack("{ssso}", "class", c.name, "score", gsc_json_number(c.score)));
+        json_t *entry = json_pack("{ssso}", "class", model->classes[c.class], "score",
+                                  gsc_json_number(scores[c.class]));
+        if (summary->calibrated) {
+            json_object_set_new(entry, "probability", gsc_json_number(c.confidence));
+            json_object_set_new(entry, "found",
+                                json_boolean(summary->exclusive ? !i : c.confidence >= 0.5));
+        }
+        json_array_append_new(ranking, entry);
     }
     return ranking;
 }
 
-static json_t *answer_of(const gsc_model_summary *model, const gsc_model_outputs *outputs,
-                         const char *path, size_t row, size_t top) {
+static json_t *answer_of(const gsc_model *model, const gsc_model_outputs *outputs, const char *path,
+                         size_t row, size_t top) {
     g_autofree char *valid = g_utf8_make_valid(path, -1);
-    /* The scores of a zero vector are only the SVMs' biases. */
-    json_t *ranking =
-        rank(model, outputs->scores + row * model->class_count, outputs->nonzeros[row] ? top : 0);
     return json_pack("{sssoso}", "image", valid, "descriptors",
-                     gsc_json_size(outputs->descriptors[row]), "classes", ranking);
+                     gsc_json_size(outputs->descriptors[row]), "classes",
+                     rank(model, outputs->scores + row * model->summary.class_count, top));
 }
 
 static void print_field(const json_t *object, const char *field) {
@@ -54,13 +63,17 @@ static void print_text(const json_t *answer) {
     const json_t *ranking = json_object_get(answer, "classes");
     print_field(answer, "image");
     for (size_t k = 0; k < json_array_size(ranking); k++) {
-        printf("%10.4f  ", gsc_json_get_number(json_array_get(ranking, k), "score"));
-        print_field(json_array_get(ranking, k), "class");
+        const json_t *entry = json_array_get(ranking, k);
+        const double probability = gsc_json_get_number(entry, "probability");
+        printf("%10.4f  ", gsc_json_get_number(entry, "score"));
+        if (!isnan(probability))
+            printf("%5.1f%%  ", 100 * probability);
+        print_field(entry, "class");
     }
 }
 
 /* Only one image's answer is held at a time. */
-static void print(const gsc_model_summary *model, const gsc_model_outputs *outputs,
+static void print(const gsc_model *model, const gsc_model_outputs *outputs,
                   const char *const *paths, size_t top, bool as_json) {
     if (as_json)
         printf("{\"format\": %d, \"version\": \"%s\", \"images\": [\n", FORMAT, gsc_version());
@@ -110,12 +123,12 @@ static bool predict(gsc_invocation *call, GError **error) {
     if (!gsc_try_call(error, gsc_model_load, &model, call->arguments[1], call->context.kernel) ||
         !gsc_try(error, gsc_matrix_new, &scores, count, gsc_model_summarise(model)->class_count))
         return false;
-    g_autofree size_t *descriptors = g_new(size_t, count), *nonzeros = g_new(size_t, count);
-    const gsc_model_outputs outputs = {NULL, scores.data, descriptors, nonzeros};
+    g_autofree size_t *descriptors = g_new(size_t, count);
+    const gsc_model_outputs outputs = {.scores = scores.data, .descriptors = descriptors};
     if (!score(call, model, paths, count, &outputs, error))
         return false;
     gsc_terminal_erase();
-    print(gsc_model_summarise(model), &outputs, paths, top, as_json);
+    print(model, &outputs, paths, top, as_json);
     return true;
 }
 
@@ -123,8 +136,8 @@ const gsc_command gsc_predict_command = {
     .name = "predict",
     .arguments = "MODEL IMAGE... [--top N] [--json]",
     .summary = "Rank the classes of images with a trained model",
-    .details = "Prints each image's classes, best first, with their SVM scores. MODEL is a\n"
-               "model's folder, or its run's; it needs no config, data set or cache.",
+    .details = "Prints each image's classes, best first, with their SVM scores and probabilities.\n"
+               "MODEL is a model's folder, or its run's; it needs no config, data set or cache.",
     .why_no_o = "it prints to stdout",
     .run = predict,
 };

@@ -121,8 +121,13 @@ static json_t *score_files(const gsc_invocation *call, const gsc_config *config,
     if (!gsc_voc_results_read(folder, dataset, split, &scores, error) ||
         !check_empty_files(folder, data, list, dataset, split, gsc_matrix_view(scores), error))
         return NULL;
-    gsc_scored_split scored = {context, dataset, data->path, split,
-                               .scores = gsc_matrix_view(scores)};
+    g_autoptr(json_t) beside = gsc_json_read_in(folder, GSC_RESULT_FILE, GSC_RESULT_FORMAT, NULL);
+    gsc_scored_split scored = {context,
+                               dataset,
+                               data->path,
+                               split,
+                               .scores = gsc_matrix_view(scores),
+                               .calibration = json_object_get(beside, "calibration")};
     g_autoptr(gsc_dataset) whole = call->output ? with_files(data, list, dataset, split) : NULL;
     g_autofree const char **paths = whole ? gsc_paths_of(whole) : NULL;
     const char **own = paths ? paths + gsc_dataset_split(whole, split).first : NULL;

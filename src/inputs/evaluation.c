@@ -3,38 +3,38 @@
 #include <math.h>
 
 #include "classify/ap.h"
+#include "classify/metric.h"
 #include "core/matrix.h"
 
-/* The item's class, or `classes` if it does not have exactly one. */
-static size_t true_class(const gsc_item *item, size_t classes) {
-    size_t found = classes;
-    for (size_t k = 0; k < classes; k++) {
-        if (item->labels[k] == 0 || (item->labels[k] > 0 && found < classes))
-            return classes;
-        if (item->labels[k] > 0)
-            found = k;
+json_t *gsc_calibration_to_json(gsc_calibration calibration, char *const *classes) {
+    json_t *lines = json_object();
+    for (size_t k = 0; classes[k]; k++) /* as floats, which read back exactly */
+        json_object_set_new(lines, classes[k],
+                            json_pack("[ff]", (float)calibration.lines[k].slope,
+                                      (float)calibration.lines[k].intercept));
+    return json_pack("{sbso}", "exclusive", calibration.exclusive, "lines", lines);
+}
+
+void gsc_confidences(const json_t *calibration, char *const *classes, gsc_view scores,
+                     float *confidences) {
+    g_autofree gsc_line *lines = g_new(gsc_line, scores.cols);
+    for (size_t k = 0; k < scores.cols; k++) {
+        const json_t *line = json_object_get(json_object_get(calibration, "lines"), classes[k]);
+        lines[k] = (gsc_line){(float)json_number_value(json_array_get(line, 0)),
+                              (float)json_number_value(json_array_get(line, 1))};
     }
-    return found;
+    if (calibration)
+        gsc_probabilities(
+            (gsc_calibration){lines, json_is_true(json_object_get(calibration, "exclusive"))},
+            scores, confidences);
+    for (size_t i = 0; !calibration && i < scores.rows * scores.cols; i++)
+        confidences[i] = scores.data[i];
 }
 
 bool gsc_is_single_label(const gsc_dataset *dataset, gsc_split split) {
-    const gsc_item_range range = gsc_dataset_split(dataset, split);
-    for (size_t i = range.first; i < range.first + range.count; i++)
-        if (true_class(&dataset->items[i], dataset->class_count) == dataset->class_count)
-            return false;
-    return range.count > 0;
-}
-
-static size_t *best_classes(gsc_view scores) {
-    size_t *best = g_new0(size_t, scores.rows);
-    for (size_t i = 0; i < scores.rows; i++) {
-        const float *row = gsc_view_row(scores, i);
-        best[i] = scores.cols;
-        for (size_t k = 0; k < scores.cols; k++)
-            if (!isnan(row[k]) && (best[i] == scores.cols || row[k] > row[best[i]]))
-                best[i] = k;
-    }
-    return best;
+    const size_t count = gsc_dataset_split(dataset, split).count;
+    return count &&
+           gsc_are_exclusive(gsc_split_labels(dataset, split), count, dataset->class_count);
 }
 
 /* How many of a class's images were taken for each class. Returns how many it has. */
@@ -103,9 +103,12 @@ static json_t *ap_fields(const gsc_dataset *dataset, gsc_split split, gsc_view s
                      area);
 }
 
-json_t *gsc_evaluate(const gsc_dataset *dataset, gsc_split split, gsc_view scores, GError **error) {
+json_t *gsc_evaluate(const gsc_dataset *dataset, gsc_split split, gsc_view scores,
+                     gsc_view confidences, GError **error) {
     json_t *fields = ap_fields(dataset, split, scores, error);
-    g_autofree size_t *predicted = best_classes(scores);
+    g_autofree size_t *predicted = g_new(size_t, scores.rows);
+    for (size_t i = 0; i < scores.rows; i++)
+        predicted[i] = gsc_best_class(gsc_view_row(confidences, i), scores.cols);
     if (fields)
         add_confusion(fields, dataset, split, predicted);
     return fields;

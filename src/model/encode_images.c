@@ -143,6 +143,31 @@ bool gsc_pass_next(gsc_pass *pass) {
     return goes_on && any_left;
 }
 
+bool gsc_encoding_check(const gsc_encoding *encoding, gsc_split split, GError **error) {
+    const bool images = encoding->encoder->options.describe.images;
+    const size_t count = encoding->vectors.count;
+    size_t zero = 0, empty = 0, blank = 0;
+    for (size_t i = 0; i < count; i++) {
+        zero += !encoding->images[i].nonzeros;
+        empty += !encoding->images[i].rows;
+        blank += encoding->images[i].rows && encoding->images[i].blank;
+    }
+    if (count && blank == count)
+        return gsc_refuse(error, GSC_FAILURE_DATA,
+                          "every image of the %s split is blank, with one colour all over",
+                          gsc_split_name(split));
+    if (2 * empty <= count && 20 * (count - zero) >= count)
+        return true;
+    g_autofree char *most = g_strdup_printf("%zu of the %zu vectors", zero, count);
+    const char *why =
+        2 * empty <= count ? "use no word; lower coding.lambda, or raise an RBF's coding.width"
+        : images ? "are too small for a descriptor; set image.resize or lower descriptor.margin"
+                 : "are empty arrays; give the split arrays that have rows";
+    return gsc_refuse(error, GSC_FAILURE_DATA, "%s of the %s split %s zero, because its images %s",
+                      zero < count ? most : "every vector", gsc_split_name(split),
+                      zero < count ? "are" : "is", why);
+}
+
 void gsc_encoding_clear(gsc_encoding *encoding) {
     gsc_vectors_clear(&encoding->vectors);
     g_free(encoding->images);

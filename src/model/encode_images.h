@@ -18,6 +18,9 @@ typedef struct {
     GError *failure; /* if it is set, the pass goes on without this encoding */
 } gsc_encoding;
 
+/* Refuses a split whose vectors are nearly all zero, since its scores would mean nothing. */
+bool gsc_encoding_check(const gsc_encoding *encoding, gsc_split split, GError **error);
+
 void gsc_encoding_clear(gsc_encoding *encoding);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_encoding, gsc_encoding_clear)
 

@@ -135,8 +135,9 @@ static bool write_split(const gsc_export *job, gsc_split split, const char *fold
         if (!append_batch(prediction.batch, p.items + prediction.first, p.classes, paths, error) ||
             (job->bytes && !append_bytes(compression, prediction.batch, paths[BYTES], error)))
             return false;
-    return gsc_prediction_finish(&prediction, error) && write_ids(&p, paths[IDS], error) &&
-           write_labels(&p, paths[LABELS], error) &&
+    return gsc_prediction_finish(&prediction, error) &&
+           gsc_encoding_check(&prediction.encoding, split, error) &&
+           write_ids(&p, paths[IDS], error) && write_labels(&p, paths[LABELS], error) &&
            gsc_npy_write(paths[SCORES], gsc_matrix_view(prediction.scores), error);
 }
 

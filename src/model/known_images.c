@@ -47,6 +47,22 @@ static gsc_split *splits_in_run(const json_t *images, const gsc_checked_dataset 
     return splits;
 }
 
+bool gsc_known_images_are_all_in(const gsc_model *model, const gsc_checked_dataset *checked) {
+    const json_t *images = json_object_get(model->arrays.metadata, "images");
+    g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < checked->count; i++)
+        g_hash_table_add(present, g_strndup(checked->hashes[i].hex, DIGITS));
+    for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++) {
+        const json_t *list = json_object_get(images, gsc_split_name(split));
+        for (size_t i = 0; i < json_array_size(list); i++) {
+            const char *hash = json_string_value(json_array_get(list, i));
+            if (!hash || !g_hash_table_contains(present, hash))
+                return false;
+        }
+    }
+    return json_object_get(images, "test") != NULL;
+}
+
 /* A training image is allowed if the run's own test split held it too, so that the run can be
  * reproduced. */
 static bool check_given_test(const json_t *images, const gsc_checked_dataset *checked,

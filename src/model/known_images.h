@@ -8,6 +8,9 @@
 /* The field "images" of model.json, for the checked splits up to `last`. */
 json_t *gsc_known_images_of(const gsc_checked_dataset *checked, gsc_split last);
 
+/* Whether the checked files include every image of a run that went on to test. */
+bool gsc_known_images_are_all_in(const gsc_model *model, const gsc_checked_dataset *checked);
+
 /* Where splits are drawn, moves each known image to the split that it had in the run. Refuses a
  * given test split that holds one of the model's training images. Files that are not checked count
  * as unknown. */

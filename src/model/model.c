@@ -31,6 +31,9 @@ void gsc_model_assemble(gsc_array_set *arrays, const gsc_config *config,
                        json_incref(json_object_get(vocabulary->metadata, "kernel")));
     gsc_array_set_note(arrays, "classes",
                        json_incref(json_object_get(classifier->metadata, "classes")));
+    json_t *calibration = json_object_get(classifier->metadata, "calibration");
+    if (calibration)
+        gsc_array_set_note(arrays, "calibration", json_incref(calibration));
     /* A model is made to be shared, and these can name its owner's folders. */
     json_t *settings = gsc_config_to_json(config);
     json_object_del(settings, "dataset.path");
@@ -64,6 +67,7 @@ static bool has_shape(const gsc_model *model, const char *name, size_t rows, siz
 
 static bool read_classes(gsc_model *model, GError **error) {
     const json_t *classes = json_object_get(model->arrays.metadata, "classes");
+    model->calibration = json_object_get(model->arrays.metadata, "calibration");
     model->classes = g_new0(char *, json_array_size(classes) + 1);
     for (size_t k = 0; k < json_array_size(classes); k++) {
         const char *name = json_string_value(json_object_get(json_array_get(classes, k), "name"));
@@ -85,8 +89,12 @@ static bool prepare(gsc_model *model, GError **error) {
     model->compression = gsc_compression_in(
         &model->arrays, gsc_vector_options_of(&model->config).compression, model->encoder.size);
     model->summary =
-        (gsc_model_summary){gsc_compressed_size(&model->compression), classes,
-                            (const char *const *)model->classes, sample.describe.images};
+        (gsc_model_summary){gsc_compressed_size(&model->compression),
+                            classes,
+                            (const char *const *)model->classes,
+                            sample.describe.images,
+                            model->calibration != NULL,
+                            json_is_true(json_object_get(model->calibration, "exclusive"))};
     return gsc_try(error, gsc_compression_check, &model->compression) &&
            has_shape(model, "mean", 1, size, error) &&
            has_shape(model, "whitening", whitened, whitened ? size : 0, error) &&

@@ -10,8 +10,9 @@ struct gsc_model {
     gsc_array_set arrays; /* a vocabulary, the SVMs' "weights", and the metadata "classes" */
     gsc_encoder encoder;
     gsc_compression compression;
-    GStrv classes; /* their names */
-    char *folder;  /* that it was read from, or NULL */
+    GStrv classes;       /* their names */
+    json_t *calibration; /* in the metadata, or NULL; see evaluation.h */
+    char *folder;        /* that it was read from, or NULL */
     gsc_model_summary summary;
 };
 
@@ -37,7 +38,7 @@ bool gsc_model_prepare(gsc_model *model, GError **error);
 bool gsc_model_read(gsc_model *model, const char *folder, GError **error);
 
 /* Writes a row of class scores for each vector, from a model's arrays or the classify
- * stage's output. A class that is not trained scores NaN. */
+ * stage's output. A zero vector and a class that is not trained score NaN. */
 void gsc_classifier_score(const gsc_array_set *classifier, gsc_vectors vectors, float *scores);
 
 void gsc_model_clear(gsc_model *model);

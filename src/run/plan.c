@@ -6,7 +6,7 @@
 #include "inputs/label_check.h"
 #include "model/encoder.h"
 
-enum { ENCODE_VERSION = 5 };
+enum { ENCODE_VERSION = 6 };
 
 /* Returns the step's bit, for the inputs of later steps, or 0 if the plan stops before it. Only
  * scoring needs the test split, so --until encode stops after val. */
@@ -50,12 +50,13 @@ static void add_steps(gsc_plan *plan) {
             ? add(plan, (gsc_step){"compress", GSC_STAGE_COMPRESS, .version = 1, .inputs = train})
             : 0;
     const unsigned classifier =
-        add(plan, (gsc_step){"classify", GSC_STAGE_CLASSIFY,
-                             reads_val ? GSC_SPLIT_VAL : GSC_SPLIT_TRAIN, .version = 4,
-                             GSC_READS_LABELS | GSC_READS_TRAIN_LABELS, train | val | compression});
+        add(plan,
+            (gsc_step){"classify", GSC_STAGE_CLASSIFY, reads_val ? GSC_SPLIT_VAL : GSC_SPLIT_TRAIN,
+                       .version = 5, GSC_READS_LABELS | GSC_READS_TRAIN_LABELS,
+                       words | train | val | compression});
     const unsigned test = add_encode(plan, "encode test", GSC_SPLIT_TEST, words);
     add(plan,
-        (gsc_step){"score", GSC_STAGE_SCORE, GSC_SPLIT_TEST, .version = 4,
+        (gsc_step){"score", GSC_STAGE_SCORE, GSC_SPLIT_TEST, .version = 5,
                    GSC_READS_LABELS | GSC_READS_IDS, words | compression | classifier | test});
 }
 
@@ -154,6 +155,16 @@ static gsc_hash hash_describing(const gsc_config *config) {
     return gsc_json_hash(settings);
 }
 
+static void lay_out(gsc_plan *plan) {
+    plan->count = 0;
+    add_steps(plan);
+    plan->describing = hash_describing(&plan->config);
+    for (size_t i = 0; i < plan->count; i++) {
+        g_autoptr(json_t) recipe = gsc_step_recipe(plan, i);
+        plan->steps[i].key = gsc_json_hash(recipe);
+    }
+}
+
 bool gsc_plan_make(gsc_plan *plan, const gsc_context *context, gsc_checked_dataset *checked,
                    const gsc_config *config, gsc_stage until, GError **error) {
     checked = gsc_checked_under(checked, config);
@@ -172,11 +183,15 @@ bool gsc_plan_make(gsc_plan *plan, const gsc_context *context, gsc_checked_datas
                  "dictionary.target has no effect on the method %s, which drops no words; set the "
                  "number of its first words instead",
                  gsc_method_of(config)->name);
-    add_steps(plan);
-    plan->describing = hash_describing(&plan->config);
-    for (size_t i = 0; i < plan->count; i++) {
-        g_autoptr(json_t) recipe = gsc_step_recipe(plan, i);
-        plan->steps[i].key = gsc_json_hash(recipe);
-    }
+    lay_out(plan);
     return true;
+}
+
+gsc_plan gsc_plan_for_fold(const gsc_plan *outer, gsc_checked_dataset *parted) {
+    gsc_plan plan = *outer;
+    plan.checked = parted;
+    plan.config.svm.folds = 0;
+    plan.until = GSC_STAGE_COMPRESS;
+    lay_out(&plan);
+    return plan;
 }

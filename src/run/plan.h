@@ -28,7 +28,7 @@ typedef struct {
     gsc_hash key;    /* plans that agree on it share the step */
 } gsc_step;
 
-typedef struct {
+typedef struct gsc_plan {
     const gsc_context *context;
     gsc_checked_dataset *checked;
     gsc_config config;
@@ -43,6 +43,9 @@ typedef struct {
 /* Checks the images that the steps will read, and works out their keys. */
 bool gsc_plan_make(gsc_plan *plan, const gsc_context *context, gsc_checked_dataset *checked,
                    const gsc_config *config, gsc_stage until, GError **error);
+
+/* The steps of `outer` up to its vectors, on its training images parted into train and val. */
+gsc_plan gsc_plan_for_fold(const gsc_plan *outer, gsc_checked_dataset *parted);
 
 json_t *gsc_step_recipe(const gsc_plan *plan, size_t index);
 

@@ -150,7 +150,6 @@ json_t *gsc_result_of(gsc_run *run) {
     add_accuracy(result, outputs);
     add_coding(result, run, outputs);
     add_stages(result, run);
-    copy(result, "bootstrap", metadata_of(outputs.score), "bootstrap");
     copy(result, "word_use", run->illustrations.metadata, "word_use");
     copy(result, "mosaic", run->illustrations.metadata, "mosaic");
     add_images(result, plan);

@@ -148,7 +148,8 @@ static gsc_stage_job begin(task *t) {
                          step->split,
                          gsc_outputs_of(t->run, step->inputs),
                          .checkpoint = &t->checkpoint,
-                         .output = &t->run->steps[t->step].output};
+                         .output = &t->run->steps[t->step].output,
+                         .plan = plan};
     if (step->reads & GSC_READS_IMAGES)
         job.images = gsc_checked_images(plan->checked, step->split);
     if (step->reads & GSC_READS_WORDS) {

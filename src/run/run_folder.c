@@ -1,5 +1,8 @@
 #include "run/run_folder.h"
 
+#include <math.h>
+
+#include "classify/metric.h"
 #include "dataset/split_file.h"
 #include "formats/result_files.h"
 #include "inputs/evaluation.h"
@@ -80,11 +83,24 @@ static bool keep_earlier(const gsc_output *output, const json_t *result, GError 
     return repeated || gsc_output_set_aside(output, GSC_RESULT_FILE, error);
 }
 
+/* A results file needs a number for every image, unless its class has no classifier. */
+static bool write_scores(const char *folder, const gsc_dataset *dataset, gsc_split split,
+                         gsc_view scores, GError **error) {
+    g_autofree float *filled = g_memdup2(scores.data, scores.rows * scores.cols * sizeof(float));
+    for (size_t k = 0; k < scores.cols; k++) {
+        const bool trained = gsc_has_a_score(scores, k);
+        for (size_t at = k; trained && at < scores.rows * scores.cols; at += scores.cols)
+            filled[at] = fmaxf(filled[at], GSC_NO_SCORE);
+    }
+    scores.data = filled;
+    return gsc_voc_results_write(folder, dataset, split, scores, error);
+}
+
 bool gsc_run_outputs_write(const char *folder, const gsc_dataset *dataset, gsc_split split,
                            const gsc_run_outputs *outputs, GError **error) {
     g_autofree char *details = g_build_filename(folder, GSC_DETAILS_FILE, NULL);
     return (!outputs->scores.rows ||
-            gsc_voc_results_write(folder, dataset, split, outputs->scores, error)) &&
+            write_scores(folder, dataset, split, outputs->scores, error)) &&
            (!outputs->details || gsc_json_write(details, outputs->details, error)) &&
            gsc_results_write(folder, outputs->result, error);
 }

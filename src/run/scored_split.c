@@ -1,5 +1,6 @@
 #include "run/scored_split.h"
 
+#include "classify/bootstrap.h"
 #include "dataset/split_file.h"
 #include "formats/result_files.h"
 #include "inputs/evaluation.h"
@@ -17,22 +18,57 @@ gsc_scored_split gsc_scored_split_of(const gsc_context *context, const gsc_check
                               split,
                               scores,
                               gsc_checked_images(checked, split),
-                              gsc_config_reads_images(&checked->config)};
+                              .has_pictures = gsc_config_reads_images(&checked->config)};
+}
+
+/* Raise the scheme whenever gsc_bootstrap_weights would draw other resamples. */
+enum { SCHEME = 1 };
+
+static bool add_resamples(json_t *bootstrap, gsc_metric metric, gsc_view scores,
+                          const int8_t *labels, GError **error) {
+    double values[GSC_RESAMPLES];
+    if (!gsc_try(error, gsc_bootstrap_metric, metric, scores, labels, GSC_RESAMPLES, values))
+        return false;
+    json_t *list = json_array();
+    for (size_t r = 0; r < GSC_RESAMPLES; r++)
+        json_array_append_new(list, gsc_json_rounded(values[r]));
+    json_object_set_new(bootstrap, gsc_metric_names[metric], list);
+    return true;
+}
+
+json_t *gsc_judge(const gsc_scored_split *scored, gsc_metric metric, GError **error) {
+    const gsc_dataset *dataset = scored->dataset;
+    const gsc_view scores = scored->scores;
+    g_autofree float *values = g_new(float, scores.rows *scores.cols);
+    const gsc_view confidences = {values, scores.rows, scores.cols};
+    gsc_confidences(scored->calibration, dataset->classes, scores, values);
+
+    const int8_t *labels = gsc_split_labels(dataset, scored->split);
+    const gsc_hash ids = gsc_hash_ids(dataset, scored->split);
+    const gsc_hash truth = gsc_hash_labels(dataset, scored->split);
+    g_autoptr(json_t) design = json_pack("[ssii]", ids.hex, truth.hex, SCHEME, GSC_RESAMPLES);
+    const gsc_hash id = gsc_json_hash(design);
+    g_autoptr(json_t) bootstrap = json_pack("{ss}", "id", id.hex);
+    g_autoptr(json_t) fields = gsc_evaluate(dataset, scored->split, scores, confidences, error);
+    if (!fields || !add_resamples(bootstrap, GSC_METRIC_MAP, scores, labels, error) ||
+        (metric != GSC_METRIC_MAP && !add_resamples(bootstrap, metric, confidences, labels, error)))
+        return NULL;
+    json_object_set(fields, "bootstrap", bootstrap);
+    if (scored->calibration)
+        json_object_set(fields, "calibration", scored->calibration);
+    return g_steal_pointer(&fields);
 }
 
 json_t *gsc_scored_result(const gsc_scored_split *scored, gsc_metric metric, GError **error) {
     const gsc_dataset *dataset = scored->dataset;
     if (!gsc_is_single_label(dataset, scored->split))
         metric = GSC_METRIC_MAP;
-    g_autoptr(json_t) accuracy = gsc_evaluate(dataset, scored->split, scored->scores, error);
-    json_t *bootstrap =
-        accuracy ? gsc_bootstrap_of(dataset, scored->split, metric, scored->scores, error) : NULL;
-    if (!bootstrap)
+    g_autoptr(json_t) accuracy = gsc_judge(scored, metric, error);
+    if (!accuracy)
         return NULL;
     json_t *result = gsc_result_new();
     json_object_set_new(result, "metric", json_string(gsc_metric_names[metric]));
     json_object_update(result, accuracy);
-    json_object_set_new(result, "bootstrap", bootstrap);
     json_object_set_new(
         result, "images",
         json_pack("{so}", gsc_split_name(scored->split), gsc_json_size(scored->scores.rows)));

@@ -13,6 +13,7 @@ typedef struct {
     gsc_view scores;
     gsc_image_list files; /* the split's, checked; or none if they are not at hand */
     bool has_pictures;    /* the files are images */
+    json_t *calibration;  /* of the scores, or NULL; see evaluation.h */
 } gsc_scored_split;
 
 gsc_scored_split gsc_scored_split_of(const gsc_context *context, const gsc_checked_dataset *checked,
@@ -22,9 +23,8 @@ static inline const gsc_item *gsc_scored_items(const gsc_scored_split *scored) {
     return scored->dataset->items + gsc_dataset_split(scored->dataset, scored->split).first;
 }
 
-/* The field "bootstrap" of result.json. In stage_score.c. */
-json_t *gsc_bootstrap_of(const gsc_dataset *dataset, gsc_split split, gsc_metric metric,
-                         gsc_view scores, GError **error);
+/* The fields of gsc_evaluate, with "bootstrap" and any "calibration". */
+json_t *gsc_judge(const gsc_scored_split *scored, gsc_metric metric, GError **error);
 
 /* The result of scores that no run made. It is judged by mAP if `metric` needs single labels and
  * the split has others. */

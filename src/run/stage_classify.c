@@ -1,16 +1,16 @@
 /* Classifying: one SVM for each class on the training vectors, with C chosen on val or by folds.
  * With svm.retrain they are then trained again on train and val, after val has been scored.
  *
- * Makes "weights", and the metadata "classes" (each one's name and whether it is trained), "c",
- * "c_at_edge", "val_map_by_c", "mean_bytes" (of the vectors that chose C) and "val" (see
- * evaluation.h). */
+ * Makes "weights", and the metadata "classes" (each one's name and whether it is trained),
+ * "calibration", "c", "c_at_edge", "val_map_by_c", "mean_bytes" (of the vectors that chose C) and
+ * "val" (see evaluation.h). */
 #include <math.h>
 
 #include "classify/packing.h"
 #include "classify/svm.h"
 #include "inputs/evaluation.h"
 #include "model/model.h"
-#include "run/stages.h"
+#include "run/folds.h"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_svm, gsc_svm_free)
 
@@ -21,6 +21,8 @@ static bool put_classifier(const gsc_dataset *dataset, const gsc_svm *svm, gsc_a
         json_array_append_new(
             classes, json_pack("{sssb}", "name", dataset->classes[k], "trained", svm->trained[k]));
     gsc_array_set_note(output, "classes", classes);
+    gsc_array_set_note(output, "calibration",
+                       gsc_calibration_to_json(svm->calibration, dataset->classes));
     return gsc_array_set_put_copy(output, "weights", gsc_matrix_view(svm->weights), error);
 }
 
@@ -31,9 +33,6 @@ static void warn_of_fits(const gsc_dataset *dataset, const gsc_svm *svm, gsc_arr
                                "the class '%s' lacks training positives or negatives, so it "
                                "has no classifier and no AP",
                                dataset->classes[k]);
-    if (svm->unconverged)
-        gsc_array_set_warn(output, "%zu SVM fits stopped before they converged; lower svm.c",
-                           svm->unconverged);
 }
 
 /* True if the chosen C is at an end of the grid, and beats the next value. */
@@ -47,7 +46,7 @@ static bool is_at_edge(const gsc_list *c, const gsc_svm *svm) {
             (next == c->count || fabs(c->values[i] - chosen) < fabs(c->values[next] - chosen)))
             next = i;
     }
-    return !below != !above && svm->val_metric[svm->chosen] > svm->val_metric[next];
+    return !below != !above && svm->trials[svm->chosen].metric > svm->trials[next].metric;
 }
 
 static void note_choice(const gsc_classify_options *options, const gsc_svm *svm,
@@ -55,10 +54,14 @@ static void note_choice(const gsc_classify_options *options, const gsc_svm *svm,
     const gsc_list *c = &options->c;
     g_autofree char *metric = g_strconcat("val_", gsc_metric_names[options->metric], NULL);
     json_t *trials = json_array();
-    for (size_t i = 0; i < c->count; i++)
-        json_array_append_new(trials, json_pack("{sfsoso}", "c", c->values[i], "val_map",
-                                                gsc_json_number(svm->val_map[i]), metric,
-                                                gsc_json_number(svm->val_metric[i])));
+    for (const gsc_trial *t = svm->trials; t < svm->trials + c->count; t++) {
+        json_array_append_new(trials,
+                              json_pack("{sfsoso}", "c", t->c, "val_map", gsc_json_number(t->map),
+                                        metric, gsc_json_number(t->metric)));
+        if (!t->converged)
+            gsc_array_set_warn(
+                output, "the SVMs do not converge with C = %g, so it is not a candidate", t->c);
+    }
     gsc_array_set_note(output, "val_map_by_c", trials);
     gsc_array_set_note(output, "c", json_real(c->values[svm->chosen]));
     gsc_array_set_note(output, "c_at_edge", json_boolean(is_at_edge(c, svm)));
@@ -66,26 +69,34 @@ static void note_choice(const gsc_classify_options *options, const gsc_svm *svm,
 
 bool gsc_stage_classify(gsc_classify_options options, const gsc_stage_job *job, GError **error) {
     const gsc_dataset *dataset = job->labelled;
+    g_auto(gsc_run_folds) folds = {0};
     g_auto(gsc_vectors) vectors = {0};
     gsc_compression compression;
-    if (!gsc_stage_vectors(options.vector, job, GSC_SPLIT_TRAIN, job->split, &vectors, &compression,
+    if ((options.folds && !gsc_run_folds_make(&folds, job, error)) ||
+        !gsc_stage_vectors(options.vector, job, GSC_SPLIT_TRAIN, job->split, &vectors, &compression,
                            error))
         return false;
     const size_t count = gsc_dataset_split(dataset, GSC_SPLIT_TRAIN).count;
-    const gsc_examples both = {vectors, gsc_split_labels(dataset, GSC_SPLIT_TRAIN)};
-    const gsc_examples own = {gsc_vectors_part(vectors, 0, count), both.labels};
+    const gsc_examples own = {gsc_vectors_part(vectors, 0, count),
+                              gsc_split_labels(dataset, GSC_SPLIT_TRAIN)};
     const gsc_examples val = {gsc_vectors_part(vectors, count, vectors.count - count),
                               gsc_split_labels(dataset, GSC_SPLIT_VAL)};
-
-    const int threads = job->context->threads;
-    const gsc_svm_options choice = {
-        dataset->class_count, options.c.values, options.c.count, threads,
-        options.metric,       options.folds,    options.loss};
+    const gsc_svm_options choice = {dataset->class_count, options.c.values,
+                                    options.c.count,      job->context->threads,
+                                    options.metric,       {folds.count, folds.of, folds.vectors},
+                                    options.loss,         options.retrain};
     g_auto(gsc_svm) svm = {0};
-    if (!gsc_try(error, gsc_svm_train, &svm, own, val, &choice))
+    const gsc_status status = gsc_svm_train(&svm, own, val, &choice, gsc_cause());
+    if (status == GSC_UNCERTIFIED)
+        return gsc_refuse(error, GSC_FAILURE_WORK,
+                          "%s; set vector.normalise=l2, or add smaller values to svm.c",
+                          gsc_cause()->message);
+    if (!gsc_succeeded(status, error))
         return false;
-    json_t *scored = gsc_evaluate(dataset, options.folds ? GSC_SPLIT_TRAIN : GSC_SPLIT_VAL,
-                                  gsc_matrix_view(svm.val_scores), error);
+    const gsc_trial *best = &svm.trials[svm.chosen];
+    json_t *scored =
+        gsc_evaluate(dataset, options.folds ? GSC_SPLIT_TRAIN : GSC_SPLIT_VAL,
+                     gsc_matrix_view(best->scores), gsc_matrix_view(best->probabilities), error);
     if (!scored)
         return false;
     gsc_array_set_note(job->output, "val", scored);
@@ -93,15 +104,6 @@ bool gsc_stage_classify(gsc_classify_options options, const gsc_stage_job *job, 
         job->output, "mean_bytes",
         gsc_json_number(gsc_mean_bytes(&compression, options.folds ? own.vectors : val.vectors)));
     note_choice(&options, &svm, job->output);
-    if (options.retrain && val.vectors.count) {
-        const gsc_svm_options again = {choice.classes, &choice.c[svm.chosen], 1, .threads = threads,
-                                       .loss = options.loss};
-        const size_t unconverged = svm.unconverged;
-        gsc_svm_free(&svm);
-        if (!gsc_try(error, gsc_svm_train, &svm, both, (gsc_examples){0}, &again))
-            return false;
-        svm.unconverged += unconverged;
-    }
     warn_of_fits(dataset, &svm, job->output);
     return put_classifier(dataset, &svm, job->output, error);
 }

@@ -26,6 +26,7 @@ typedef struct {
     gsc_hash words_hash;         /* and the content that it must still have */
     gsc_checkpoint *checkpoint;
     gsc_array_set *output;
+    const struct gsc_plan *plan; /* only for folds.h, which runs the earlier stages again */
 } gsc_stage_job;
 
 bool gsc_stage_sample(gsc_sample_options options, const gsc_stage_job *job, GError **error);

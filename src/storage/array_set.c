@@ -5,7 +5,7 @@
 #include "core/matrix.h"
 #include "formats/npy.h"
 
-enum { FORMAT = 1 };
+enum { FORMAT = 2 };
 
 /* Counted by g_rc_box. */
 typedef struct {
