@@ -113,7 +113,7 @@ bool gsc_run_folder_write(const gsc_run_folder *run, const gsc_run_outputs *outp
     const char *folder = output.staging;
     const gsc_dataset *dataset = run->checked->dataset;
     return write_config(run, folder, error) &&
-           (!has_split_file(run) || gsc_split_file_write(folder, dataset, error)) &&
+           (!has_split_file(run) || gsc_split_file_stage(folder, run->path, dataset, error)) &&
            (!outputs->classifier || write_model(run, outputs, folder, error)) &&
            gsc_run_outputs_write(folder, dataset, GSC_SPLIT_TEST, outputs, error) &&
            keep_earlier(&output, outputs->result, error) &&

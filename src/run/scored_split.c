@@ -107,7 +107,7 @@ bool gsc_scored_write(const gsc_scored_split *scored, const json_t *result, cons
     return (source ||
             !(dataset->thinned || dataset->drawn[GSC_SPLIT_VAL] ||
               dataset->drawn[GSC_SPLIT_TEST]) ||
-            gsc_split_file_write(output.staging, dataset, error)) &&
+            gsc_split_file_stage(output.staging, path, dataset, error)) &&
            gsc_run_outputs_write(output.staging, dataset, scored->split, &outputs, error) &&
            gsc_output_finish(&output, GSC_RESULT_FILE, error);
 }
