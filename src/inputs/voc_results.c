@@ -64,6 +64,7 @@ typedef struct {
     size_t count;
     GHashTable *entry_of_id;
     gsc_problems *problems;
+    const gsc_dataset *dataset;
 } results_reader;
 
 static void read_score(const results_reader *reader, char *line, const char *path, size_t number) {
@@ -77,7 +78,7 @@ static void read_score(const results_reader *reader, char *line, const char *pat
         return;
     }
     g_autofree char *id = gsc_id_of(line);
-    entry *found = g_hash_table_lookup(reader->entry_of_id, id);
+    entry *found = g_hash_table_lookup(reader->entry_of_id, gsc_dataset_id(reader->dataset, id));
     if (!found)
         gsc_problems_add(reader->problems, path, number, "'%s' is not an id of the %s split", id,
                          gsc_split_name(reader->split));
@@ -157,7 +158,7 @@ bool gsc_voc_results_read(const char *folder, const gsc_dataset *dataset, gsc_sp
         g_hash_table_insert(entry_of_id, dataset->items[range.first + i].id, &entries[i]);
     g_auto(gsc_problems) problems = {0};
     const results_reader reader = {
-        split, dataset->items + range.first, entries, range.count, entry_of_id, &problems};
+        split, dataset->items + range.first, entries, range.count, entry_of_id, &problems, dataset};
     for (size_t c = 0; c < classes; c++) {
         g_autofree char *path = find_file(folder, split, dataset->classes[c]);
         read_scores(&reader, c, path);
