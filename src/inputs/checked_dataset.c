@@ -81,8 +81,13 @@ static bool read_labels(gsc_checked_dataset *checked, const gsc_context *context
 
 static void note_skipped(gsc_checked_dataset *checked, const gsc_context *context,
                          const gsc_item *item, const GError *fault) {
-    g_autofree char *reason = g_utf8_make_valid(fault->message, -1);
-    gsc_warn(context, "skipping %s", reason);
+    gsc_warn(context, "skipping %s", fault->message);
+    /* The result may be shared, so it names the image by its id and its extension. */
+    const char *dot = strrchr(item->path, '.');
+    g_autofree char *name = g_strconcat(item->id, dot && !strchr(dot, '/') ? dot : "", NULL);
+    g_autoptr(GString) text = g_string_new(fault->message);
+    g_string_replace(text, item->path, name, 1);
+    g_autofree char *reason = g_utf8_make_valid(text->str, -1);
     json_array_append_new(checked->skipped,
                           json_pack("{ssssss}", "id", item->id, "split",
                                     gsc_split_name(item->split), "reason", reason));
