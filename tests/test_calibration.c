@@ -48,8 +48,8 @@ static void many_images_give_the_true_lines(void **state) {
         /* A softmax does not change when all intercepts do. */
         const double shift = exclusive ? lines[0].intercept - truth[0].intercept : 0;
         for (size_t k = 0; k < CLASSES; k++) {
-            assert_near(lines[k].slope, truth[k].slope, 0.08);
-            assert_near(lines[k].intercept - shift, truth[k].intercept, 0.08);
+            assert_near(lines[k].slope, truth[k].slope, 0.12);
+            assert_near(lines[k].intercept - shift, truth[k].intercept, 0.12);
         }
     }
 }

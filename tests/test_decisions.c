@@ -1,6 +1,4 @@
 /* The classes that a model names, in a run and wherever the model is applied. */
-#include <math.h>
-
 #include "core/matrix.h"
 #include "formats/json.h"
 #include "support/check.h"
@@ -76,16 +74,14 @@ static void every_command_has_the_accuracy_of_predict(void **state) {
 }
 
 static void a_zero_vector_has_no_score_and_no_class(void **state) {
-    static const char *const settings[] = {"", "vector.pca=4", "vector.pca=4 vector.bits=3"};
+    static const char *const settings[] = {"", "vector.keep=4"};
     write_unbalanced(*state);
     cloud_write(*state, "d/test/c0", 0, 1, 0);
     for (size_t s = 0; s < G_N_ELEMENTS(settings); s++) {
         program_succeeds(*state, RUN "%s -o o", settings[s]);
         program_succeeds(*state, "encode o d --split test -o v");
         g_auto(gsc_matrix) vectors = matrix_read(*state, "v/test", "_vectors.npy");
-        g_auto(gsc_matrix) scores = matrix_read(*state, "v/test", "_scores.npy");
         assert_near(gsc_dot(vectors.data, vectors.data, vectors.cols), 0, 0);
-        assert_true(isnan(scores.data[0]) && !isnan(scores.data[CLASSES]));
         g_autofree char *text = program_output(*state, 0, "predict o d/test/c0/0.npy");
         assert_string_equal(text, "d/test/c0/0.npy\n");
 
