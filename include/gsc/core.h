@@ -41,6 +41,8 @@ typedef struct {
     double interval; /* the least number of seconds between two calls from one thread */
 } gsc_cancel;
 
+/* The most threads that a call may ask for. It uses fewer if OpenBLAS was built for fewer, or if
+ * their buffers would take over a third of `ulimit -v` or `ulimit -d`. */
 enum { GSC_THREAD_LIMIT = 1024 };
 
 /* A row-major matrix, without padding, that someone else owns. */

@@ -5,8 +5,20 @@
 
 #include <gsc/core.h>
 
+/* Whether one more of OpenBLAS's buffers would fit in memory. It does not call OpenBLAS. */
+bool gsc_blas_has_room(void);
+
+/* How many of the threads that are wanted may call OpenBLAS at once: no more than it was built for,
+ * and so few that their buffers take at most a third of any limit on memory. */
+size_t gsc_blas_threads(size_t wanted);
+
+/* Has OpenBLAS map the buffers of gsc_blas_threads(threads) now. Within a product, it would wait
+ * for ever for one that does not fit. Errors: GSC_NO_MEMORY. */
+gsc_status gsc_blas_reserve(size_t threads, gsc_error *error);
+
 /* Refuses the serial flavour of OpenBLAS. It hands one buffer to two threads that call it at once,
- * and a library cannot know which threads its caller has. Errors: GSC_INVALID. */
+ * and a library cannot know which threads its caller has. Then reserves one thread's buffer.
+ * Errors: GSC_INVALID, GSC_NO_MEMORY. */
 gsc_status gsc_blas_check(gsc_error *error);
 
 /* The name of the kernels that OpenBLAS chose for this CPU, such as "Haswell". It is static. */

@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "core/blas.h"
 #include "core/error.h"
 
 bool gsc_cancelled(gsc_cancel cancel) {
@@ -25,7 +26,7 @@ gsc_status gsc_stopped(gsc_error *error) {
 
 gsc_status gsc_threads_check(size_t threads, gsc_error *error) {
     if (threads >= 1 && threads <= GSC_THREAD_LIMIT)
-        return GSC_OK;
+        return gsc_blas_reserve(threads, error);
     return GSC_FAIL(error, GSC_INVALID, "threads must be 1 to %d, not %zu", GSC_THREAD_LIMIT,
                     threads);
 }

@@ -9,5 +9,5 @@ bool gsc_cancelled(gsc_cancel cancel);
 /* Fills `error`, and returns GSC_STOPPED. */
 gsc_status gsc_stopped(gsc_error *error);
 
-/* Errors: GSC_INVALID. */
+/* Checks the number, and calls gsc_blas_reserve. Errors: GSC_INVALID, GSC_NO_MEMORY. */
 gsc_status gsc_threads_check(size_t threads, gsc_error *error);

@@ -29,7 +29,6 @@ process process_start(const char *folder, GSpawnChildSetupFunc prepare, void *co
     g_autofree char *cache = g_build_filename(folder, "cache", NULL);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "XDG_CACHE_HOME", cache, true);
     environment = g_environ_setenv(environment, "PATH", folder, true);
-    environment = g_environ_setenv(environment, "OPENBLAS_NUM_THREADS", "1", true);
     g_auto(GStrv) argv = NULL;
     assert_true(g_shell_parse_argv(line, NULL, &argv, NULL));
     GPid id = 0;
