@@ -89,11 +89,35 @@ static void faults_are_reported_together(void **state) {
     assert_null(ranks.data);
 }
 
+static void a_file_cut_inside_its_last_number_is_refused(void **state) {
+    static const char *const whole[] = {
+        "a 0.250\nb 2 -0.125\nd 12.375", "a 10.5\r\nb 2 11.5\r\nd 10.8",
+        "a 2.5e-01\nb 2 1.5e-01\nd 3.5e-01", "a 200\nb 2 100\nd 300"};
+    const gsc_dataset dataset = with_classes((char *[]){"cat", NULL});
+    for (size_t i = 0; i < G_N_ELEMENTS(whole); i++) {
+        const char *number = strrchr(whole[i], ' ') + 1;
+        for (const char *cut = number + 1; *cut; cut++) {
+            folder_write(*state, CAT_FILE, whole[i], cut - whole[i]);
+            gsc_matrix ranks;
+            GError *error = NULL;
+            assert_false(gsc_voc_results_read(*state, &dataset, GSC_SPLIT_TEST, &ranks, &error));
+            assert_says(error, "cat.txt:3: the file seems cut short");
+        }
+        folder_write(*state, CAT_FILE, whole[i], -1);
+        assert_ranks(*state, &dataset, i == 1 ? "02?1" : "10?2");
+    }
+    folder_write(*state, CAT_FILE, "a 0.25\nb 2 0.1\nd 0.5", -1);
+    assert_ranks(*state, &dataset, "10?2");
+    folder_write(*state, CAT_FILE, "a 0.25\nb 2 0.125\nd 1\n", -1);
+    assert_ranks(*state, &dataset, "10?2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(written_scores_keep_every_bit),
         folder_test(file_names_are_safe_and_distinct),
         folder_test(other_peoples_files_keep_their_order_and_ties),
+        folder_test(a_file_cut_inside_its_last_number_is_refused),
         folder_test(faults_are_reported_together),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

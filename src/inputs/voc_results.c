@@ -67,8 +67,8 @@ typedef struct {
     const gsc_dataset *dataset;
 } results_reader;
 
-static void read_score(const results_reader *reader, char *line, const char *path, size_t number) {
-    const char *field = gsc_lines_cut_last_field(line);
+static void read_score(const results_reader *reader, char *line, const char *field,
+                       const char *path, size_t number) {
     double score = 0;
     if (!field || !gsc_parse_number(field, &score)) {
         gsc_problems_add(
@@ -114,6 +114,15 @@ static void check_whole(const results_reader *reader, size_t class, const char *
                          reader->count, gsc_split_name(reader->split), first);
 }
 
+/* How far a number is written out. Digits after a point outrank those before it. An exponent of two
+ * digits, which a cut would have taken first, and the word inf outrank both. */
+static size_t extent_of(const char *number) {
+    const char *point = strchr(number, '.'), *exponent = strpbrk(number, "eE");
+    if (strpbrk(number, "iI") || (exponent && strlen(exponent) >= strlen("e-05")))
+        return SIZE_MAX;
+    return point ? G_MAXINT + strlen(point) : strlen(number + strspn(number, "+-"));
+}
+
 static void read_scores(const results_reader *reader, size_t class, const char *path) {
     const size_t earlier_problems = reader->problems->count;
     for (size_t i = 0; i < reader->count; i++)
@@ -121,8 +130,20 @@ static void read_scores(const results_reader *reader, size_t class, const char *
     g_auto(gsc_lines) lines = {0};
     if (!gsc_lines_open(&lines, path, reader->problems))
         return;
-    for (char *line = gsc_lines_next(&lines); line; line = gsc_lines_next(&lines))
-        read_score(reader, line, path, lines.number);
+    const bool open_end = *lines.text && !g_ascii_isspace(lines.text[strlen(lines.text) - 1]);
+    size_t least = SIZE_MAX, earlier = 0;
+    for (char *line; (line = gsc_lines_next(&lines)); earlier++) {
+        const char *field = gsc_lines_cut_last_field(line);
+        const size_t extent = field ? extent_of(field) : SIZE_MAX;
+        if (open_end && !*lines.rest && earlier && extent < least)
+            gsc_problems_add(reader->problems, path, lines.number,
+                             "the file seems cut short: '%s' has fewer digits than every other "
+                             "score, and no newline; if it is whole, end it with a newline",
+                             field);
+        else
+            read_score(reader, line, field, path, lines.number);
+        least = MIN(least, extent);
+    }
     if (reader->problems->count == earlier_problems)
         check_whole(reader, class, path);
 }
