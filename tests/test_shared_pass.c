@@ -65,7 +65,7 @@ static void one_dictionary_serves_a_sweep_of_lambda(void **state) {
 static void a_killed_shorter_sweep_never_undoes_a_longer_one(void **state) {
     g_free(log_of(*state, 0, "sweep c.yaml --until classify -o s"));
     g_autofree char *point = sweep_point(*state, "s", 0, 0);
-    g_autofree char *mark = g_build_filename(*state, point, ".gsc/writing-classify", NULL);
+    g_autofree char *mark = g_build_filename(*state, point, ".gsc/report-due", NULL);
     assert_true(gsc_folder_make(mark, NULL));
     g_free(log_of(*state, 0, "sweep c.yaml -o s"));
     g_free(log_of(*state, 0, "sweep c.yaml --until classify -o s"));

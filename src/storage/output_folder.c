@@ -66,15 +66,15 @@ static bool is_ours(const gsc_output *output, const char *name) {
     return !strstr(name, "../") && matches(path, json_object_get(output->ledger, name));
 }
 
-/* Refuses, or for a report renames, whatever is under this name and is not gsc's. */
-static bool make_way(const gsc_output *output, const char *name, GError **error) {
+/* Refuses, or else renames, whatever is under this name and is not gsc's. */
+static bool make_way(const gsc_output *output, const char *name, bool renames, GError **error) {
     g_autofree char *path = path_in(output, name);
     struct stat status;
     if (lstat(path, &status) != 0)
         return errno == ENOENT || gsc_file_refuse(error, "write", path);
     if (is_ours(output, name))
         return true;
-    if (!output->is_report)
+    if (!renames)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "%s %s; move it, or choose another -o", path,
                           json_object_get(output->ledger, name) ? "has changed since gsc wrote it"
                                                                 : "was not written by gsc");
@@ -99,7 +99,7 @@ static bool read_ledger(gsc_output *output, GError **error) {
     const bool read =
         json_object_update(output->ledger, json_object_get(file, names_of(output).field)) == 0;
     if (output->is_report)
-        return read || make_way(output, names_of(output).ledger, error);
+        return read || make_way(output, names_of(output).ledger, true, error);
     if (read && g_str_equal(gsc_json_get_text(file, "command"), output->folder.command))
         return true;
     return file &&
@@ -164,7 +164,8 @@ static bool claim(gsc_output *output, json_t *staged, GError **error) {
     json_t *entry = NULL;
     json_object_foreach(staged, name, entry) {
         g_autofree char *path = path_in(output, name);
-        if (!(output->is_report && matches(path, entry)) && !make_way(output, name, error))
+        if (!(output->is_report && matches(path, entry)) &&
+            !make_way(output, name, output->is_report, error))
             return false;
         json_t *both = json_array();
         add_hashes(both, entry);
@@ -208,8 +209,34 @@ bool gsc_output_prepare(gsc_output_folder folder, const char *const *names, GErr
     g_auto(gsc_output) output = {.folder = folder};
     bool ready = gsc_output_open(&output, error);
     for (; ready && *names; names++)
-        ready = make_way(&output, *names, error);
+        ready = make_way(&output, *names, false, error);
     return ready;
+}
+
+gsc_output_state gsc_output_state_of(const char *path, bool is_report) {
+    gsc_output output = {.folder.path = path, .is_report = is_report};
+    const own_names names = names_of(&output);
+    g_autoptr(json_t) file = gsc_json_read_in(path, names.ledger, FORMAT, NULL);
+    output.ledger = json_object_get(file, names.field);
+    if (!json_object_size(output.ledger))
+        return gsc_file_exists(path, names.ledger) ? GSC_OUTPUT_BAD_LEDGER : GSC_OUTPUT_NO_LEDGER;
+    for (void *at = json_object_iter(output.ledger); at;
+         at = json_object_iter_next(output.ledger, at))
+        if (!is_ours(&output, json_object_iter_key(at)))
+            return GSC_OUTPUT_CHANGED;
+    return GSC_OUTPUT_WHOLE;
+}
+
+bool gsc_output_rename_changed(gsc_output_folder folder, const gsc_context *context,
+                               GError **error) {
+    g_auto(gsc_output) output = {.folder = folder, .context = context};
+    bool done = gsc_output_open(&output, error);
+    const char *name = NULL;
+    json_t *entry = NULL;
+    json_object_foreach(output.ledger, name, entry) {
+        done = done && (strstr(name, "../") || make_way(&output, name, true, error));
+    }
+    return done;
 }
 
 /* After a kill the entry is a list, and it is unknown which output the other files came from. */

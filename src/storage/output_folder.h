@@ -56,6 +56,20 @@ bool gsc_output_finish(gsc_output *output, const char *seal, GError **error);
  * `names` are relative to the folder, and end in NULL. */
 bool gsc_output_prepare(gsc_output_folder folder, const char *const *names, GError **error);
 
+typedef enum {
+    GSC_OUTPUT_WHOLE,
+    GSC_OUTPUT_CHANGED, /* a file that the ledger lists is missing, damaged or edited */
+    GSC_OUTPUT_NO_LEDGER,
+    GSC_OUTPUT_BAD_LEDGER,
+} gsc_output_state;
+
+/* Compares a folder with its ledger, or with that of its report. It writes nothing. */
+gsc_output_state gsc_output_state_of(const char *path, bool is_report);
+
+/* Renames each listed file that has changed, as a report would, so that it can be written again. */
+bool gsc_output_rename_changed(gsc_output_folder folder, const gsc_context *context,
+                               GError **error);
+
 /* Whether a staged file is the same as that of the earlier output. */
 bool gsc_output_repeats(const gsc_output *output, const char *name);
 

@@ -71,17 +71,18 @@ char *gsc_sweep_dry_run(const gsc_sweep *sweep, gsc_shard shard) {
         [GSC_POINT_FAILED] = "failed, and will be tried again",
         [GSC_POINT_STOPPED] = "stopped early, and will go on",
         [GSC_POINT_STALE] = "will be redone: its result is not from this data and these stages",
-        [GSC_POINT_FINISHED] = "is finished",
+        [GSC_POINT_FINISHED] = "will be mended: a file is missing or has changed",
     };
     g_autoptr(GHashTable) makers = g_hash_table_new(g_str_hash, g_str_equal);
     dry_run o = {.sweep = sweep, .text = g_string_new(NULL), .makers = makers};
     size_t finished = 0, unfinished = 0;
     for (size_t i = shard.first; i < sweep->points->len; i += shard.step) {
         const gsc_point *point = gsc_sweep_point(sweep, i);
-        const gsc_point_state state = gsc_point_state_of(point);
-        g_string_append_printf(o.text, "point %zu: %s %s\n", i + 1, point->name, states[state]);
-        ++*(state == GSC_POINT_FINISHED ? &finished : &unfinished);
-        for (size_t step = 0; state != GSC_POINT_FINISHED && step < point->plan.count; step++)
+        const bool runs = gsc_point_needs_run(point);
+        g_string_append_printf(o.text, "point %zu: %s %s\n", i + 1, point->name,
+                               runs ? states[gsc_point_state_of(point)] : "is finished");
+        ++*(runs ? &unfinished : &finished);
+        for (size_t step = 0; runs && step < point->plan.count; step++)
             append_step(&o, i + 1, &point->plan, step);
     }
     g_string_append_printf(o.text, "points finished: %zu; points to run: %zu; steps to run: %u\n",

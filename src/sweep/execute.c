@@ -1,11 +1,7 @@
 /* Runs a sweep's points in batches. The points of a batch have the same descriptors. Each learns
  * its words, they share one pass over the images, and then each is scored and written. */
-#include <unistd.h>
-
-#include "report/run_report.h"
 #include "run/result.h"
 #include "sweep/sweep.h"
-#include "system/folder.h"
 
 /* Larger batches would save little more, and would delay the first results. */
 enum { BATCH_POINTS = 8 };
@@ -51,33 +47,6 @@ static void close_run(execution *x, const gsc_point *point, gsc_run *run, const 
     x->failed++;
 }
 
-/* A point's report is written after its result. This empty folder is there in the meantime, so that
- * a sweep that is stopped between the two goes back to the point. */
-static char *writing_mark(const gsc_point *point, gsc_stage until) {
-    return g_strdup_printf("%s/.gsc/writing-%s", point->folder, gsc_stage_names[until]);
-}
-
-static bool is_finished(const gsc_point *point) {
-    g_autofree char *mark = writing_mark(point, point->plan.until);
-    return gsc_point_state_of(point) == GSC_POINT_FINISHED &&
-           !g_file_test(mark, G_FILE_TEST_EXISTS);
-}
-
-static bool write_point(const gsc_point *point, gsc_run *run, GError **error) {
-    g_autoptr(json_t) result = gsc_result_of(run);
-    g_autofree char *mark = writing_mark(point, point->plan.until);
-    /* The mark of a shorter run would later make it replace this result. */
-    for (gsc_stage earlier = 0; earlier < point->plan.until; earlier++) {
-        g_autofree char *stale = writing_mark(point, earlier);
-        rmdir(stale);
-    }
-    if (!gsc_folder_make(mark, error) || !gsc_result_save(run, result, point->folder, error))
-        return false;
-    gsc_run_report_add(point->folder, point->plan.context);
-    rmdir(mark); /* This fails harmlessly if another sweep has removed it. */
-    return true;
-}
-
 static void finish_batch(execution *x) {
     if (x->count > 1) {
         gsc_tell(x->sweep->context, GSC_LEVEL_HEADING,
@@ -92,7 +61,7 @@ static void finish_batch(execution *x) {
         if (x->announced != x->points[i])
             announce(x, x->points[i], "");
         if (avoids_failures(x, &point->plan, &failure) && gsc_run_execute(x->runs[i], &failure))
-            write_point(point, x->runs[i], &failure);
+            gsc_point_write(point, x->runs[i], &failure);
         close_run(x, point, x->runs[i], failure);
     }
     x->count = 0;
@@ -100,10 +69,12 @@ static void finish_batch(execution *x) {
 
 static void add_point(execution *x, size_t index) {
     const gsc_point *point = gsc_sweep_point(x->sweep, index);
-    const bool finished = is_finished(point);
+    const bool finished = !gsc_point_needs_run(point);
     announce(x, index, finished ? " is finished" : "");
-    if (finished)
+    if (finished) {
+        gsc_point_mend_report(point);
         return;
+    }
     const gsc_run_folder folder = gsc_run_folder_at(&point->plan, point->folder);
     g_autoptr(GError) failure = NULL;
     gsc_run *run = g_new0(gsc_run, 1);

@@ -2,24 +2,25 @@
 #include "formats/result_files.h"
 #include "report/sweep_report.h"
 #include "sweep/experiment.h"
+#include "sweep/point.h"
 #include "system/file.h"
 
-/* A point that has no result yet has a plan, and one whose folder was removed has neither. */
+/* A point whose result is missing or damaged has a plan, and a removed one has neither. */
 static bool read_point(gsc_experiment *experiment, const char *folder, GArray *configs,
                        GError **error) {
-    const bool has_result = gsc_file_exists(folder, GSC_RESULT_FILE);
-    if (!has_result && !gsc_file_exists(folder, GSC_PLAN_FILE))
+    const bool planned = gsc_file_exists(folder, GSC_PLAN_FILE);
+    if (!planned && !gsc_file_exists(folder, GSC_RESULT_FILE))
         return true;
     g_autoptr(json_t) stored =
-        has_result ? gsc_json_read_in(folder, GSC_RESULT_FILE, GSC_RESULT_FORMAT, error)
-                   : gsc_json_read_in(folder, GSC_PLAN_FILE, GSC_SWEEP_FORMAT, error);
+        gsc_json_read_in(folder, GSC_RESULT_FILE, GSC_RESULT_FORMAT, planned ? NULL : error);
+    if (!stored && planned)
+        stored = gsc_json_read_in(folder, GSC_PLAN_FILE, GSC_SWEEP_FORMAT, error);
     gsc_config config = gsc_config_defaults();
     if (!stored || !gsc_config_from_json(&config, json_object_get(stored, "config"), error))
         return false;
     g_array_append_val(configs, config);
-    for (gsc_stage stage = 0; stage < experiment->until; stage++)
-        if (g_str_equal(gsc_json_get_text(stored, "until"), gsc_stage_names[stage]))
-            experiment->until = stage;
+    const gsc_stage reached = gsc_point_stage_reached(folder);
+    experiment->until = MIN(experiment->until, reached);
     return true;
 }
 

@@ -1,9 +1,13 @@
 #include "sweep/point.h"
 
+#include <unistd.h>
+
 #include "config/keys.h"
 #include "config/methods.h"
 #include "formats/result_files.h"
 #include "report/replicates.h"
+#include "report/run_report.h"
+#include "run/result.h"
 #include "storage/output_folder.h"
 #include "system/file.h"
 #include "system/folder.h"
@@ -107,16 +111,60 @@ bool gsc_point_set_aside(const gsc_context *context, const char *folder, GError 
     return true;
 }
 
-/* A run replaces only the files that the ledger in .gsc lists, so a folder that has lost its ledger
- * is moved away too. */
+/* A folder without a ledger was slimmed down on purpose, or is a copy of the visible files. */
+bool gsc_point_needs_run(const gsc_point *point) {
+    if (gsc_point_state_of(point) != GSC_POINT_FINISHED)
+        return true;
+    const gsc_output_state files = gsc_output_state_of(point->folder, false);
+    return files == GSC_OUTPUT_CHANGED || files == GSC_OUTPUT_BAD_LEDGER;
+}
+
+gsc_stage gsc_point_stage_reached(const char *folder) {
+    g_autoptr(json_t) result = read_result(folder);
+    gsc_stage stage = 0;
+    while (stage < GSC_STAGE_SCORE &&
+           !g_str_equal(gsc_json_get_text(result, "until"), gsc_stage_names[stage]))
+        stage++;
+    return stage;
+}
+
+/* A run replaces only the files that its ledger lists, so a result that has lost its ledger is
+ * moved away too. */
 bool gsc_point_make_way(const gsc_point *point, GError **error) {
+    const gsc_context *context = point->plan.context;
     const gsc_point_state state = gsc_point_state_of(point);
-    if (state == GSC_POINT_STALE ||
-        (state == GSC_POINT_STOPPED && !gsc_file_exists(point->folder, ".gsc")))
-        return gsc_point_set_aside(point->plan.context, point->folder, error) &&
+    const gsc_output_state files = gsc_output_state_of(point->folder, false);
+    if (state == GSC_POINT_STALE || files == GSC_OUTPUT_BAD_LEDGER ||
+        (state == GSC_POINT_STOPPED && files == GSC_OUTPUT_NO_LEDGER))
+        return gsc_point_set_aside(context, point->folder, error) &&
                gsc_folder_make(point->folder, error);
     g_autofree char *failure = g_build_filename(point->folder, GSC_FAILURE_FILE, NULL);
-    return gsc_folder_remove(failure, error);
+    return gsc_folder_remove(failure, error) &&
+           (files != GSC_OUTPUT_CHANGED ||
+            gsc_output_rename_changed((gsc_output_folder){point->folder, "run"}, context, error));
+}
+
+/* A report is written after its result. This empty folder is there in the meantime, so that the
+ * report of an earlier result does not pass for the new one's. */
+#define REPORT_DUE ".gsc/report-due"
+
+bool gsc_point_write(const gsc_point *point, gsc_run *run, GError **error) {
+    g_autoptr(json_t) result = gsc_result_of(run);
+    g_autofree char *mark = g_build_filename(point->folder, REPORT_DUE, NULL);
+    if (!gsc_folder_make(mark, error) || !gsc_result_save(run, result, point->folder, error))
+        return false;
+    gsc_run_report_add(point->folder, point->plan.context);
+    rmdir(mark); /* This fails harmlessly if another sweep has removed it. */
+    return true;
+}
+
+void gsc_point_mend_report(const gsc_point *point) {
+    g_autofree char *mark = g_build_filename(point->folder, REPORT_DUE, NULL);
+    if (g_file_test(mark, G_FILE_TEST_EXISTS) ||
+        (gsc_output_state_of(point->folder, true) != GSC_OUTPUT_WHOLE &&
+         gsc_output_state_of(point->folder, false) == GSC_OUTPUT_WHOLE))
+        gsc_run_report_add(point->folder, point->plan.context);
+    rmdir(mark);
 }
 
 void gsc_point_record_failure(const gsc_point *point, const GError *failure) {

@@ -29,12 +29,25 @@ bool gsc_point_is_taken(const char *folder, const gsc_plan *plan);
 /* Reads the point's current state from its folder. */
 gsc_point_state gsc_point_state_of(const gsc_point *point);
 
+/* Whether it is unfinished, or a file of its run is missing or has changed. */
+bool gsc_point_needs_run(const gsc_point *point);
+
+/* Where the folder's result has stopped. Without a result, it is the last stage. */
+gsc_stage gsc_point_stage_reached(const char *folder);
+
 /* Moves a point's folder to replaced/ beside it. */
 bool gsc_point_set_aside(const gsc_context *context, const char *folder, GError **error);
 
-/* Readies an unfinished point's folder for a run. A result that the run must not replace, or that
- * would pass for the run's if that failed, moves with its folder to replaced/ beside it. */
+/* Readies a point's folder for a run. A result that the run must not replace, or that would pass
+ * for the run's if that failed, moves with its folder to replaced/ beside it. Otherwise, each file
+ * that has changed is renamed. */
 bool gsc_point_make_way(const gsc_point *point, GError **error);
+
+/* Writes the files of a run that has been carried out, and its report. */
+bool gsc_point_write(const gsc_point *point, gsc_run *run, GError **error);
+
+/* For a point that needs no run: writes its report again, unless that is whole. */
+void gsc_point_mend_report(const gsc_point *point);
 
 /* Leaves the reason in the point's folder, for the report. */
 void gsc_point_record_failure(const gsc_point *point, const GError *failure);

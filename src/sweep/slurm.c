@@ -55,14 +55,13 @@ static char *log_option(const char *folder, const gsc_job *job) {
     g_autoptr(GString) pattern = g_string_new(folder);
     g_string_replace(pattern, "%", "%%", 0);
     return g_strdup_printf("--output=%s/%s-%s.log", pattern->str, job->name,
-                           job->tasks ? "%A_%a" : "%j");
+                           job->tasks->len ? "%A_%a" : "%j");
 }
 
 /* Of two options the later wins, so the user's replace the name and the log, and a dependency of
- * theirs holds back the first job. With afterany, no failure strands the jobs that follow.
- * They go to the first job's cluster, since a job's number means nothing in another. */
+ * theirs holds back the first job. With afterany, no failure strands the jobs that follow. */
 static GStrv command_of(const gsc_slurm *slurm, const char *folder, const gsc_job *job,
-                        const gsc_job_id *after) {
+                        const gsc_queue *queue) {
     GPtrArray *words = g_ptr_array_new();
     g_ptr_array_add(words, g_strdup("sbatch"));
     g_ptr_array_add(words, g_strdup("--parsable"));
@@ -70,13 +69,10 @@ static GStrv command_of(const gsc_slurm *slurm, const char *folder, const gsc_jo
     g_ptr_array_add(words, log_option(folder, job));
     for (size_t i = 0; i < slurm->options->len; i++)
         g_ptr_array_add(words, g_strdup(slurm->options->pdata[i]));
-    if (job->tasks)
-        g_ptr_array_add(words, g_strdup_printf("--array=1-%zu%s", job->tasks,
+    if (job->tasks->len)
+        g_ptr_array_add(words, g_strdup_printf("--array=1-%u%s", job->tasks->len,
                                                slurm->throttle ? slurm->throttle : ""));
-    if (after && *after->cluster)
-        g_ptr_array_add(words, g_strconcat("--clusters=", after->cluster, NULL));
-    if (after)
-        g_ptr_array_add(words, g_strconcat("--dependency=afterany:", after->number, NULL));
+    gsc_queue_await(queue, job->awaited, words);
     g_ptr_array_add(words, g_strdup_printf("%s/%s.sh", folder, job->name));
     g_ptr_array_add(words, NULL);
     return (GStrv)g_ptr_array_free(words, false);
@@ -94,9 +90,9 @@ char *gsc_slurm_dry_run(const gsc_slurm *slurm, const gsc_sweep *sweep, GError *
         return NULL;
     GString *text = g_string_new(NULL);
     append_queued(text, &jobs);
-    const gsc_job_id above = {"JOB_ABOVE", ""};
     for (size_t i = 0; i < jobs.count; i++) {
-        g_auto(GStrv) command = command_of(slurm, folder, &jobs.list[i], i ? &above : NULL);
+        g_auto(GStrv) command = command_of(slurm, folder, &jobs.list[i], &jobs.queue);
+        gsc_queue_add(&jobs.queue, &jobs.list[i], "JOB_ABOVE", "");
         g_string_append(text, "\n$");
         for (char **word = command; *word; word++) {
             const bool plain =
@@ -104,7 +100,7 @@ char *gsc_slurm_dry_run(const gsc_slurm *slurm, const gsc_sweep *sweep, GError *
             g_autofree char *shown = plain ? g_strdup(*word) : g_shell_quote(*word);
             g_string_append_printf(text, " %s", shown);
         }
-        g_string_append_printf(text, "\n%s", jobs.list[i].script);
+        g_string_append_printf(text, "\n%s", jobs.list[i].script->str);
     }
     return g_string_free(text, false);
 }
@@ -126,9 +122,10 @@ static bool save(const char *folder, const char *name, const char *extension, co
     return gsc_file_write(path, &(gsc_file_part){text, strlen(text)}, 1, error);
 }
 
-/* Replaces `id` with the new job's. sbatch answers "NUMBER" or "NUMBER;CLUSTER", and its own
- * messages go to stderr. */
-static bool submit(GStrv command, const gsc_job *job, gsc_job_id *id, GError **error) {
+/* sbatch answers "NUMBER" or "NUMBER;CLUSTER", and its own messages go to stderr. A site's wrapper
+ * may print other lines around that. */
+static bool submit(GStrv command, const gsc_job *job, gsc_queue *queue, GString *submitted,
+                   GError **error) {
     g_autofree char *answer = NULL;
     g_autoptr(GError) cause = NULL;
     int status = 0;
@@ -137,22 +134,27 @@ static bool submit(GStrv command, const gsc_job *job, gsc_job_id *id, GError **e
         gsc_refuse(error, GSC_FAILURE_WORK, "--slurm needs sbatch: %s", cause->message);
         return false;
     }
-    const size_t digits = strspn(answer, "0123456789");
-    if (status != 0 || !digits) {
-        gsc_refuse(error, GSC_FAILURE_WORK, "sbatch did not queue the %s job", job->name);
-        return false;
-    }
-    const char *cluster = answer[digits] == ';' ? answer + digits + 1 : "";
-    gsc_job_id_clear(id);
-    *id = (gsc_job_id){g_strndup(answer, digits), g_strndup(cluster, strcspn(cluster, "\n"))};
-    return true;
+    if (status != 0)
+        return gsc_refuse(error, GSC_FAILURE_WORK, "sbatch did not queue the %s job", job->name);
+    g_autoptr(GRegex) last = g_regex_new("\\A.*^ *([0-9]+)(?|;([!-~]+)|())[ \r]*$",
+                                         G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(last, answer, 0, &match))
+        return gsc_refuse(error, GSC_FAILURE_WORK,
+                          "sbatch gave no number for the %s job; look for it with squeue before "
+                          "you try again",
+                          job->name);
+    g_autofree char *number = g_match_info_fetch(match, 1), *cluster = g_match_info_fetch(match, 2);
+    g_string_append_printf(submitted, "%s: job %s%s%s, tasks: %u\n", job->name, number,
+                           *cluster ? " in " : "", cluster, MAX(job->tasks->len, 1));
+    gsc_queue_add(queue, job, number, cluster);
+    return gsc_queue_save(queue, error);
 }
 
 bool gsc_slurm_submit(const gsc_slurm *slurm, const gsc_sweep *sweep, GString *submitted,
                       GError **error) {
     g_auto(gsc_jobs) jobs = {0};
     g_autofree char *folder = slurm_folder(sweep, error);
-    g_auto(gsc_job_id) id = {0};
     if (!folder || !gsc_jobs_plan(&jobs, sweep, slurm->kernel, error) ||
         !gsc_folder_make(folder, error))
         return false;
@@ -160,6 +162,9 @@ bool gsc_slurm_submit(const gsc_slurm *slurm, const gsc_sweep *sweep, GString *s
         if (!check_replaceable(folder, &jobs.list[i], error))
             return false;
     append_queued(submitted, &jobs);
+    for (size_t i = 0; i < sweep->points->len; i++)
+        if (!gsc_point_needs_run(gsc_sweep_point(sweep, i)))
+            gsc_point_mend_report(gsc_sweep_point(sweep, i));
     for (size_t i = 0; i < jobs.points->len; i++) {
         const gsc_point *point = jobs.points->pdata[i];
         g_autofree char *yaml = gsc_config_to_yaml(&point->plan.config);
@@ -167,13 +172,9 @@ bool gsc_slurm_submit(const gsc_slurm *slurm, const gsc_sweep *sweep, GString *s
             return false;
     }
     for (const gsc_job *job = jobs.list; job < jobs.list + jobs.count; job++) {
-        g_auto(GStrv) command = command_of(slurm, folder, job, id.number ? &id : NULL);
-        if (!save(folder, job->name, "sh", job->script, error) || !submit(command, job, &id, error))
-            return false;
-        g_string_append_printf(submitted, "%s: job %s%s%s, tasks: %zu\n", job->name, id.number,
-                               *id.cluster ? " in " : "", id.cluster, MAX(job->tasks, 1));
-        if (g_str_equal(job->name, GSC_POINTS_JOB) &&
-            !gsc_queue_add(&jobs.queue, jobs.points, &id, error))
+        g_auto(GStrv) command = command_of(slurm, folder, job, &jobs.queue);
+        if (!save(folder, job->name, "sh", job->script->str, error) ||
+            !submit(command, job, &jobs.queue, submitted, error))
             return false;
     }
     return true;

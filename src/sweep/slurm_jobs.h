@@ -5,22 +5,15 @@
 #include "sweep/slurm_queue.h"
 
 #define GSC_SLURM_FOLDER "slurm"
-#define GSC_POINTS_JOB "points"
 #define GSC_JOB_START "#!/bin/sh\nset -eu\n"
 
 enum { GSC_JOB_LIMIT = 3 };
 
 typedef struct {
-    const char *name;
-    size_t tasks; /* numbered from 1; 0 if the job is no array */
-    char *script;
-} gsc_job;
-
-typedef struct {
     gsc_queue queue;
     size_t queued;               /* the number of unfinished points in the queue */
     GPtrArray *points;           /* the other unfinished ones, in the order of their tasks */
-    gsc_job list[GSC_JOB_LIMIT]; /* each follows the one before */
+    gsc_job list[GSC_JOB_LIMIT]; /* the work that is neither done nor in the queue */
     size_t count;
 } gsc_jobs;
 

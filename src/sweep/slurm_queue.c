@@ -2,10 +2,6 @@
 
 enum { FORMAT = 1 };
 
-static char *name_of(const gsc_point *point) {
-    return g_strjoin(" ", point->name, gsc_stage_names[point->plan.until], NULL);
-}
-
 /* Variables such as SQUEUE_PARTITION would hide tasks, and SLURM_CLUSTERS would redirect the query.
  */
 static GStrv unfiltered_environment(void) {
@@ -62,19 +58,48 @@ bool gsc_queue_read(gsc_queue *queue, const gsc_sweep *sweep, GError **error) {
     return record;
 }
 
-bool gsc_queue_holds(const gsc_queue *queue, const gsc_point *point) {
-    g_autofree char *name = name_of(point);
-    return json_object_get(queue->tasks, name);
+const char *gsc_queue_find(const gsc_queue *queue, const char *name) {
+    return json_string_value(json_object_get(queue->tasks, name));
 }
 
-bool gsc_queue_add(gsc_queue *queue, const GPtrArray *points, const gsc_job_id *job,
-                   GError **error) {
-    for (size_t i = 0; i < points->len; i++) {
-        g_autofree char *name = name_of(points->pdata[i]);
-        json_object_set_new(
-            queue->tasks, name,
-            json_sprintf("%s_%zu%s%s", job->number, i + 1, *job->cluster ? ";" : "", job->cluster));
+bool gsc_queue_is_followed(const gsc_queue *queue, const char *name) {
+    g_autofree char *follower = g_strconcat("after ", gsc_queue_find(queue, name), NULL);
+    return gsc_queue_find(queue, follower);
+}
+
+/* A job's number means nothing in another cluster, so only the last task's cluster counts. */
+void gsc_queue_await(const gsc_queue *queue, const GPtrArray *names, GPtrArray *words) {
+    const char *cluster = NULL;
+    g_autoptr(GString) jobs = g_string_new(":");
+    for (size_t i = names->len; i-- > 0;) {
+        const char *task = gsc_queue_find(queue, names->pdata[i]);
+        const char *place = task + strcspn(task, ";");
+        const char *end = g_strrstr_len(task, place - task, "_");
+        g_autofree char *job = g_strdup_printf(":%.*s:", (int)((end ? end : place) - task), task);
+        cluster = cluster ? cluster : place;
+        if (g_str_equal(place, cluster) && !strstr(jobs->str, job))
+            g_string_append(jobs, job + 1);
     }
+    if (cluster && *cluster)
+        g_ptr_array_add(words, g_strconcat("--clusters=", cluster + 1, NULL));
+    if (cluster)
+        g_ptr_array_add(
+            words, g_strdup_printf("--dependency=afterany%.*s", (int)jobs->len - 1, jobs->str));
+}
+
+void gsc_queue_add(gsc_queue *queue, const gsc_job *job, const char *number, const char *cluster) {
+    const char *mark = *cluster ? ";" : "";
+    for (size_t i = 0; i < job->tasks->len; i++)
+        json_object_set_new(queue->tasks, job->tasks->pdata[i],
+                            json_sprintf("%s_%zu%s%s", number, i + 1, mark, cluster));
+    for (size_t i = 0; !job->tasks->len && i < job->awaited->len; i++) {
+        g_autofree char *follower =
+            g_strconcat("after ", gsc_queue_find(queue, job->awaited->pdata[i]), NULL);
+        json_object_set_new(queue->tasks, follower, json_sprintf("%s%s%s", number, mark, cluster));
+    }
+}
+
+bool gsc_queue_save(const gsc_queue *queue, GError **error) {
     g_autoptr(json_t) record = json_pack("{sisO}", "format", FORMAT, "tasks", queue->tasks);
     return gsc_json_write(queue->path, record, error);
 }
@@ -82,9 +107,4 @@ bool gsc_queue_add(gsc_queue *queue, const GPtrArray *points, const gsc_job_id *
 void gsc_queue_clear(gsc_queue *queue) {
     g_free(queue->path);
     json_decref(queue->tasks);
-}
-
-void gsc_job_id_clear(gsc_job_id *job) {
-    g_clear_pointer(&job->number, g_free);
-    g_clear_pointer(&job->cluster, g_free);
 }

@@ -1,29 +1,36 @@
-/* Which of a sweep folder's points wait or run in Slurm. The folder records each point's task, and
- * squeue says which tasks are still there. */
+/* Which of a sweep folder's tasks wait or run in Slurm. The folder records each by a name for its
+ * work, and squeue says which are still there. */
 #pragma once
 
 #include "sweep/sweep.h"
 
 typedef struct {
-    char *number;
-    char *cluster; /* "" for the local one */
-} gsc_job_id;
-
-void gsc_job_id_clear(gsc_job_id *job);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_job_id, gsc_job_id_clear)
+    const char *name;
+    GPtrArray *tasks;   /* their names, numbered from 1; none if the job is no array */
+    GPtrArray *awaited; /* the names of the tasks that must end first */
+    GString *script;
+} gsc_job;
 
 typedef struct {
     char *path;    /* of the record */
-    json_t *tasks; /* such as "123_4" or "123_4;cluster", by the point's name and last stage */
+    json_t *tasks; /* such as "123_4" or "123_4;cluster", by name */
 } gsc_queue;
 
 /* `queue` arrives zeroed. Slurm is asked only if the folder has a record. */
 bool gsc_queue_read(gsc_queue *queue, const gsc_sweep *sweep, GError **error);
 
-bool gsc_queue_holds(const gsc_queue *queue, const gsc_point *point);
+/* The task of that name, or NULL if it is not in the queue. */
+const char *gsc_queue_find(const gsc_queue *queue, const char *name);
 
-/* Records that the points are the tasks of this job, from 1. */
-bool gsc_queue_add(gsc_queue *queue, const GPtrArray *points, const gsc_job_id *job,
-                   GError **error);
+/* Whether a job that is no array waits for the task of that name. */
+bool gsc_queue_is_followed(const gsc_queue *queue, const char *name);
+
+/* Adds to `words` the options that make a job wait for these tasks, which are in the queue. */
+void gsc_queue_await(const gsc_queue *queue, const GPtrArray *names, GPtrArray *words);
+
+/* `cluster` is "" for the local one. */
+void gsc_queue_add(gsc_queue *queue, const gsc_job *job, const char *number, const char *cluster);
+
+bool gsc_queue_save(const gsc_queue *queue, GError **error);
 
 void gsc_queue_clear(gsc_queue *queue);

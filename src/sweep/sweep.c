@@ -81,6 +81,17 @@ static bool plan_curve(gsc_sweep *sweep, const gsc_curve *curve, json_t *names, 
     return true;
 }
 
+/* A point that is mended goes as far as it had gone. */
+static bool plan_mending(gsc_sweep *sweep, gsc_point *point, GError **error) {
+    const gsc_stage reached = gsc_point_stage_reached(point->folder);
+    if (reached <= sweep->until || gsc_point_state_of(point) != GSC_POINT_FINISHED ||
+        !gsc_point_needs_run(point))
+        return true;
+    const gsc_config config = point->plan.config;
+    return gsc_plan_make(&point->plan, sweep->context, checked_at(sweep, config.dataset.path, NULL),
+                         &config, reached, error);
+}
+
 bool gsc_sweep_plan(gsc_sweep *sweep, const gsc_experiment *experiment, GError **error) {
     if (!sweep->datasets)
         sweep->datasets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_checked);
@@ -107,6 +118,9 @@ bool gsc_sweep_plan(gsc_sweep *sweep, const gsc_experiment *experiment, GError *
             return false;
         asked += json_array_size(names);
     }
+    for (size_t i = 0; i < sweep->points->len; i++)
+        if (!plan_mending(sweep, sweep->points->pdata[i], error))
+            return false;
     if (asked > sweep->points->len)
         gsc_say(sweep->context, "%zu of the %zu combinations repeat the work of another",
                 asked - sweep->points->len, asked);
