@@ -11,7 +11,7 @@ install(DIRECTORY results/group-image/model DESTINATION ${share}/results/group-i
 install(FILES Makefile.data DESTINATION ${share})
 install(DIRECTORY scripts/data DESTINATION ${share}/scripts FILE_PERMISSIONS
         OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-install(DIRECTORY docs/ TYPE DOC)
+include(${CMAKE_CURRENT_LIST_DIR}/manual.cmake)
 
 # The program and the library find that folder from theirs. In the build tree, links stand in for it.
 file(RELATIVE_PATH share_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/gsc)

@@ -149,6 +149,17 @@ test_manual_and_completion() {
     expect completes "run experiments/byt" ""
 }
 
+test_links() {
+    local link count=0
+    while read -r link; do
+        expect ls "$prefix/share/doc/gsc/${link%%#*}"
+        count=$((count + 1))
+    done < <(grep -ohP '\]\(\K(?![a-z]+:)[^)\s]+(?=\))' "$prefix"/share/doc/gsc/*.md | sort -u)
+    expect test "$count" -gt 20
+    expect test -z "$(grep -l @PLAIN@ "$prefix"/share/doc/gsc/*.md)"
+}
+
 test_library
+test_links
 test_stock_files
 test_manual_and_completion
