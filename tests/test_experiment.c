@@ -40,7 +40,7 @@ static void a_curve_is_its_product_and_then_its_points(void **state) {
                  -1);
     g_autofree char *path = g_build_filename(*state, "e/e.yaml", NULL);
     g_auto(gsc_experiment) experiment = {0};
-    assert_true(gsc_experiment_load(&experiment, path, (char *[]){"seed=7,8", NULL}, NULL));
+    assert_true(gsc_experiment_load(&experiment, path, (char *[]){"seed=7,8", NULL}, NULL, NULL));
     g_autoptr(GString) found = g_string_new(NULL);
     for (size_t c = 0; c < experiment.curves->len; c++) {
         const gsc_curve *curve = gsc_experiment_curve(&experiment, c);
@@ -69,7 +69,7 @@ static void a_curve_can_merge_another(void **state) {
                  -1);
     g_autofree char *path = g_build_filename(*state, "e.yaml", NULL);
     g_auto(gsc_experiment) experiment = {0};
-    assert_true(gsc_experiment_load(&experiment, path, (char *[]){NULL}, NULL));
+    assert_true(gsc_experiment_load(&experiment, path, (char *[]){NULL}, NULL, NULL));
     const gsc_curve *curve = gsc_experiment_curve(&experiment, 1);
     assert_string_equal(curve->name, "b");
     assert_int_equal(curve->configs->len, 2);

@@ -94,10 +94,30 @@ static void a_split_seed_that_draws_nothing_makes_no_replicates(void **state) {
     assert_int_equal(sweep_size(*state, "s", 0), 1);
 }
 
+static void a_config_may_need_its_tuned_keys(void **state) {
+    process_succeeds(*state, "run c.yaml -o a");
+    process_succeeds(*state, "run c.yaml seed=1 -o b");
+#define FILES "dictionary.path=a/model/words.npy,b/model/words.npy"
+    sweep(*state, "c.yaml dictionary.source=file --tune " FILES " -o s", "with 2 candidate points");
+    assert_int_equal(sweep_size(*state, "s", 0), 1);
+    sweep(*state, "s seed=2", "with 4 candidate points");
+    folder_write(*state, "e.yaml",
+                 "tune: {dictionary.path: [a/model/words.npy, b/model/words.npy]}\ncurves:\n"
+                 "  - {name: given, config: c.yaml, set: {dictionary: {source: file, path: no}}}\n",
+                 -1);
+    sweep(*state, "e.yaml --dry-run", "candidates of tuning come first");
+    sweep(*state, "c.yaml dictionary.source=file " FILES " --dry-run", "");
+    sweep(*state, "c.yaml pooling.rows=[1,2] --tune pooling.columns=[1,2],[1,1] --dry-run",
+          "first");
+    program_fails(*state, 2, "sweep c.yaml dictionary.source=file --tune svm.c=1,2",
+                  "dictionary.path");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         project_test(each_setting_gets_its_best_candidate),
         project_test(a_setting_that_is_tuned_again_stays_one_setting),
+        project_test(a_config_may_need_its_tuned_keys),
         project_test(what_cannot_be_tuned_is_refused),
         project_test(a_folder_takes_more_points_and_tests_its_best),
         project_test(a_split_seed_that_draws_nothing_makes_no_replicates),

@@ -9,8 +9,9 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import warnings
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,6 @@ from .__main__ import PROGRAM
 from ._arguments import Overrides, PathLike, assignments, flatten, is_list, threads_for, value_text
 
 _USAGE_STATUS = 2
-_WARNING = "gsc: warning: "
 
 
 class Results(list[dict[str, Any]]):
@@ -39,51 +39,53 @@ class Results(list[dict[str, Any]]):
         return str(self.folder)
 
 
-def _read_messages(arguments: list[str], verbose: bool) -> tuple[int, list[str]]:
-    """Runs the program, and returns its status and messages. It never outlives this call."""
-    messages: list[str] = []
-    with subprocess.Popen(
-        [PROGRAM, *arguments],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        encoding="utf-8",
-        errors="replace",
-    ) as child:
+def _ask(arguments: list[str], verbose: bool = False) -> tuple[int, dict[str, Any]]:
+    """Runs the program, and returns its status and answer. It never outlives this call."""
+    said = []
+    with (
+        tempfile.TemporaryFile() as answer,
+        subprocess.Popen(
+            [PROGRAM, *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=answer,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+        ) as child,
+    ):
         try:
             for line in child.stderr or ():
+                said.append(line)
                 if verbose:
                     sys.stderr.write(line)
-                if line.startswith("gsc: ") or not messages or not line.startswith(" "):
-                    messages.append("")
-                messages[-1] += line
-            return child.wait(), [message.rstrip() for message in messages]
+            status = child.wait()
         except BaseException:
             child.kill()
             child.wait()
             raise
+        answer.seek(0)
+        try:
+            return status, json.load(answer)
+        except ValueError:
+            ending = f"signal {-status}" if status < 0 else f"status {status}"
+            raise RuntimeError(f"{''.join(said)}gsc {arguments[0]} ended with {ending}") from None
 
 
 def _start(
     command: str, flags: dict[str, Any], arguments: list[str], n_jobs: int | None, verbose: bool
-) -> None:
+) -> Path:
+    """Returns the folder that the command wrote."""
     flags = {**flags, "threads": None if n_jobs is None else str(threads_for(n_jobs))}
-    options = [] if verbose else ["--quiet"]
+    options = ["--json"] if verbose else ["--json", "--quiet"]
     for flag, values in flags.items():
         for value in values if isinstance(values, list) else [values]:
             options += [] if value is None else [f"--{flag}={os.fsdecode(value)}"]
-    status, messages = _read_messages([command, *options, "--", *arguments], verbose)
-
-    causes = []
-    for message in messages:
-        if message.startswith(_WARNING):
-            warnings.warn(message.removeprefix(_WARNING), stacklevel=3)
-        elif message.startswith("gsc: ") or not verbose:
-            causes.append(message.removeprefix("gsc: "))
-    if status < 0:
-        causes.append(f"gsc {command} was ended by signal {-status}")
+    status, answer = _ask([command, *options, "--", *arguments], verbose)
+    for warning in answer["warnings"]:
+        warnings.warn(warning, stacklevel=3)
     if status:
-        raise (ValueError if status == _USAGE_STATUS else RuntimeError)("\n".join(causes))
+        raise (ValueError if status == _USAGE_STATUS else RuntimeError)("\n".join(answer["errors"]))
+    return Path(flags["output"] or answer["folder"]).absolute()  # JSON holds only UTF-8 names
 
 
 def _read_json(path: Path) -> dict[str, Any]:
@@ -121,29 +123,36 @@ def run(
     n_jobs : The number of threads. The default is the program's, which is every core.
     verbose : Shows the program's progress on sys.stderr.
     """
-    folder = Path("out", Path(config).stem) if output is None else output
-    flags = {"output": folder, "cache": cache, "until": until}
-    _start("run", flags, [os.fsdecode(config), *assignments(overrides)], n_jobs, verbose)
-    summary = _read_json(Path(folder, "result.json"))
+    flags = {"output": output, "cache": cache, "until": until}
+    folder = _start("run", flags, [os.fsdecode(config), *assignments(overrides)], n_jobs, verbose)
+    summary = _read_json(folder / "result.json")
     rows = (
         {"class": name, **{kind: _ap(summary, kind, name) for kind in ("ap", "ap_area", "val_ap")}}
         for name in summary.get("ap") or summary.get("val_ap", ())
     )
-    return Results(rows, Path(folder).absolute(), summary)
+    return Results(rows, folder, summary)
 
 
-def _axes(grid: Overrides | None) -> list[str]:
+def _is_range(value: Any) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"(log|lin)(:[\w.+-]+){3}", value))
+
+
+def _axes(grid: Overrides | None, list_keys: Container[str] = ()) -> list[str]:
+    """For each of `list_keys`, a list that holds no list and no range is one value."""
     texts = []
-    for key, values in flatten(grid).items():
-        items = [
-            value
-            if isinstance(value, str) and re.fullmatch(r"(log|lin)(:[\w.+-]+){3}", value)
-            else value_text(key, value)
-            for value in (values if is_list(values) else [values])
-        ]
-        if not items:
+    for key, given in flatten(grid).items():
+        values = list(given) if is_list(given) else [given]
+        if (
+            key in list_keys
+            and is_list(given)
+            and not any(is_list(v) or _is_range(v) for v in values)
+        ):
+            values = [values]
+        if not values:
             raise ValueError(f"{key} has no values to try")
-        texts.append(f"{key}={','.join(items)}")
+        texts.append(
+            f"{key}=" + ",".join(v if _is_range(v) else value_text(key, v) for v in values)
+        )
     return texts
 
 
@@ -178,17 +187,17 @@ def sweep(
     ----------
     config : A stock config's name, a config or experiment file, or an earlier sweep's folder.
     overrides : For each key, one value, a list of values to try, or a range such as
-        "log:0.01:0.16:5". A value that is itself a list goes inside a list: {"svm.c": [[1, 4]]}.
-    output : The folder to write. The default is the earlier sweep's, or else out/NAME-sweep.
-    tune : Keys to choose on val for each setting, with values in the same forms.
+        "log:0.01:0.16:5". If the key takes a list, such as "pooling.rows", a list is one value, as
+        in `run`. Several values are then a list of lists: {"svm.c": [[1], [4, 16]]}.
+    output : The folder to write. The default is the program's.
+    tune : Keys to choose on val for each setting, with values in the same forms. Here every
+        list holds candidates, so a pyramid goes inside another list.
     cache, until, n_jobs, verbose : See `run`.
     """
-    if output is None:
-        continues = Path(config, "sweep.json").exists()
-        output = config if continues else Path("out", f"{Path(config).stem}-sweep")
+    _, defaults = _ask(["sweep", "--help", "--json"])
+    axes = _axes(overrides, [key for key, value in defaults.items() if isinstance(value, list)])
     flags = {"output": output, "cache": cache, "until": until, "tune": _axes(tune)}
-    _start("sweep", flags, [os.fsdecode(config), *_axes(overrides)], n_jobs, verbose)
-    folder = Path(output).absolute()
+    folder = _start("sweep", flags, [os.fsdecode(config), *axes], n_jobs, verbose)
     with open(folder / "sweep.csv", encoding="utf-8-sig", newline="") as file:
         rows = [_point_row(cells, folder) for cells in csv.DictReader(file)]
     return Results(rows, folder, _read_json(folder / "sweep.json"))

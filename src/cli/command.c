@@ -44,6 +44,12 @@ static void print_help(const gsc_command *command, GOptionContext *parser) {
     fputs(keys, stdout);
 }
 
+static void print_defaults(void) {
+    g_autoptr(json_t) defaults = gsc_config_defaults_as_json();
+    g_autofree char *line = gsc_json_line(defaults);
+    puts(line);
+}
+
 bool gsc_parse_choice(const char *flag, const char *value, const char *const *names, int *choice,
                       GError **error) {
     for (int i = 0; names[i]; i++)
@@ -54,6 +60,27 @@ bool gsc_parse_choice(const char *flag, const char *value, const char *const *na
     g_autofree char *list = g_strjoinv(", ", (char **)names);
     return gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be one of %s, not '%s'", flag, list,
                       value);
+}
+
+/* OpenMP's own default is 1 here; see loading.c. */
+static int default_threads(void) {
+    g_auto(GStrv) environment = g_get_environ();
+    const char *text = g_environ_getenv(environment, "OMP_NUM_THREADS");
+    const long asked = text ? strtol(text, NULL, 10) : 0;
+    return (int)MIN(asked > 0 ? asked : omp_get_num_procs(), GSC_THREAD_LIMIT);
+}
+
+static bool start_blas(gsc_invocation *call, GError **error) {
+    static const char *const without[] = {"cache", "check", "report", "score", NULL};
+    const int wanted = call->context.threads, threads = (int)gsc_blas_threads((size_t)wanted);
+    call->context.threads = threads;
+    if (g_strv_contains(without, call->command->name))
+        return true;
+    if (threads < wanted)
+        gsc_say(&call->context, "using %d of %d threads, as OpenBLAS's build or ulimit allows",
+                threads, wanted);
+    return gsc_succeeded(gsc_blas_check(gsc_cause()), error) &&
+           gsc_try(error, gsc_blas_reserve, (size_t)threads);
 }
 
 static bool start_context(gsc_invocation *call, const char *kernel, GError **error) {
@@ -71,7 +98,7 @@ static bool start_context(gsc_invocation *call, const char *kernel, GError **err
     if (kernel && !gsc_parse_choice("--kernel", kernel, gsc_kernel_names, &choice, error))
         return false;
     context->kernel = call->kernel = (gsc_kernel)choice;
-    if (!gsc_succeeded(gsc_blas_check(gsc_cause()), error))
+    if (!start_blas(call, error))
         return false;
     return gsc_kernel_resolve(&context->kernel, gsc_cause()) == GSC_OK ||
            gsc_refuse(error, GSC_FAILURE_USAGE, "--kernel: %s", gsc_cause()->message);
@@ -91,7 +118,7 @@ bool gsc_parse_flags(gsc_invocation *call, const GOptionEntry *flags, size_t lea
     const gsc_command *command = call->command;
     g_autofree char *kernel = NULL;
     gboolean quiet = false, verbose = false, help = false, version = false;
-    call->context.threads = MIN(omp_get_max_threads(), GSC_THREAD_LIMIT);
+    call->context.threads = default_threads();
     const GOptionEntry common[] = {
         {"output", 'o', command->why_no_o ? G_OPTION_FLAG_HIDDEN : 0, G_OPTION_ARG_FILENAME,
          &call->output, "Where to write", "PATH"},
@@ -117,7 +144,11 @@ bool gsc_parse_flags(gsc_invocation *call, const GOptionEntry *flags, size_t lea
     if (!g_option_context_parse_strv(parser, &call->arguments, &cause))
         return gsc_refuse(error, GSC_FAILURE_USAGE, "%s; see 'gsc %s --help'", cause->message,
                           command->name);
-    if (help)
+    if (call->json)
+        gsc_terminal_start_answer();
+    if (help && call->json)
+        print_defaults();
+    else if (help)
         print_help(command, parser);
     else if (version)
         gsc_print_version();

@@ -26,8 +26,15 @@ struct gsc_invocation {
     GStrv arguments; /* the command's name and what follows; after parsing, without the flags */
     gsc_context context;
     gsc_kernel kernel;    /* as asked for; the context has the one in use */
+    gboolean json;        /* for the flag GSC_JSON_FLAG */
     char *output, *cache; /* output is NULL without -o */
 };
+
+#define GSC_JSON_FLAG(call)                                                                        \
+    {                                                                                              \
+        "json", 0, 0, G_OPTION_ARG_NONE, &(call)->json,                                            \
+            "Answer in JSON; with --help, give every key's default", NULL                          \
+    }
 
 /* Parses the common flags and the command's own, which may be NULL, and wants from `least` to
  * `most` arguments. --help and --version print and exit. Flags that take text must be of type

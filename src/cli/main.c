@@ -52,17 +52,30 @@ static bool dispatch(char **arguments, GError **error) {
  * SIG_IGN would be inherited by gnuplot, which would then leave cut pictures and report success. */
 static void ignore_signal(int number G_GNUC_UNUSED) {}
 
+/* GLib cannot go on when it fails to allocate, and would abort. */
+static void on_fatal(const char *domain G_GNUC_UNUSED, GLogLevelFlags level G_GNUC_UNUSED,
+                     const char *text, void *data G_GNUC_UNUSED) {
+    gsc_terminal_erase();
+    fprintf(stderr, "gsc: %s\n", strstr(text, "allocate") ? "out of memory" : text);
+    _Exit(EXIT_FAILURE);
+}
+
 int main(int argc, char **argv) {
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = ignore_signal}, NULL);
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal, NULL);
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_USAGE;
     }
     g_autoptr(GError) error = NULL;
-    if (dispatch(argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))
+    if (!dispatch(argv + 1, &error))
+        gsc_terminal_error(error);
+    gsc_terminal_end_answer();
+    if (!error && (fflush(stdout) != 0 || ferror(stdout))) {
         gsc_file_refuse(&error, "write", "the standard output");
+        gsc_terminal_error(error);
+    }
     if (!error)
         return EXIT_SUCCESS;
-    gsc_terminal_error(error);
     return g_error_matches(error, GSC_FAILURE, GSC_FAILURE_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
 }

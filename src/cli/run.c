@@ -1,6 +1,4 @@
 /* gsc run: from a config to per-class average precision. */
-#include <stdio.h>
-
 #include "cli/command.h"
 #include "report/results.h"
 #include "report/run_report.h"
@@ -9,9 +7,11 @@
 static void print_plan(const gsc_plan *plan) {
     static const char *const statuses[] = {
         [GSC_CACHED] = "cached", [GSC_WILL_RUN] = "will run", [GSC_NOT_NEEDED] = "not needed"};
+    g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < plan->count; i++)
-        printf("%-14s%-12s%s\n", plan->steps[i].name, statuses[gsc_step_status_of(plan, i)],
-               plan->steps[i].key.hex);
+        g_string_append_printf(text, "%-14s%-12s%s\n", plan->steps[i].name,
+                               statuses[gsc_step_status_of(plan, i)], plan->steps[i].key.hex);
+    gsc_terminal_result(NULL, text->str);
 }
 
 /* out/NAME for the config NAME.yaml. */
@@ -37,8 +37,7 @@ static bool carry_out(const gsc_plan *plan, const char *folder, GError **error) 
         gsc_run_report_add(folder, plan->context);
         gsc_say(plan->context, "results are in %s", folder);
     }
-    gsc_terminal_erase();
-    fputs(text, stdout);
+    gsc_terminal_result(folder, text);
     return true;
 }
 
@@ -50,6 +49,7 @@ static bool run_config(gsc_invocation *call, GError **error) {
          "Stop after sample, tree, dictionary, encode, compress or classify", "STAGE"},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Say what is cached and what will run",
          NULL},
+        GSC_JSON_FLAG(call),
         {0},
     };
     int until = GSC_STAGE_SCORE;
@@ -63,12 +63,11 @@ static bool run_config(gsc_invocation *call, GError **error) {
         !gsc_checked_find(&checked, config.dataset.path, error) ||
         !gsc_plan_make(&plan, &call->context, &checked, &config, (gsc_stage)until, error))
         return false;
-    gsc_terminal_erase();
     if (dry_run) {
         print_plan(&plan);
         return true;
     }
-    if (!call->output && until == GSC_STAGE_SCORE)
+    if (!call->output && (until == GSC_STAGE_SCORE || call->json))
         call->output = default_folder(call->arguments[1]);
     return carry_out(&plan, call->output, error);
 }

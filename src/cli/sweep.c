@@ -1,6 +1,4 @@
 /* gsc sweep: many runs into one folder, here or through Slurm, and their report. */
-#include <stdio.h>
-
 #include "cli/command.h"
 #include "formats/result_files.h"
 #include "report/sweep_report.h"
@@ -26,8 +24,9 @@ static bool print_dry_run(const gsc_sweep *sweep, gsc_shard shard, const gsc_slu
                           GError **error) {
     g_autofree char *points = gsc_sweep_dry_run(sweep, shard);
     g_autofree char *jobs = slurm ? gsc_slurm_dry_run(slurm, sweep, error) : g_strdup("");
+    g_autofree char *text = g_strconcat(points, jobs, NULL);
     if (jobs)
-        printf("%s%s", points, jobs);
+        gsc_terminal_result(NULL, text);
     return jobs;
 }
 
@@ -37,7 +36,7 @@ static bool submit(const gsc_sweep *sweep, const gsc_slurm *slurm, GError **erro
     const bool done = gsc_sweep_file_lock(sweep, &lock, error) &&
                       gsc_sweep_file_update(sweep, error) &&
                       gsc_slurm_submit(slurm, sweep, submitted, error);
-    fputs(submitted->str, stdout);
+    gsc_terminal_result(sweep->folder, submitted->str);
     return done;
 }
 
@@ -72,7 +71,7 @@ static bool carry_out(const gsc_sweep *sweep, manner how, GError **error) {
     if (!table)
         return false;
     gsc_say(sweep->context, "results are in %s", sweep->folder);
-    fputs(table, stdout);
+    gsc_terminal_result(sweep->folder, table);
     return !failed || gsc_refuse(error, GSC_FAILURE_WORK,
                                  "%zu of %u points failed; the same command tries them again",
                                  failed, sweep->points->len);
@@ -140,16 +139,6 @@ static bool test_best(const gsc_sweep *sweep, gsc_experiment *experiment, manner
            carry_out(&winners, how, error);
 }
 
-static bool load(gsc_experiment *experiment, char **arguments, char **tuned, char **curves,
-                 GError **error) {
-    if (!gsc_experiment_load(experiment, arguments[0], arguments + 1, error))
-        return false;
-    for (; tuned && *tuned; tuned++)
-        if (!gsc_experiment_tune(experiment, *tuned, arguments + 1, error))
-            return false;
-    return !curves || gsc_experiment_select(experiment, (const char *const *)curves, error);
-}
-
 static bool run_sweep(gsc_invocation *call, GError **error) {
     g_autofree char *until_name = NULL, *shard_text = NULL, *baseline = NULL;
     g_auto(GStrv) curves = NULL, sbatch = NULL, tuned = NULL;
@@ -174,6 +163,7 @@ static bool run_sweep(gsc_invocation *call, GError **error) {
          NULL},
         {"sbatch", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sbatch,
          "Give these options to sbatch; it can be repeated", "OPTIONS"},
+        GSC_JSON_FLAG(call),
         {0},
     };
     if (!gsc_parse_flags(call, flags, 1, SIZE_MAX, error))
@@ -194,7 +184,8 @@ static bool run_sweep(gsc_invocation *call, GError **error) {
     if ((until_name && !gsc_parse_choice("--until", until_name, gsc_stage_names, &until, error)) ||
         (shard_text && !parse_shard(shard_text, &how.shard, error)) ||
         !gsc_slurm_parse(&slurm, sbatch, error) ||
-        !load(&experiment, call->arguments + 1, tuned, curves, error))
+        !gsc_experiment_load(&experiment, call->arguments[1], call->arguments + 2, tuned, error) ||
+        (curves && !gsc_experiment_select(&experiment, (const char *const *)curves, error)))
         return false;
     if (baseline) {
         g_free(experiment.baseline);

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include <jansson.h>
+
 static const double LIVE_SECONDS = 0.2, LOG_SECONDS = 15;
 
 /* The live line is written with wrapping off, so that it stays one line in a narrow window. */
@@ -15,6 +17,7 @@ static struct {
     bool live, drawn;
     char heading[64];
     double started, shown;
+    json_t *answer; /* or NULL */
 } terminal;
 
 void gsc_terminal_erase(void) {
@@ -23,12 +26,21 @@ void gsc_terminal_erase(void) {
     terminal.drawn = false;
 }
 
+static json_t *text_of(const char *bytes) {
+    g_autofree char *text = g_utf8_make_valid(bytes, -1);
+    return json_string(text);
+}
+
 static void on_message(gsc_level level, const char *text, void *listener G_GNUC_UNUSED) {
     static const char *const prefixes[] = {
         [GSC_LEVEL_WARNING] = "gsc: warning: ", [GSC_LEVEL_ERROR] = "gsc: "};
     if (level == GSC_LEVEL_HEADING)
         g_snprintf(terminal.heading, sizeof terminal.heading, "%.*s: ", (int)strcspn(text, ":"),
                    text);
+    if (terminal.answer && level >= GSC_LEVEL_WARNING)
+        json_array_append_new(
+            json_object_get(terminal.answer, level == GSC_LEVEL_ERROR ? "errors" : "warnings"),
+            text_of(text));
     const bool passing = terminal.live && terminal.least > GSC_LEVEL_DETAIL;
     if (level < terminal.least || (passing && level < GSC_LEVEL_NOTICE))
         return;
@@ -71,6 +83,25 @@ void gsc_terminal_attach(gsc_context *context, gsc_level least) {
 
 void gsc_terminal_error(const GError *error) {
     on_message(GSC_LEVEL_ERROR, error->message, NULL);
+}
+
+void gsc_terminal_start_answer(void) {
+    terminal.answer = json_pack("{s[]s[]}", "warnings", "errors");
+}
+
+void gsc_terminal_result(const char *folder, const char *text) {
+    gsc_terminal_erase();
+    if (!terminal.answer) {
+        fputs(text, stdout);
+        return;
+    }
+    json_object_set_new(terminal.answer, "folder", folder ? text_of(folder) : json_null());
+    json_object_set_new(terminal.answer, "text", text_of(text));
+}
+
+void gsc_terminal_end_answer(void) {
+    if (terminal.answer && json_dumpf(terminal.answer, stdout, 0) == 0)
+        putchar('\n');
 }
 
 static void on_warning(const char *text, void *listener) {

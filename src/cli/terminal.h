@@ -14,6 +14,14 @@ void gsc_terminal_erase(void);
 
 void gsc_terminal_error(const GError *error);
 
+/* For --json. Between these calls, the warnings, errors and result are gathered into one object,
+ * which the second call prints. Without the first, it does nothing. */
+void gsc_terminal_start_answer(void);
+void gsc_terminal_end_answer(void);
+
+/* Prints the text, or adds it to the answer. `folder` is the one that was written, or NULL. */
+void gsc_terminal_result(const char *folder, const char *text);
+
 /* Options for the calls of gsc/images.h, which show on the terminal, with the threads and kernel of
  * `context`. */
 gsc_work_options gsc_work_options_of(const gsc_context *context);

@@ -65,9 +65,6 @@ static bool apply_overrides(GArray *configs, char *const *overrides, GError **er
                               "'%s': the key is given twice; give its values once, as a,b,c",
                               *overrides);
     }
-    for (size_t i = 0; i < configs->len; i++)
-        if (!gsc_config_check(&g_array_index(configs, gsc_config, i), error))
-            return false;
     return true;
 }
 
@@ -199,8 +196,8 @@ static bool expand_folder(gsc_experiment *experiment, const char *folder, char *
     return true;
 }
 
-bool gsc_experiment_load(gsc_experiment *experiment, const char *source, char *const *overrides,
-                         GError **error) {
+static bool expand(gsc_experiment *experiment, const char *source, char *const *overrides,
+                   GError **error) {
     g_autofree char *name = bare_name(source);
     *experiment = gsc_experiment_new(name);
     g_autofree char *path = *source && gsc_file_exists(source, GSC_SWEEP_FILE)
@@ -227,8 +224,8 @@ bool gsc_tune_add(json_t *tune, const char *name, json_t *values, GError **error
     return true;
 }
 
-bool gsc_experiment_tune(gsc_experiment *experiment, const char *assignment, char *const *overrides,
-                         GError **error) {
+static bool tune_all(gsc_experiment *experiment, const char *assignment, char *const *overrides,
+                     GError **error) {
     g_auto(gsc_axis) axis = {0};
     if (!parse_override(&axis, assignment, error))
         return false;
@@ -241,6 +238,37 @@ bool gsc_experiment_tune(gsc_experiment *experiment, const char *assignment, cha
     for (size_t i = 0; i < experiment->curves->len; i++)
         if (!gsc_tune_add(gsc_experiment_curve(experiment, i)->tune, name, axis.values, error))
             return false;
+    return true;
+}
+
+/* A config that is not whole without its tuned keys, or whose own file of words will never be read,
+ * takes their first values until the winner's replace them. */
+static bool check_config(gsc_config *config, json_t *tune, GError **error) {
+    g_autoptr(json_t) firsts = json_object();
+    for (void *key = json_object_iter(tune); key; key = json_object_iter_next(tune, key))
+        json_object_set(firsts, json_object_iter_key(key),
+                        json_array_get(json_object_iter_value(key), 0));
+    return (!json_object_get(tune, "dictionary.path") && gsc_config_check(config, NULL)) ||
+           (gsc_config_from_json(config, firsts, error) && gsc_config_check(config, error));
+}
+
+bool gsc_experiment_load(gsc_experiment *experiment, const char *source, char *const *overrides,
+                         char *const *tuned, GError **error) {
+    if (!expand(experiment, source, overrides, error))
+        return false;
+    for (; tuned && *tuned; tuned++)
+        if (!tune_all(experiment, *tuned, overrides, error))
+            return false;
+    for (size_t c = 0; c < experiment->curves->len; c++) {
+        const gsc_curve *curve = gsc_experiment_curve(experiment, c);
+        for (size_t i = 0; i < curve->configs->len; i++) {
+            if (check_config(&g_array_index(curve->configs, gsc_config, i), curve->tune, error))
+                continue;
+            if (!experiment->from_config)
+                g_prefix_error(error, "curve '%s': ", curve->name);
+            return false;
+        }
+    }
     return true;
 }
 

@@ -22,13 +22,10 @@ typedef struct {
 } gsc_experiment;
 
 /* Reads an experiment file, a config, a stock one or a sweep's folder, multiplies every curve by
- * each "key=a,b,c" of `overrides`, and checks every config. */
+ * each "key=a,b,c" of `overrides`, tunes each of `tuned`, which may be NULL, and checks every
+ * config. */
 bool gsc_experiment_load(gsc_experiment *experiment, const char *source, char *const *overrides,
-                         GError **error);
-
-/* Tunes a key in every curve, by "key=a,b,c". `overrides` are those of gsc_experiment_load. */
-bool gsc_experiment_tune(gsc_experiment *experiment, const char *assignment, char *const *overrides,
-                         GError **error);
+                         char *const *tuned, GError **error);
 
 /* Empties the curves that are not among `names`, which ends in NULL. */
 bool gsc_experiment_select(gsc_experiment *experiment, const char *const *names, GError **error);

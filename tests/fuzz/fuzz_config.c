@@ -9,7 +9,7 @@ bool fuzz(const char *bytes, size_t size) {
     g_autofree char *path = scratch_path("in.yaml");
     g_auto(gsc_experiment) experiment = {0};
     GError *error = NULL;
-    if (!verdict(gsc_experiment_load(&experiment, path, (char *[]){NULL}, &error), &error))
+    if (!verdict(gsc_experiment_load(&experiment, path, (char *[]){NULL}, NULL, &error), &error))
         return false;
     const GArray *configs = gsc_experiment_curve(&experiment, 0)->configs;
     check_saved_forms(&g_array_index(configs, gsc_config, configs->len - 1));

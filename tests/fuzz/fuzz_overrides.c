@@ -17,8 +17,8 @@ static bool sweep_accepts(char *const *overrides) {
     g_autofree char *path = scratch_path("empty.yaml");
     g_auto(gsc_experiment) experiment = {0};
     GError *error = NULL;
-    scratch_write("empty.yaml", "", 0);
-    return verdict(gsc_experiment_load(&experiment, path, overrides, &error), &error);
+    scratch_write("empty.yaml", "{}", 2);
+    return verdict(gsc_experiment_load(&experiment, path, overrides, NULL, &error), &error);
 }
 
 bool fuzz(const char *bytes, size_t size) {

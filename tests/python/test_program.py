@@ -54,6 +54,34 @@ def test_a_sweep_is_a_table_of_its_points(
     pd.testing.assert_frame_equal(table, pd.read_csv(sweep.folder / "sweep.csv"), check_dtype=False)
 
 
+def test_a_list_for_a_key_that_takes_one_is_one_value(
+    photos: Path, cache: Path, tmp_path: Path
+) -> None:
+    lists = {
+        "pooling.rows": [1, 2],
+        "pooling.columns": [1, 2],
+        "svm.c": [1, 4],
+        "descriptor.scales": [1, 0.5],
+        "dataset.classes": ["diagonal", "vertical"],
+    }
+    keys = {**lists, **SMALL, "dataset.path": photos, "seed": [0, 1]}
+    sweep = gsc.sweep("hkmeans", keys, output=tmp_path, cache=cache, until="sample")
+    assert [row["seed"] for row in sweep] == [0, 1]
+    config = json.loads((sweep.folder / sweep[0]["point"] / "result.json").read_text())["config"]
+    assert {key: config[key] for key in lists} == lists
+
+
+def test_the_program_chooses_the_folder(
+    photos: Path, cache: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.chdir(tmp_path)
+    keys = {"dataset.path": photos, **SMALL}
+    Path("e.yaml").write_text("curves: [{name: tree, config: hkmeans}]")
+    assert gsc.run("hkmeans", keys, cache=cache, until="sample").folder == tmp_path / "out/hkmeans"
+    assert gsc.sweep("e.yaml", keys, cache=cache, until="sample").folder == tmp_path / "out/e"
+    assert gsc.sweep("out/e", cache=cache).folder == tmp_path / "out/e"
+
+
 def test_failures_and_warnings_carry_the_programs_words(
     photos: Path, cache: Path, tmp_path: Path, capsys: pytest.CaptureFixture[str]
 ) -> None:
