@@ -46,7 +46,10 @@ static bool time_image(const char *path, double *gabor, double *sift) {
     gsc_descriptor_options options = gsc_descriptor_defaults();
     g_auto(gsc_image) image = {0};
     g_autoptr(GError) error = NULL;
-    if (!gsc_image_read(path, &image, &error)) {
+    g_auto(gsc_image_file) file = {0};
+    if (!gsc_image_open(&file, path, NULL, &error) ||
+        !gsc_image_decode(&file, (gsc_pixel_scale){0}, false, MAX(file.width, file.height), &image,
+                          &error)) {
         fprintf(stderr, "%s\n", error->message);
         return false;
     }

@@ -41,7 +41,10 @@ static bool sample_image(gsc_extractor *extractor, const char *path, size_t want
                          gsc_matrix *sample, size_t capacity, GError **error) {
     g_auto(gsc_image) image = {0};
     gsc_descriptors all;
-    if (!gsc_image_read(path, &image, error) ||
+    g_auto(gsc_image_file) file = {0};
+    if (!gsc_image_open(&file, path, NULL, error) ||
+        !gsc_image_decode(&file, (gsc_pixel_scale){0}, false, MAX(file.width, file.height), &image,
+                          error) ||
         !gsc_try(error, gsc_extractor_run, extractor, &image, &all))
         return false;
     const size_t count = gsc_min(gsc_min(wanted, all.values.rows), capacity - sample->rows);

@@ -5,6 +5,7 @@
 #include "formats/image.h"
 #include "formats/json.h"
 #include "formats/npy.h"
+#include "support/blocks.h"
 #include "support/check.h"
 #include "support/gratings.h"
 #include "support/pictures.h"
@@ -118,7 +119,7 @@ static void classes_show_their_ranking(void **state) {
 static long direction_of(const char *folder, const json_t *patch) {
     g_autofree char *path = save_base64(folder, json_string_value(patch));
     g_auto(gsc_image) image = {0};
-    assert_true(gsc_image_read(path, &image, NULL));
+    assert_true(image_read(path, &image, NULL));
     assert_true(image.width == 40 && image.height == 40);
     double across = 0, down = 0;
     for (size_t i = 0; i + 3 * image.width < image.width * image.height; i++) {
@@ -147,7 +148,7 @@ static void the_patches_of_a_word_look_alike(void **state) {
 static int stripes_in(const char *folder, const json_t *patch) {
     g_autofree char *path = save_base64(folder, json_string_value(patch));
     g_auto(gsc_image) image = {0};
-    assert_true(gsc_image_read(path, &image, NULL));
+    assert_true(image_read(path, &image, NULL));
     const size_t side = image.width;
     const float *row = image.pixels + side / 2 * side, *column = image.pixels + side / 2;
     int changes = 0;

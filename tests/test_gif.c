@@ -58,7 +58,11 @@ static void the_first_frame_is_read(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GByteArray) file = gif_of(cases[i].form);
         assert_blocks(*state, file, 3, cases[i].blocks, 1e-7);
-        assert_every_cut_refused(*state, file);
+        g_byte_array_set_size(file, file->len - 1); /* without the byte that ends it */
+        assert_blocks(*state, file, 3, cases[i].blocks, 1e-7);
+        assert_image_refused(*state, file->data, file->len - 1, "cut short");
+        if (!cases[i].form.animated) /* which may end after any frame */
+            assert_every_cut_refused(*state, file);
     }
 }
 

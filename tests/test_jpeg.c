@@ -80,7 +80,8 @@ static gsc_image decode(const char *folder, const GByteArray *bytes, size_t side
     g_auto(gsc_image_file) file = {0};
     gsc_image image = {0};
     if (gsc_image_open(&file, path, NULL, error)) {
-        const bool decoded = gsc_image_decode(&file, false, side, &image, error);
+        const bool decoded =
+            gsc_image_decode(&file, (gsc_pixel_scale){0}, false, side, &image, error);
         assert_int_equal(gsc_image_verify(&file, &(bool){0}, NULL), decoded);
     }
     return image;

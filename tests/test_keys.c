@@ -24,6 +24,7 @@ static const change changes[] = {
     {"dataset.split_seed", "1", "sample", ""},
     {"image.resize", "90", "sample", ""},
     {"image.max_side", "60", "sample", ""},
+    {"image.white", "200", "sample", ""},
     {"descriptor.type", "sift", "sample", ""},
     {"descriptor.step", "9", "sample", ""},
     {"descriptor.margin", "15", "sample", ""},

@@ -28,8 +28,9 @@ static void every_kind_gives_its_levels(void **state) {
     assert_levels(*state, FILE_OF("P5 3 1 1000\n\0\0\x01\xF4\x03\x20"), 0, 0.5, 0.8);
 }
 
-static void a_faint_deep_picture_is_stretched(void **state) {
-    assert_levels(*state, FILE_OF("P2 3 1 65535 100 150 300\n"), 0, 0.25, 1);
+static void the_headers_white_becomes_65535(void **state) {
+    assert_levels(*state, FILE_OF("P2 3 1 4095 0 819 4095\n"), 0, 0.2, 1);
+    assert_levels(*state, FILE_OF("P2 3 1 65535 0 819 4095\n"), 0, 0.2, 1); /* 12 bits in 16 */
 }
 
 static void colours_are_those_of_a_png(void **state) {
@@ -57,7 +58,7 @@ static void faults_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(every_kind_gives_its_levels),
-        folder_test(a_faint_deep_picture_is_stretched),
+        folder_test(the_headers_white_becomes_65535),
         folder_test(colours_are_those_of_a_png),
         folder_test(faults_are_named),
     };

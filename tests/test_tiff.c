@@ -17,6 +17,8 @@ typedef struct {
     int pages, previews; /* besides the picture, and before it */
     double gain, offset; /* from the blocks' grey to the samples */
     double first;        /* replaces the first sample */
+    const char *description;
+    bool short_map; /* the palette has 8 bits a colour */
 } form;
 
 enum { TILE = 16, STRIP = 5, MOST_BANDS = 5 };
@@ -83,7 +85,9 @@ static void write_tags(TIFF *tiff, form f) {
         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, (uint16_t[]){f.extra - 1});
     uint16_t greys[256];
     for (size_t i = 0; i < G_N_ELEMENTS(greys); i++)
-        greys[i] = 257 * (255 - i);
+        greys[i] = (f.short_map ? 1 : 257) * (255 - i);
+    if (f.description)
+        TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, f.description);
     if (f.photometric == PHOTOMETRIC_PALETTE)
         TIFFSetField(tiff, TIFFTAG_COLORMAP, greys, greys, greys);
 }
@@ -126,7 +130,9 @@ static void every_way_of_storing_pixels_gives_the_same_picture(void **state) {
         {.bands = 4, .photometric = PHOTOMETRIC_RGB, .extra = 1 + EXTRASAMPLE_UNSPECIFIED},
         {.bands = 4, .photometric = PHOTOMETRIC_SEPARATED},
         {.photometric = PHOTOMETRIC_PALETTE, .white_is_zero = true},
+        {.photometric = PHOTOMETRIC_PALETTE, .white_is_zero = true, .short_map = true},
         {.previews = 2},
+        {16, .gain = 257, .description = "ImageJ=1.54\nimages=5\n"}, /* one frame of a stack */
     };
     assert_forms_give_the_blocks(*state, forms, G_N_ELEMENTS(forms));
 }
@@ -145,7 +151,7 @@ static void measurements_in_any_unit_give_the_same_picture(void **state) {
         {32, .gain = 16843009},
         {32, SAMPLEFORMAT_IEEEFP, .gain = 1.0 / 255, .first = NAN},
         {32, SAMPLEFORMAT_IEEEFP, .first = -3.4e38},
-        {64, SAMPLEFORMAT_IEEEFP, .gain = 1e-9},
+        {64, SAMPLEFORMAT_IEEEFP, .gain = 0x1p-30 / 255},
     };
     assert_forms_give_the_blocks(*state, forms, G_N_ELEMENTS(forms));
 }
@@ -182,6 +188,7 @@ static void what_is_not_one_picture_is_named(void **state) {
     } cases[] = {
         {{.pages = 1}, "with more than one page"},
         {{.pages = -1, .previews = 1}, "only a preview"},
+        {{.bands = 3, .photometric = PHOTOMETRIC_CIELAB}, "with Lab"},
         {{.bands = 5}, "with 5 bands"},
         {{.bits = 12}, "with 12 bits a sample"},
         {{32, .format = SAMPLEFORMAT_COMPLEXINT}, "with complex numbers"},
@@ -190,6 +197,21 @@ static void what_is_not_one_picture_is_named(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GByteArray) file = tiff_of(*state, cases[i].form);
         assert_image_refused(*state, file->data, file->len, cases[i].cause);
+    }
+}
+
+static void a_stack_with_one_directory_is_refused(void **state) {
+    const char *const texts[] = {"ImageJ=1.54\nimages=2\nframes=2\n", "ImageJ=1.54\nimages=12\n",
+                                 "{\"shape\": [2, 16, 24], \"truncated\": true}",
+                                 "ImageJ=1.54\nimages=1\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autoptr(GByteArray) file = tiff_of(*state, (form){.description = texts[i]});
+        static const uint8_t frame[BLOCKS_WIDTH * BLOCKS_HEIGHT];
+        g_byte_array_append(file, frame, sizeof frame);
+        if (i + 1 < G_N_ELEMENTS(texts))
+            assert_image_refused(*state, file->data, file->len, "with more than one page");
+        else
+            assert_blocks(*state, file, 3, "012345", 1e-7);
     }
 }
 
@@ -242,6 +264,7 @@ int main(void) {
         folder_test(a_hot_pixel_does_not_darken_the_rest),
         folder_test(pictures_are_turned_upright),
         folder_test(what_is_not_one_picture_is_named),
+        folder_test(a_stack_with_one_directory_is_refused),
         folder_test(cut_and_damaged_files_are_refused),
         folder_test(too_many_pixels_are_refused_before_decoding),
         folder_test(libtiff_prints_nothing),

@@ -7,6 +7,7 @@
 #include "formats/image.h"
 #include "formats/npy.h"
 #include "model/model.h"
+#include "support/blocks.h"
 #include "support/check.h"
 #include "support/normal.h"
 #include "support/program.h"
@@ -245,7 +246,7 @@ static void a_run_on_whitened_patches(void **state) {
     folder_write(*state, "mosaic.png", png, (gssize)size);
     g_autofree char *picture = g_build_filename(*state, "mosaic.png", NULL);
     g_auto(gsc_image) mosaic = {0};
-    assert_true(gsc_image_read(picture, &mosaic, NULL));
+    assert_true(image_read(picture, &mosaic, NULL));
     assert_true(mosaic.width == 9 && mosaic.height == 9);
 
     model.config.whitening.size = 5;

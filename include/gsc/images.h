@@ -17,7 +17,9 @@ typedef enum { GSC_UINT8 = 0, GSC_UINT16, GSC_FLOAT32 } gsc_value_type;
  *
  * An array is row-major, without padding. Pixels have the shape height x width for grey, or
  * height x width x 1 to 4 for grey, grey and alpha, RGB and RGBA. They give the same answer as a
- * PNG file of those pixels. Floats run from 0 to 1, to 255 or to 65535, whichever fits first.
+ * PNG file of those pixels. All but GSC_UINT8 are read on the scale that a model found from its
+ * training images, or that image.white sets, and NaN is missing data. docs/descriptors.md has the
+ * rules.
  *
  * With descriptor.type npy, a file is a .npy file, and an array holds N x n descriptors or a
  * feature map of three axes. */

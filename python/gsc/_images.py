@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import os
 import sys
@@ -41,10 +42,33 @@ from ._library import (
 T = TypeVar("T")
 
 _PATH_TYPES = (str, bytes, os.PathLike)
+_BITS_PER_SAMPLE, _SAMPLE_FORMAT = 258, 339  # TIFF tags
 
 
 def _is_pil(image: object) -> bool:
     return "PIL.Image" in sys.modules and isinstance(image, sys.modules["PIL.Image"].Image)
+
+
+def _file_of_pil(image: Any) -> Any:
+    """The path of a deep or paletted file that the image is unchanged from, or else the image.
+
+    Pillow keeps 8 bits of deep colours, and ignores the tags that say what the values mean.
+    """
+    from PIL import Image
+
+    path = getattr(image, "filename", "")
+    if image.format not in ("PNG", "PPM", "TIFF") or not os.path.isfile(path):
+        return image
+    with contextlib.suppress(OSError), Image.open(path) as file:
+        tags = getattr(file, "tag_v2", {})
+        layout: Any = file.tile[0][3] if file.tile else ""
+        deep = ";16" in str(layout) or max(tags.get(_BITS_PER_SAMPLE, (8,))) > 8
+        deep |= file.format == "PPM" and isinstance(layout[-1], int) and layout[-1] > 255
+        tagged = bool(tags) and (file.mode == "P" or 2 in tags.get(_SAMPLE_FORMAT, ()))
+        if (deep or tagged) and getattr(file, "n_frames", 1) == 1:
+            forms = [(x.mode, x.size, x.getpalette(), x.tobytes()) for x in (file, image)]
+            return path if forms[0] == forms[1] else image
+    return image
 
 
 def _pixels_of_pil(image: Any) -> Any:
@@ -63,18 +87,11 @@ def _array_of(image: Any, name: str, pixels: bool) -> NDArray[Any]:
     array = real_array(_pixels_of_pil(image) if _is_pil(image) else image, name)
     if array.ndim not in (2, 3):
         raise ValueError(f"{name} must have 2 or 3 dimensions, but its shape is {array.shape}")
-    kind = array.dtype.kind
-    if not pixels or kind in "bf":
-        return as_floats(array, name)
-    low, high = (0, 0) if array.dtype.name in VALUE_TYPES else _range_of(array)
-    if low < 0 or high > 65535:
-        raise ValueError(f"{name} has pixels from {low} to {high}, outside 0 to 65535")
-    deep = array.dtype.name == "uint16" or high > 255
-    return np.require(array, np.uint16 if deep else np.uint8, ["C", "A"])
-
-
-def _range_of(array: NDArray[Any]) -> tuple[int, int]:
-    return int(array.min(initial=0)), int(array.max(initial=0))
+    if pixels and array.dtype.kind == "b":
+        array = array * np.uint8(255)
+    if pixels and array.dtype.name in ("uint8", "uint16"):
+        return np.require(array, array.dtype.name, ["C", "A"])
+    return as_floats(array, name)
 
 
 def list_of(images: Any, pixels: bool) -> list[Any]:
@@ -99,7 +116,8 @@ class Inputs:
         self.count = len(images)
         self.table = (Input * self.count)()
         self._arrays = []
-        for number, (entry, image) in enumerate(zip(self.table, images)):
+        for number, (entry, given) in enumerate(zip(self.table, images)):
+            image = _file_of_pil(given) if pixels and _is_pil(given) else given
             if isinstance(image, _PATH_TYPES):
                 entry.path = c_text(image)
                 continue

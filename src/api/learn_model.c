@@ -96,6 +96,12 @@ static bool learn(gsc_model *model, const gsc_config *config, gsc_cancel cancel,
     return gsc_model_prepare(model, error);
 }
 
+static bool find_scale(const gsc_call *call, gsc_config *config, GError **error) {
+    g_autofree gsc_levels *levels = gsc_measure_images(&call->context, call->images, error);
+    return levels && gsc_pixel_scale_find(&config->image.scale, config->image.white, levels,
+                                          call->images.paths, call->images.count, error);
+}
+
 /* Completes the config from the images, and refuses what cannot work. */
 static bool check(const gsc_call *call, gsc_config *config, gsc_stage_job *job, GError **error) {
     if (!call->images.count)
@@ -105,6 +111,7 @@ static bool check(const gsc_call *call, gsc_config *config, gsc_stage_job *job, 
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "dictionary.group class needs the images' labels");
     return gsc_call_check(call, config, &config->descriptor.size, error) &&
+           (!gsc_config_reads_images(config) || find_scale(call, config, error)) &&
            gsc_config_check(config, error) &&
            gsc_check_words(config, call->images.count, &job->words_hash, error);
 }

@@ -125,6 +125,7 @@ static bool evaluate(gsc_invocation *call, GError **error) {
         return false;
     gsc_scored_split scored = gsc_scored_split_of(context, data, split, gsc_matrix_view(scores));
     scored.calibration = model.calibration;
+    scored.scale = model.config.image.scale;
     g_autoptr(json_t) result = gsc_scored_result(&scored, (gsc_metric)model.config.metric, error);
     if (!result)
         return false;

@@ -4,6 +4,7 @@
 
 #include <gsc/coding.h>
 
+#include "formats/image_scale.h"
 #include "formats/json.h"
 
 typedef enum {
@@ -50,6 +51,8 @@ typedef struct {
     } dataset;
     struct {
         size_t resize, max_side;
+        double white;
+        gsc_pixel_scale scale; /* no key: the training images give it, and a model stores it */
     } image;
     struct {
         int type, channels;
@@ -143,6 +146,11 @@ json_t *gsc_config_read_by(const gsc_config *config, gsc_stage stage);
 /* The keys that any stage reads, and those that choose its data. Configs that agree on these do the
  * same work. */
 json_t *gsc_config_in_effect(const gsc_config *config);
+
+/* The scale of pixels that was found, for a model and for cache keys, and the way back. A model
+ * that is older than the scale gives NULL. */
+json_t *gsc_config_scale(const gsc_config *config);
+bool gsc_config_set_scale(gsc_config *config, json_t *scale, GError **error);
 
 /* Applies what gsc_config_to_json made. */
 bool gsc_config_from_json(gsc_config *config, json_t *settings, GError **error);

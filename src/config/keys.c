@@ -249,6 +249,10 @@ const gsc_key gsc_keys[] = {
     {KEY(image.max_side, INTEGER, "500"), .max = 16384, .stages = DATA, .applies = keeps_size,
      .help = "Without image.resize: scales a larger image down until its longer side has this many "
              "pixels, but never so far that it has no descriptor. 0 sets no limit."},
+    {KEY(image.white, NUMBER, "0"), .max = 1e30, .stages = SAMPLE | ENCODE,
+     .applies = gsc_config_reads_images, .optional = true,
+     .help = "The pixel value that is white, such as 4095 for 12 bits. 0 finds it from the "
+             "training images. In an 8-bit image it is at most 255."},
 
     {KEY(descriptor.type, CHOICE, "gabor"), .choice = descriptor_types, .stages = SAMPLE | ENCODE,
      .help = "The descriptor computed at each point of the grid. With npy, the data set holds an N "

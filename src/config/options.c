@@ -54,7 +54,9 @@ gsc_describe_options gsc_describe_options_of(const gsc_config *config) {
                                     seen.image.max_side,
                                     descriptor_of(&seen),
                                     seen.descriptor.size,
-                                    seen.descriptor.channels == GSC_CHANNELS_FIRST};
+                                    seen.descriptor.channels == GSC_CHANNELS_FIRST,
+                                    seen.image.scale};
+    options.scale.given = seen.image.white;
     if (options.images)
         options.size = gsc_descriptor_size(&options.descriptor);
     return options;

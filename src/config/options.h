@@ -24,6 +24,7 @@ typedef struct {
     gsc_descriptor_options descriptor;
     size_t size;         /* the values in a descriptor; for arrays, 0 until it is known */
     bool channels_first; /* a feature map is C x H x W */
+    gsc_pixel_scale scale;
 } gsc_describe_options;
 
 gsc_describe_options gsc_describe_options_of(const gsc_config *config);

@@ -26,13 +26,36 @@ bool gsc_image_open(gsc_image_file *file, const char *path, const gsc_hash *expe
 }
 
 /* Decodes a file and turns it upright. The image may be larger than is needed. */
-static bool decode_upright(const gsc_image_file *file, gsc_image_need need, gsc_image *image,
-                           GError **error) {
+static bool decode_upright(const gsc_image_file *file, gsc_pixel_scale scale, gsc_image_need need,
+                           gsc_image *image, GError **error) {
     g_auto(gsc_raster) raster = {0};
-    return file->format->decode(file, need, &raster, error) &&
-           ((gsc_raster_turn_upright(&raster, file->orientation) &&
-             gsc_raster_to_image(&raster, need.colour, image)) ||
-            gsc_image_refuse_memory(file, error));
+    if (!file->format->decode(file, need, &raster, error))
+        return false;
+    if (raster.type == GSC_FLOAT32 && scale.source == GSC_SCALE_UNRECORDED)
+        gsc_refuse(error, GSC_FAILURE_DATA,
+                   "the model has no white level, since its gsc scaled each deep %s image by "
+                   "itself; train it again, or convert the image to 8 bits",
+                   file->format->name);
+    else if (gsc_raster_rescale(&raster, scale, error))
+        return (gsc_raster_turn_upright(&raster, file->orientation) &&
+                gsc_raster_to_image(&raster, need.colour, image)) ||
+               gsc_image_refuse_memory(file, error);
+    g_prefix_error(error, "%s: ", file->path);
+    return false;
+}
+
+bool gsc_image_measure(const gsc_input *image, const gsc_hash *expected, gsc_levels *levels,
+                       GError **error) {
+    g_auto(gsc_image_file) file = {0};
+    g_auto(gsc_raster) raster = {0};
+    if (image->path
+            ? !gsc_image_open(&file, image->path, expected, error) ||
+                  (file.deep && !file.format->decode(&file, (gsc_image_need){0}, &raster, error))
+            : image->type != GSC_UINT8 && !gsc_array_to_raster(image, &raster, error))
+        return false;
+    if (raster.samples)
+        *levels = gsc_raster_levels(&raster);
+    return true;
 }
 
 /* The cheapest decoding finds all damage. Only an image that it shows blank needs a closer look. */
@@ -41,7 +64,7 @@ bool gsc_image_verify(const gsc_image_file *file, bool *blank, GError **error) {
     *blank = true;
     for (size_t i = 0; *blank && i < G_N_ELEMENTS(needs); i++) {
         g_auto(gsc_image) image = {0};
-        if (!decode_upright(file, needs[i], &image, error))
+        if (!decode_upright(file, (gsc_pixel_scale){0}, needs[i], &image, error))
             return false;
         *blank = gsc_image_is_blank(&image);
     }
@@ -77,10 +100,11 @@ bool gsc_image_scale(gsc_image *image, size_t longer_side, GError **error) {
     return resample(image, gsc_image_shape(image->width, image->height, longer_side), error);
 }
 
-bool gsc_image_decode(const gsc_image_file *file, bool colour, size_t longer_side, gsc_image *image,
-                      GError **error) {
+bool gsc_image_decode(const gsc_image_file *file, gsc_pixel_scale scale, bool colour,
+                      size_t longer_side, gsc_image *image, GError **error) {
     *image = (gsc_image){0};
-    if (!decode_upright(file, (gsc_image_need){colour, OVERSAMPLING * longer_side}, image, error))
+    if (!decode_upright(file, scale, (gsc_image_need){colour, OVERSAMPLING * longer_side}, image,
+                        error))
         return false;
     /* Use the file's size for the shape, because a decoder that shrinks rounds the sides. */
     const gsc_image shape = gsc_orientation_swaps(file->orientation)
@@ -93,11 +117,11 @@ bool gsc_image_decode(const gsc_image_file *file, bool colour, size_t longer_sid
     return false;
 }
 
-bool gsc_image_from_array(const gsc_input *array, bool colour, size_t longer_side, gsc_image *image,
-                          GError **error) {
+bool gsc_image_from_array(const gsc_input *array, gsc_pixel_scale scale, bool colour,
+                          size_t longer_side, gsc_image *image, GError **error) {
     g_auto(gsc_raster) raster = {0};
     *image = (gsc_image){0};
-    if (gsc_array_to_raster(array, &raster, error) &&
+    if (gsc_array_to_raster(array, &raster, error) && gsc_raster_rescale(&raster, scale, error) &&
         (gsc_raster_to_image(&raster, colour, image) ||
          gsc_refuse(error, GSC_FAILURE_WORK, "out of memory")) &&
         gsc_image_scale(image, longer_side, error))
@@ -106,10 +130,11 @@ bool gsc_image_from_array(const gsc_input *array, bool colour, size_t longer_sid
     return false;
 }
 
-bool gsc_image_decode_picture(const gsc_image_file *file, size_t longer_side, gsc_picture *picture,
-                              GError **error) {
+bool gsc_image_decode_picture(const gsc_image_file *file, gsc_pixel_scale scale, size_t longer_side,
+                              gsc_picture *picture, GError **error) {
     g_auto(gsc_image) image = {0};
-    if (!decode_upright(file, (gsc_image_need){true, OVERSAMPLING * longer_side}, &image, error))
+    if (!decode_upright(file, scale, (gsc_image_need){true, OVERSAMPLING * longer_side}, &image,
+                        error))
         return false;
     const size_t pixels = image.width * image.height;
     *picture = (gsc_picture){g_malloc_n(pixels, GSC_PICTURE_CHANNELS), image.width, image.height};
@@ -118,11 +143,4 @@ bool gsc_image_decode_picture(const gsc_image_file *file, size_t longer_side, gs
             picture->pixels[GSC_PICTURE_CHANNELS * i + c] =
                 (uint8_t)(UINT8_MAX * image.pixels[c * pixels + i] + 0.5f);
     return true;
-}
-
-bool gsc_image_read(const char *path, gsc_image *image, GError **error) {
-    *image = (gsc_image){0};
-    g_auto(gsc_image_file) file = {0};
-    return gsc_image_open(&file, path, NULL, error) &&
-           gsc_image_decode(&file, false, gsc_max(file.width, file.height), image, error);
 }

@@ -5,6 +5,7 @@
 #include <gsc/images.h>
 
 #include "features/image.h"
+#include "formats/image_scale.h"
 #include "formats/thumbnail.h"
 #include "system/hash.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     const gsc_image_format *format;
     size_t width, height; /* as stored, before it is turned upright */
     int orientation;      /* as EXIF numbers it; only 2 to 8 turn the image */
+    bool deep;            /* its samples are not 8-bit levels */
 } gsc_image_file;
 
 /* Reads a file and checks its format, its number of pixels and that it is not cut short. Unless
@@ -31,22 +33,23 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_image_file, gsc_image_file_clear)
 /* Decodes the pixels only to find any damage in them, and whether the image is blank in colour. */
 bool gsc_image_verify(const gsc_image_file *file, bool *blank, GError **error);
 
+/* Decodes a deep image to find its levels. Those of any other stay as they are. */
+bool gsc_image_measure(const gsc_input *image, const gsc_hash *expected, gsc_levels *levels,
+                       GError **error);
+
 /* Decodes an image as grey or as colour, turns it upright, and scales it so that its longer side
  * has `longer_side` pixels. The image stays empty on failure. */
-bool gsc_image_decode(const gsc_image_file *file, bool colour, size_t longer_side, gsc_image *image,
-                      GError **error);
+bool gsc_image_decode(const gsc_image_file *file, gsc_pixel_scale scale, bool colour,
+                      size_t longer_side, gsc_image *image, GError **error);
 
 /* The same for an array of pixels that has passed gsc_array_check. Errors do not name it. */
-bool gsc_image_from_array(const gsc_input *array, bool colour, size_t longer_side, gsc_image *image,
-                          GError **error);
+bool gsc_image_from_array(const gsc_input *array, gsc_pixel_scale scale, bool colour,
+                          size_t longer_side, gsc_image *image, GError **error);
 
 /* Decodes an upright picture for a thumbnail whose longer side has `longer_side` pixels. A picture
  * much larger than that may come out smaller than it is in the file. */
-bool gsc_image_decode_picture(const gsc_image_file *file, size_t longer_side, gsc_picture *picture,
-                              GError **error);
-
-/* Opens a file and decodes it in grey, at its own size. */
-bool gsc_image_read(const char *path, gsc_image *image, GError **error);
+bool gsc_image_decode_picture(const gsc_image_file *file, gsc_pixel_scale scale, size_t longer_side,
+                              gsc_picture *picture, GError **error);
 
 /* Replaces the image by one of the same shape whose longer side has `longer_side` pixels. */
 bool gsc_image_scale(gsc_image *image, size_t longer_side, GError **error);

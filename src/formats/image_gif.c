@@ -97,7 +97,8 @@ bool gsc_gif_survey(gsc_image_file *file, GError **error) {
                             MAX(r.gif->SHeight, frame.Top + frame.Height), error))
         return false;
     bool ended = false;
-    while (skip_pixels(&r) && find_frame(&r, &ended))
+    /* Some programs leave out the byte that ends the file. */
+    while (skip_pixels(&r) && !(ended = r.at == file->size && !r.cut) && find_frame(&r, &ended))
         continue;
     return ended || refuse(&r, error);
 }

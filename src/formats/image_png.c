@@ -8,7 +8,7 @@
 #include "formats/binary.h"
 #include "formats/image_format.h"
 
-enum { SIGNATURE = 8, FIELD = 4, FRAME = 3 * FIELD, HEADER_SIZE = 13 };
+enum { SIGNATURE = 8, FIELD = 4, FRAME = 3 * FIELD, HEADER_SIZE = 13, COLOUR_TYPE = 25 };
 
 /* The first chunk is IHDR, which starts with the width and the height. */
 static bool read_size(gsc_image_file *file, GError **error) {
@@ -20,6 +20,7 @@ static bool read_size(gsc_image_file *file, GError **error) {
     if (!gsc_image_set_size(file, gsc_big_endian(width, FIELD),
                             gsc_big_endian(width + FIELD, FIELD), error))
         return false;
+    file->deep = stbi_is_16_bit_from_memory(file->bytes, (int)file->size);
     if (MAX(file->width, file->height) > 1 << 24) /* stb_image's limit */
         return gsc_image_refuse_feature(file, error, "a side of more than 2^24 pixels");
     return stbi_info_from_memory(file->bytes, (int)file->size, NULL, NULL, NULL) ||
@@ -50,11 +51,18 @@ bool gsc_png_survey(gsc_image_file *file, GError **error) {
 /* stb_image's own reason for a failure may be left over from another file. */
 bool gsc_png_decode(const gsc_image_file *file, gsc_image_need need, gsc_raster *raster,
                     GError **error) {
-    const gsc_channels channels = need.colour ? GSC_RGB_ALPHA : GSC_GREY_ALPHA;
+    /* Grey is made of deep colours only after they have been scaled. */
+    const gsc_channels channels = need.colour || (file->deep && file->bytes[COLOUR_TYPE] & 2)
+                                      ? GSC_RGB_ALPHA
+                                      : GSC_GREY_ALPHA;
     int width = 0, height = 0;
-    void *samples = stbi_load_16_from_memory(file->bytes, (int)file->size, &width, &height, NULL,
-                                             (int)channels);
-    *raster = (gsc_raster){samples, file->width, file->height, channels, .deep = true};
+    const int size = (int)file->size;
+    void *samples =
+        file->deep ? (void *)stbi_load_16_from_memory(file->bytes, size, &width, &height, NULL,
+                                                      (int)channels)
+                   : stbi_load_from_memory(file->bytes, size, &width, &height, NULL, (int)channels);
+    *raster = (gsc_raster){samples, file->width, file->height, channels,
+                           .type = file->deep ? GSC_UINT16 : GSC_UINT8};
     return samples || gsc_refuse(error, GSC_FAILURE_DATA,
                                  "%s: cannot decode the PNG image: its compressed pixels are "
                                  "invalid, or too large for the memory",

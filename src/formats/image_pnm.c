@@ -1,6 +1,8 @@
 /* PBM, PGM and PPM. libnetpbm handles errors for the whole process, so threads cannot share it.
  * The header is text: P and a digit, the width, the height and, except in a PBM, the value of
  * white. The samples follow as text after P1 to P3, and as bytes after P4 to P6. */
+#include <math.h>
+
 #include "formats/binary.h"
 #include "formats/image_format.h"
 
@@ -80,7 +82,7 @@ static bool read_sample(reader *r, size_t i, uint32_t *sample, GError **error) {
            gsc_image_refuse_damage(r->file, error, "a sample is above the header's largest value");
 }
 
-/* Stores each sample in whichever of `bytes` and `values` is not NULL. */
+/* Stores each sample in whichever of `bytes` and `values` is not NULL. Values run to 65535. */
 static bool read_samples(reader *r, uint8_t *bytes, float *values, GError **error) {
     for (size_t y = 0; y < r->height; y++, r->at += r->text ? 0 : row_size(r))
         for (size_t i = 0; i < (size_t)r->width * r->channels; i++) {
@@ -90,7 +92,7 @@ static bool read_samples(reader *r, uint8_t *bytes, float *values, GError **erro
             if (bytes)
                 *bytes++ = ((r->bits ? !sample : sample) * UINT8_MAX + r->white / 2) / r->white;
             if (values)
-                *values++ = (float)sample;
+                *values++ = (float)rint((double)sample * UINT16_MAX / r->white);
         }
     return true;
 }
@@ -99,6 +101,7 @@ bool gsc_pnm_survey(gsc_image_file *file, GError **error) {
     reader r = {.file = file};
     if (!read_header(&r, error) || !gsc_image_set_size(file, r.width, r.height, error))
         return false;
+    file->deep = sample_size(&r) > 1;
     if (!r.text)
         r.at += row_size(&r) * r.height;
     else if (!read_samples(&r, NULL, NULL, error))
@@ -117,13 +120,10 @@ bool gsc_pnm_decode(const gsc_image_file *file, gsc_image_need need G_GNUC_UNUSE
     reader r = {.file = file};
     if (!read_header(&r, error))
         return false;
-    *raster = (gsc_raster){.width = r.width, .height = r.height, .channels = r.channels};
-    if (sample_size(&r) == 1)
-        return gsc_raster_allocate(raster) ? read_samples(&r, raster->samples, NULL, error)
-                                           : gsc_image_refuse_memory(file, error);
-    g_autofree float *values = g_try_new(float, raster->width * raster->height * r.channels);
-    if (values && !read_samples(&r, NULL, values, error))
-        return false;
-    return (values && gsc_raster_from_values(raster, values, (float)r.white)) ||
-           gsc_image_refuse_memory(file, error);
+    *raster = (gsc_raster){NULL, r.width, r.height, r.channels,
+                           .type = file->deep ? GSC_FLOAT32 : GSC_UINT8};
+    if (!gsc_raster_allocate(raster))
+        return gsc_image_refuse_memory(file, error);
+    return file->deep ? read_samples(&r, NULL, raster->samples, error)
+                      : read_samples(&r, raster->samples, NULL, error);
 }

@@ -5,17 +5,13 @@
 
 #include "core/memory.h"
 
-static size_t pixel_size(const gsc_raster *raster) {
-    return raster->channels * (raster->deep ? sizeof(uint16_t) : 1);
-}
-
 void gsc_raster_clear(gsc_raster *raster) {
     free(raster->samples);
     *raster = (gsc_raster){0};
 }
 
 bool gsc_raster_allocate(gsc_raster *raster) {
-    raster->samples = calloc(raster->width * raster->height, pixel_size(raster));
+    raster->samples = calloc(raster->width * raster->height, gsc_raster_pixel_size(raster));
     return raster->samples != NULL;
 }
 
@@ -27,7 +23,8 @@ bool gsc_raster_turn_upright(gsc_raster *raster, int orientation) {
                    [6] = {false, true}, [7] = {true, true}, [8] = {true, false}};
     if (orientation < 2 || orientation > 8)
         return true;
-    const size_t columns = raster->width, rows = raster->height, size = pixel_size(raster);
+    const size_t columns = raster->width, rows = raster->height,
+                 size = gsc_raster_pixel_size(raster);
     const bool swap = gsc_orientation_swaps(orientation);
     char *upright = gsc_alloc(columns * rows, size);
     if (!upright)
@@ -48,12 +45,12 @@ bool gsc_raster_turn_upright(gsc_raster *raster, int orientation) {
 
 static inline unsigned sample_at(gsc_raster raster, size_t pixel, size_t channel) {
     const size_t at = raster.channels * pixel + channel;
-    return raster.deep ? ((const uint16_t *)raster.samples)[at]
-                       : ((const uint8_t *)raster.samples)[at];
+    return raster.type == GSC_UINT16 ? ((const uint16_t *)raster.samples)[at]
+                                     : ((const uint8_t *)raster.samples)[at];
 }
 
 static inline float full_scale(gsc_raster raster) {
-    return raster.deep ? UINT16_MAX : UINT8_MAX;
+    return raster.type == GSC_UINT16 ? UINT16_MAX : UINT8_MAX;
 }
 
 static inline float alpha_at(gsc_raster raster, size_t pixel) {
@@ -65,9 +62,12 @@ static inline float alpha_at(gsc_raster raster, size_t pixel) {
 static inline void fill_plane(gsc_raster raster, bool colour, size_t channel, float *plane) {
     const size_t count = raster.width * raster.height;
     const float scale = full_scale(raster);
+    const unsigned flip = raster.inverted ? (unsigned)scale : 0;
     if (colour || raster.channels < GSC_RGB)
         for (size_t i = 0; i < count; i++)
-            plane[i] = (float)sample_at(raster, i, raster.channels < GSC_RGB ? 0 : channel) / scale;
+            plane[i] =
+                (float)(sample_at(raster, i, raster.channels < GSC_RGB ? 0 : channel) ^ flip) /
+                scale;
     else
         for (size_t i = 0; i < count; i++)
             plane[i] = (float)((77 * sample_at(raster, i, 0) + 150 * sample_at(raster, i, 1) +

@@ -1,6 +1,8 @@
 /* The pixels that a decoder returns, and the way from them to levels between 0 and 1. */
 #pragma once
 
+#include <gsc/images.h>
+
 #include "features/image.h"
 #include "system/errors.h"
 
@@ -12,7 +14,8 @@ typedef struct {
     void *samples; /* from malloc */
     size_t width, height;
     gsc_channels channels;
-    bool deep;          /* a sample is a uint16_t, and not a uint8_t */
+    gsc_value_type type;
+    bool inverted;      /* grey runs from white to black */
     bool premultiplied; /* the colours have been multiplied by alpha */
 } gsc_raster;
 
@@ -23,10 +26,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_raster, gsc_raster_clear)
  * out, as do the functions below. */
 bool gsc_raster_allocate(gsc_raster *raster);
 
-/* Allocates deep samples and fills them from measurements, in which `white` is the brightest
- * possible value. If `white` is 0, it is inferred. A picture that would be too faint to see is
- * stretched, and missing values are black. */
-bool gsc_raster_from_values(gsc_raster *raster, const float *values, float white);
+static inline float gsc_value_at(gsc_value_type type, const void *values, size_t index) {
+    if (type == GSC_FLOAT32)
+        return ((const float *)values)[index];
+    return type == GSC_UINT16 ? (float)((const uint16_t *)values)[index]
+                              : (float)((const uint8_t *)values)[index];
+}
+
+static inline size_t gsc_raster_pixel_size(const gsc_raster *raster) {
+    return (size_t)raster->channels * (raster->type == GSC_FLOAT32  ? 4
+                                       : raster->type == GSC_UINT16 ? 2
+                                                                    : 1);
+}
 
 /* Whether an EXIF orientation swaps the width and the height. */
 static inline bool gsc_orientation_swaps(int orientation) {
@@ -35,6 +46,6 @@ static inline bool gsc_orientation_swaps(int orientation) {
 
 bool gsc_raster_turn_upright(gsc_raster *raster, int orientation);
 
-/* Makes an image of the raster's size. Transparent pixels show white, unless that would hide the
- * picture. */
+/* Makes an image of the raster's size from integer samples. Transparent pixels show white, unless
+ * that would hide the picture. */
 bool gsc_raster_to_image(const gsc_raster *raster, bool colour, gsc_image *image);

@@ -1,7 +1,8 @@
 /* TIFF, through libtiff. Its one call for a whole picture keeps only the top 8 bits of a sample,
  * refuses floats and takes any fourth band for alpha. So grey and RGB samples are read as they are
- * stored, and that call serves the other kinds: palettes, fewer than 8 bits, YCbCr, CMYK and Lab.
+ * stored, and that call serves the other kinds: palettes, fewer than 8 bits, YCbCr and CMYK.
  */
+#include <math.h>
 #include <string.h>
 
 #include <zlib.h>
@@ -74,12 +75,13 @@ static const char *colour_model(layout l) {
     return l.photometric < G_N_ELEMENTS(names) ? names[l.photometric] : "Lab or other";
 }
 
-/* libtiff would drop the alpha of these kinds. */
+/* libtiff would drop the alpha of these kinds, and turn the white of Lab yellow. */
 static bool check_other(const gsc_tiff *source, layout l, GError **error) {
     char reason[MESSAGE_SIZE] = "";
     TIFFRGBAImage image;
     const bool has_alpha = l.channels == GSC_GREY_ALPHA || l.channels == GSC_RGB_ALPHA;
-    if (has_alpha || l.bands > BAND_LIMIT || !TIFFRGBAImageBegin(&image, source->tiff, 1, reason))
+    if (has_alpha || l.photometric > PHOTOMETRIC_YCBCR || l.bands > BAND_LIMIT ||
+        !TIFFRGBAImageBegin(&image, source->tiff, 1, reason))
         return gsc_image_refuse_feature(source->file, error, "%s pixels of %d x %d bits%s",
                                         colour_model(l), l.bands, l.bits,
                                         has_alpha ? " that include alpha" : "");
@@ -120,6 +122,7 @@ bool gsc_tiff_survey(gsc_image_file *file, GError **error) {
     if (long_tag(source.tiff, TIFFTAG_IMAGEDEPTH, 1) > 1)
         return gsc_image_refuse_feature(file, error, "a volume of several slices");
     const layout l = layout_of(source.tiff);
+    file->deep = l.plain && (l.bits > 8 || l.format == SAMPLEFORMAT_INT);
     return (l.plain ? check_plain(file, l, error) : check_other(&source, l, error)) &&
            check_blocks(&source, l, error);
 }
@@ -183,6 +186,18 @@ static bool read_blocks(gsc_tiff *source, layout l, uint8_t *samples, GError **e
     return true;
 }
 
+/* The value that GDAL's tag declares missing, or NaN. Only some versions of libtiff know the tag.
+ */
+static float no_data_of(TIFF *tiff) {
+    const TIFFField *field = TIFFFindField(tiff, TIFFTAG_GDAL_NODATA, TIFF_ASCII);
+    const char *text = NULL;
+    if (field && TIFFFieldPassCount(field))
+        TIFFGetField(tiff, TIFFTAG_GDAL_NODATA, &(uint32_t){0}, &text);
+    else if (field)
+        TIFFGetField(tiff, TIFFTAG_GDAL_NODATA, &text);
+    return text && *text ? (float)g_ascii_strtod(text, NULL) : NAN;
+}
+
 /* libtiff returns samples in this machine's byte order. */
 static bool read_measurements(gsc_tiff *source, layout l, gsc_raster *raster, GError **error) {
     static const gsc_binary_kind kinds[SAMPLEFORMAT_VOID + 1] = {
@@ -192,33 +207,23 @@ static bool read_measurements(gsc_tiff *source, layout l, gsc_raster *raster, GE
     g_autofree uint8_t *samples = g_try_malloc_n(count, type.size);
     if (!read_blocks(source, l, samples, error))
         return false;
-    g_autofree float *values = g_try_new(float, count);
-    if (values)
-        gsc_binary_to_floats(type, samples, count, values);
-    return (values && gsc_raster_from_values(raster, values, 0)) ||
-           gsc_image_refuse_memory(source->file, error);
-}
-
-static void invert_grey(gsc_raster *raster) {
-    for (size_t i = 0; i < raster->width * raster->height; i++)
-        if (raster->deep)
-            ((uint16_t *)raster->samples)[i * raster->channels] ^= UINT16_MAX;
-        else
-            ((uint8_t *)raster->samples)[i * raster->channels] ^= UINT8_MAX;
+    float *values = raster->samples;
+    gsc_binary_to_floats(type, samples, count, values);
+    const float no_data = no_data_of(source->tiff);
+    for (size_t i = 0; i < count; i++)
+        values[i] = values[i] == no_data ? NAN : values[i];
+    return true;
 }
 
 static bool read_plain(gsc_tiff *source, layout l, gsc_raster *raster, GError **error) {
     raster->channels = l.channels;
+    raster->type = source->file->deep ? GSC_FLOAT32 : GSC_UINT8;
+    raster->inverted = l.photometric == PHOTOMETRIC_MINISWHITE;
     raster->premultiplied = l.premultiplied;
-    const bool is_measured = l.bits > 8 || l.format == SAMPLEFORMAT_INT;
-    if (!is_measured && !gsc_raster_allocate(raster))
+    if (!gsc_raster_allocate(raster))
         return gsc_image_refuse_memory(source->file, error);
-    if (is_measured ? !read_measurements(source, l, raster, error)
-                    : !read_blocks(source, l, raster->samples, error))
-        return false;
-    if (l.photometric == PHOTOMETRIC_MINISWHITE)
-        invert_grey(raster);
-    return true;
+    return source->file->deep ? read_measurements(source, l, raster, error)
+                              : read_blocks(source, l, raster->samples, error);
 }
 
 /* Asked for the file's own orientation, libtiff leaves the pixels as they are stored. It packs each

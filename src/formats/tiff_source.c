@@ -52,8 +52,9 @@ static G_GNUC_PRINTF(4, 0) int hear_error(TIFF *tiff G_GNUC_UNUSED, void *handle
  * up, apart from these remarks on old or unusual ways of writing a whole picture. */
 static G_GNUC_PRINTF(4, 0) int hear_warning(TIFF *tiff, void *handle, const char *module,
                                             const char *format, va_list arguments) {
-    static const char *const harmless[] = {"Old-style LZW", "old-style JPEG", "progressive",
-                                           "JPEG strip size exceeds", "Subsampling"};
+    static const char *const harmless[] = {"Old-style LZW", "old-style JPEG",
+                                           "progressive",   "JPEG strip size exceeds",
+                                           "Subsampling",   "8-bit colormap"};
     for (size_t i = 0; i < G_N_ELEMENTS(harmless); i++)
         if (strstr(format, harmless[i]))
             return 1;
@@ -66,6 +67,18 @@ static bool is_picture(TIFF *tiff) {
     return !(type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
 }
 
+/* ImageJ and tifffile can put a stack's other frames after the first, with no directories. A frame
+ * that was saved alone may still have the stack's description. */
+static bool hides_frames(const gsc_tiff *source) {
+    const char *text = "";
+    uint32_t height = 0;
+    TIFFGetField(source->tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
+    TIFFGetField(source->tiff, TIFFTAG_IMAGELENGTH, &height);
+    return g_regex_match_simple("(?s)^ImageJ=.*\\simages=(?!1\\b)|^{.*\"truncated\": true", text,
+                                G_REGEX_RAW, 0) &&
+           source->file->size / 2 >= TIFFScanlineSize64(source->tiff) * height;
+}
+
 static bool find_picture(gsc_tiff *source, GError **error) {
     tdir_t pictures = 0, picture = 0;
     for (tdir_t i = 0;; i++) {
@@ -73,7 +86,7 @@ static bool find_picture(gsc_tiff *source, GError **error) {
             pictures++;
             picture = i;
         }
-        if (pictures > 1 || i == DIRECTORY_LIMIT)
+        if (pictures > 1 || hides_frames(source) || i == DIRECTORY_LIMIT)
             return gsc_image_refuse_feature(source->file, error, "more than one page");
         if (TIFFLastDirectory(source->tiff))
             break;

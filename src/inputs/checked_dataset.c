@@ -54,6 +54,7 @@ void gsc_checked_clear(gsc_checked_dataset *checked) {
     g_free(checked->path);
     g_free(checked->paths);
     g_free(checked->hashes);
+    g_free(checked->levels);
     *checked = (gsc_checked_dataset){0};
 }
 
@@ -109,6 +110,7 @@ static void admit(gsc_checked_dataset *checked, const gsc_context *context,
             continue;
         }
         checked->hashes[checked->count++] = file->hash;
+        checked->deep[item->split] |= file->deep;
         *side = gsc_max(*side, gsc_max(file->width, file->height));
     }
     gsc_dataset_reassign(checked->dataset, splits);
@@ -160,10 +162,25 @@ bool gsc_checked_extend(gsc_checked_dataset *checked, const gsc_context *context
     return true;
 }
 
-bool gsc_checked_complete(gsc_checked_dataset *checked, const gsc_context *context G_GNUC_UNUSED,
+static bool find_scale(gsc_checked_dataset *checked, const gsc_context *context, gsc_config *config,
+                       GError **error) {
+    const gsc_image_list train = gsc_checked_images(checked, GSC_SPLIT_TRAIN);
+    gsc_pixel_scale *scale = &config->image.scale;
+    const bool measures = checked->deep[GSC_SPLIT_TRAIN] && !checked->levels;
+    if ((measures && !(checked->levels = gsc_measure_images(context, train, error))) ||
+        !gsc_pixel_scale_find(scale, config->image.white, checked->levels, train.paths,
+                              checked->levels ? train.count : 0, error))
+        return false;
+    if (measures)
+        gsc_say(context, "in images that are not 8-bit, %g is black and %g is white (image.white)",
+                scale->black, scale->white);
+    return true;
+}
+
+bool gsc_checked_complete(gsc_checked_dataset *checked, const gsc_context *context,
                           gsc_config *config, GError **error) {
     if (gsc_config_reads_images(config))
-        return true;
+        return find_scale(checked, context, config, error);
     const size_t asked = config->descriptor.size, found = checked->descriptor_size;
     config->descriptor.size = found;
     if (asked && asked != found)

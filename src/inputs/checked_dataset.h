@@ -18,6 +18,8 @@ struct gsc_checked_dataset {
     size_t count;
     size_t longest_side[GSC_SPLIT_COUNT]; /* among a checked split's images */
     bool decoded[GSC_SPLIT_COUNT];
+    bool deep[GSC_SPLIT_COUNT];   /* some image of a checked split is */
+    gsc_levels *levels;           /* of the training images, once they are needed */
     size_t descriptor_size;       /* of the arrays, for descriptor.type npy */
     json_t *skipped;              /* each unreadable file's "id", "split" and "reason" */
     gsc_checked_dataset *variant; /* the same data set under other such keys */
@@ -37,7 +39,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_checked_dataset, gsc_checked_clear)
 bool gsc_checked_extend(gsc_checked_dataset *checked, const gsc_context *context, gsc_split last,
                         GError **error);
 
-/* Sets the keys that the config leaves to the checked training files. */
+/* Sets what the config leaves to the checked training files: the scale of their pixels, or the size
+ * of their descriptors. */
 bool gsc_checked_complete(gsc_checked_dataset *checked, const gsc_context *context,
                           gsc_config *config, GError **error);
 

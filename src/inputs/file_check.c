@@ -34,7 +34,7 @@ static void inspect_image(const char *path, bool decode, gsc_checked_file *file)
         (decode && !gsc_image_verify(&image, &blank, &file->fault)))
         return;
     *file = (gsc_checked_file){gsc_hash_bytes(image.bytes, image.size), image.width, image.height,
-                               .blank = blank};
+                               .blank = blank, .deep = image.deep};
 }
 
 gsc_file_check gsc_check_files(const gsc_context *context, const gsc_config *config,
@@ -50,6 +50,23 @@ gsc_file_check gsc_check_files(const gsc_context *context, const gsc_config *con
         gsc_progress_count(&progress, NULL);
     }
     return (gsc_file_check){paths, files, count, progress};
+}
+
+gsc_levels *gsc_measure_images(const gsc_context *context, gsc_image_list images, GError **error) {
+    g_autofree gsc_levels *levels = g_new0(gsc_levels, images.count + 1);
+    gsc_progress progress = gsc_progress_start(context, "check", images.count);
+#pragma omp parallel num_threads(context->threads)
+    for (size_t i; gsc_progress_next(&progress, &i);) {
+        const gsc_input image =
+            images.inputs ? images.inputs[i] : (gsc_input){.path = images.paths[i]};
+        GError *failure = NULL;
+        if (!gsc_image_measure(&image, images.hashes ? &images.hashes[i] : NULL, &levels[i],
+                               &failure) &&
+            !image.path)
+            g_prefix_error(&failure, "%s: ", images.paths[i]);
+        gsc_progress_count(&progress, failure);
+    }
+    return gsc_progress_end(&progress, error) ? g_steal_pointer(&levels) : NULL;
 }
 
 void gsc_file_check_take_faults(gsc_file_check *check, gsc_problems *problems) {

@@ -22,6 +22,7 @@ typedef struct {
     size_t width, height;         /* in pixels as stored, or an array's columns and rows */
     size_t map_height, map_width; /* of a feature map, whose product is `height`; otherwise 0 */
     bool blank;                   /* the image was decoded, and has one colour all over */
+    bool deep;                    /* as in gsc_image_file */
     GError *fault;                /* why the file cannot be used, or NULL */
 } gsc_checked_file;
 
@@ -40,6 +41,9 @@ typedef struct {
  * set; without that, damage inside its compressed pixels goes unseen. It borrows `paths`. */
 gsc_file_check gsc_check_files(const gsc_context *context, const gsc_config *config,
                                const char *const *paths, size_t count, bool decode);
+
+/* Returns the levels of each of these checked images, or NULL on failure. The caller frees them. */
+gsc_levels *gsc_measure_images(const gsc_context *context, gsc_image_list images, GError **error);
 
 /* Moves the faults to `problems`. */
 void gsc_file_check_take_faults(gsc_file_check *check, gsc_problems *problems);

@@ -60,7 +60,7 @@ static bool load_pixels(gsc_descriptor_stream *s, const char *path, const gsc_ha
     if (array) {
         if (gsc_array_check(array, true, &s->failure)) {
             *side = gsc_described_side(s->options, array->shape[1], array->shape[0]);
-            gsc_image_from_array(array, colour, *side, image, &s->failure);
+            gsc_image_from_array(array, s->options->scale, colour, *side, image, &s->failure);
         }
         g_prefix_error(&s->failure, "%s: ", path);
         return !s->failure;
@@ -69,7 +69,7 @@ static bool load_pixels(gsc_descriptor_stream *s, const char *path, const gsc_ha
     if (!gsc_image_open(&file, path, hash, &s->failure))
         return false;
     *side = gsc_described_side(s->options, file.width, file.height);
-    return gsc_image_decode(&file, colour, *side, image, &s->failure);
+    return gsc_image_decode(&file, s->options->scale, colour, *side, image, &s->failure);
 }
 
 static bool describe_image(gsc_descriptor_stream *s, const char *path, const gsc_hash *hash) {

@@ -46,6 +46,7 @@ void gsc_model_assemble(gsc_array_set *arrays, const gsc_config *config,
     if (gamma)
         gsc_array_set_note(arrays, "found_gamma", json_incref(gamma));
     gsc_array_set_note(arrays, "config", settings);
+    gsc_array_set_note(arrays, "pixels", gsc_config_scale(config));
 }
 
 bool gsc_model_write(const char *folder, const gsc_config *config, const gsc_array_set *vocabulary,
@@ -106,6 +107,8 @@ bool gsc_model_prepare(gsc_model *model, GError **error) {
     json_t *settings = json_object_get(model->arrays.metadata, "config");
     model->config = gsc_config_defaults();
     return gsc_config_from_json(&model->config, settings, error) &&
+           gsc_config_set_scale(&model->config, json_object_get(model->arrays.metadata, "pixels"),
+                                error) &&
            gsc_config_check(&model->config, error) && read_classes(model, error) &&
            prepare(model, error);
 }

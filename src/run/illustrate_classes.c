@@ -124,11 +124,12 @@ static json_t *class_of(ranked_class c, double sd) {
     return class;
 }
 
-static char *thumbnail_of(const char *path, const gsc_hash *hash, GError **error) {
+static char *thumbnail_of(const char *path, const gsc_hash *hash, gsc_pixel_scale scale,
+                          GError **error) {
     g_auto(gsc_picture) picture = {0};
     g_auto(gsc_image_file) file = {0};
     if (!gsc_image_open(&file, path, hash, error) ||
-        !gsc_image_decode_picture(&file, THUMBNAIL_SIDE, &picture, error))
+        !gsc_image_decode_picture(&file, scale, THUMBNAIL_SIDE, &picture, error))
         return NULL;
     const gsc_window whole = {0, 0, picture.width, picture.height};
     return gsc_thumbnail_jpeg(picture, whole, THUMBNAIL_SIDE, error);
@@ -143,7 +144,9 @@ static bool add_thumbnails(const gsc_scored_split *scored, const bool *shown, js
 #pragma omp parallel num_threads(scored->context->threads)
     for (size_t i; gsc_progress_next(&progress, &i);) {
         GError *failure = NULL;
-        texts[i] = shown[i] ? thumbnail_of(images.paths[i], &images.hashes[i], &failure) : NULL;
+        texts[i] = shown[i]
+                       ? thumbnail_of(images.paths[i], &images.hashes[i], scored->scale, &failure)
+                       : NULL;
         gsc_progress_count(&progress, failure);
     }
 

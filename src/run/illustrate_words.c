@@ -128,7 +128,7 @@ static bool cut_patches(const search *s, size_t image, const gsc_describe_option
     if (!gsc_image_open(&file, s->paths[image], &s->hashes[image], error))
         return false;
     const size_t side = gsc_described_side(options, file.width, file.height);
-    if (!gsc_image_decode_picture(&file, side, &picture, error))
+    if (!gsc_image_decode_picture(&file, options->scale, side, &picture, error))
         return false;
     for (size_t j = 0; j < s->words.rows; j++) {
         const offer *o = &s->offers[image * s->words.rows + j];

@@ -18,8 +18,9 @@ static bool make(const gsc_run *run, gsc_array_set *output, GError **error) {
                              plan->context->kernel, error))
         return false;
     /* Figure 3 needs the use of words, so a failure of the thumbnails does not stop it. */
-    const gsc_scored_split scored =
+    gsc_scored_split scored =
         gsc_scored_split_of(plan->context, plan->checked, GSC_SPLIT_TEST, scores);
+    scored.scale = plan->config.image.scale;
     const bool shown = gsc_illustrate_classes(&scored, details, error);
     if (!encoder.coder)
         return shown;

@@ -64,7 +64,8 @@ static void add_source(json_t *sources, const char *name, gsc_hash hash) {
     json_object_set_new(sources, name, json_string(hash.hex));
 }
 
-/* image.max_side counts only where it scales something. */
+/* image.max_side counts only where it scales something, and the scale of pixels only for deep
+ * images. */
 static void add_images(const gsc_plan *plan, gsc_split split, json_t *sources) {
     add_source(sources, "images", gsc_hash_images(gsc_checked_images(plan->checked, split)));
     const gsc_describe_options options = gsc_describe_options_of(&plan->config);
@@ -72,6 +73,8 @@ static void add_images(const gsc_plan *plan, gsc_split split, json_t *sources) {
     if (options.images && !options.resize &&
         gsc_described_side(&options, longest, longest) < longest)
         json_object_set_new(sources, "scaled to", gsc_json_size(options.max_side));
+    if (plan->checked->deep[split])
+        json_object_set_new(sources, "pixels", gsc_config_scale(&plan->config));
 }
 
 static void add_labels(const gsc_plan *plan, gsc_split split, json_t *sources) {

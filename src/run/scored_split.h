@@ -11,9 +11,10 @@ typedef struct {
     const char *root; /* the data set's path */
     gsc_split split;
     gsc_view scores;
-    gsc_image_list files; /* the split's, checked; or none if they are not at hand */
-    bool has_pictures;    /* the files are images */
-    json_t *calibration;  /* of the scores, or NULL; see evaluation.h */
+    gsc_image_list files;  /* the split's, checked; or none if they are not at hand */
+    bool has_pictures;     /* the files are images */
+    json_t *calibration;   /* of the scores, or NULL; see evaluation.h */
+    gsc_pixel_scale scale; /* of the model; without one, each picture has its own */
 } gsc_scored_split;
 
 gsc_scored_split gsc_scored_split_of(const gsc_context *context, const gsc_checked_dataset *checked,

@@ -18,7 +18,8 @@ bool fuzz(const char *bytes, size_t size) {
         !verdict(gsc_image_verify(&file, &blank, &error), &error))
         return false;
     g_auto(gsc_image) image = {0};
-    if (!verdict(gsc_image_decode(&file, true, MAX(file.width, file.height), &image, &error),
+    if (!verdict(gsc_image_decode(&file, (gsc_pixel_scale){0}, true, MAX(file.width, file.height),
+                                  &image, &error),
                  &error))
         return false;
     g_assert_cmpuint(image.width * image.height, ==, file.width * file.height);

@@ -91,7 +91,7 @@ def test_models_and_features_give_a_runs_own_numbers(
     keys = {**SMALL, **keys}
     run = gsc.run("group-image", {"dataset.path": photos, **keys}, output=tmp_path, cache=cache)
     split = pd.read_csv(tmp_path / "split.csv")
-    split = split.assign(file=[photos / path for path in split.path])
+    split = split.assign(file=[tmp_path / path for path in split.path])
     train, test = split[split.split == "train"], split[split.split == "test"]
 
     model = pickle.loads(pickle.dumps(gsc.Model.load(run)))
@@ -173,10 +173,10 @@ def test_descriptors_in_memory_are_read_as_their_files(tmp_path: Path) -> None:
         ([RGB[:0]], ValueError, "image 0: the shape is 0 x 72 x 3"),
         ([RGB[None]], ValueError, "2 or 3 dimensions"),
         ([RGB * np.nan], ValueError, "image 0: the pixels hold NaN"),
-        ([(RGB - 128.0) / 60], ValueError, "scale them to run from 0 to 1"),
-        ([RGB / 60], ValueError, "scale them to run from 0 to 1"),
-        ([RGB * 1e4], ValueError, "scale them to run from 0 to 1"),
-        ([RGB.astype(int) - 128], ValueError, "outside 0 to 65535"),
+        ([(RGB - 128.0) / 60], ValueError, "scale them to match"),
+        ([RGB / 60], ValueError, "scale them to match"),
+        ([RGB * 1e4], ValueError, "scale them to match"),
+        ([RGB.astype(int) - 128], ValueError, "run from -120 to 127"),
     ],
     ids=lambda value: value if isinstance(value, str) and value.isprintable() else "",
 )

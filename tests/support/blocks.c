@@ -20,10 +20,18 @@ char *image_save(const char *folder, const void *bytes, size_t size) {
     return g_build_filename(folder, "photo.jpg", NULL);
 }
 
+bool image_read(const char *path, gsc_image *image, GError **error) {
+    *image = (gsc_image){0};
+    g_auto(gsc_image_file) file = {0};
+    return gsc_image_open(&file, path, NULL, error) &&
+           gsc_image_decode(&file, (gsc_pixel_scale){0}, false, MAX(file.width, file.height), image,
+                            error);
+}
+
 gsc_image image_in_grey(const char *folder, const GByteArray *file) {
     g_autofree char *path = image_save(folder, file->data, file->len);
     gsc_image image;
-    assert_true(gsc_image_read(path, &image, NULL));
+    assert_true(image_read(path, &image, NULL));
     return image;
 }
 
@@ -32,7 +40,8 @@ gsc_image image_in_colour(const char *folder, const GByteArray *file) {
     gsc_image image;
     g_auto(gsc_image_file) opened = {0};
     assert_true(gsc_image_open(&opened, path, NULL, NULL));
-    assert_true(gsc_image_decode(&opened, true, MAX(opened.width, opened.height), &image, NULL));
+    assert_true(gsc_image_decode(&opened, (gsc_pixel_scale){0}, true,
+                                 MAX(opened.width, opened.height), &image, NULL));
     assert_true(image.colour);
     return image;
 }
@@ -62,7 +71,7 @@ void assert_image_refused(const char *folder, const void *bytes, size_t size, co
     GError *error = NULL;
     assert_false(gsc_image_open(&file, path, NULL, &error));
     assert_says(error, path, cause);
-    assert_false(gsc_image_read(path, &image, &error));
+    assert_false(image_read(path, &image, &error));
     assert_says(error, path, cause);
     assert_null(image.pixels);
 }
@@ -76,7 +85,7 @@ void assert_undecodable(const char *folder, const GByteArray *file, const char *
     g_autofree char *path = image_save(folder, file->data, file->len);
     gsc_image image;
     GError *error = NULL;
-    assert_false(gsc_image_read(path, &image, &error));
+    assert_false(image_read(path, &image, &error));
     assert_says(error, path, cause);
     assert_null(image.pixels);
 }

@@ -26,6 +26,9 @@ void append_little(GByteArray *file, uint32_t value, size_t size);
 /* Writes the bytes as photo.jpg, whatever their format, and returns its path. */
 char *image_save(const char *folder, const void *bytes, size_t size);
 
+/* Opens a file and decodes it in grey, at its own size. */
+bool image_read(const char *path, gsc_image *image, GError **error);
+
 gsc_image image_in_grey(const char *folder, const GByteArray *file);
 gsc_image image_in_colour(const char *folder, const GByteArray *file);
 

@@ -48,6 +48,7 @@ gsc_picture picture_read(const char *path) {
     g_auto(gsc_image_file) file = {0};
     gsc_picture picture = {0};
     assert_true(gsc_image_open(&file, path, NULL, NULL));
-    assert_true(gsc_image_decode_picture(&file, MAX(file.width, file.height), &picture, NULL));
+    assert_true(gsc_image_decode_picture(&file, (gsc_pixel_scale){0}, MAX(file.width, file.height),
+                                         &picture, NULL));
     return picture;
 }
