@@ -101,8 +101,8 @@ static void the_model_alone_gives_the_runs_scores(void **state) {
     }
     file_damage(*state, "o/model/words.npy");
     program_fails(*state, 1, "code X.npy --model o/model", "words.npy: damaged");
-    folder_write(*state, "o/model/model.json", "{\"format\": 2}", -1);
-    program_fails(*state, 1, "code X.npy --model o", "model.json: its format is version 2");
+    folder_write(*state, "o/model/model.json", "{\"format\": 3}", -1);
+    program_fails(*state, 1, "code X.npy --model o", "model.json: its format is version 3");
 }
 
 static void mistakes_get_a_message_and_a_status(void **state) {
@@ -151,9 +151,11 @@ static void help_and_version_are_shown(void **state) {
     assert_contains(version, gsc_version());
 }
 
-/* These fields of a result depend on the machine, or on exactly where the solver stops. */
-static const char *const unstable[] = {"version",           "stages",    "kernel",   "threads",
-                                       "peak_memory_bytes", "worst_gap", "nonzeros", NULL};
+/* These fields of a result depend on the machine, on exactly where the solver stops, or on how a
+ * tie is broken. */
+static const char *const unstable[] = {
+    "version",   "stages",   "kernel", "threads", "peak_memory_bytes",
+    "worst_gap", "nonzeros", "c",      NULL};
 
 /* `found` has all that `wanted` has, with real numbers within 1%. It may have more fields. */
 static void assert_holds(const json_t *found, const json_t *wanted, const char *name) {

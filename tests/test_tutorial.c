@@ -68,7 +68,8 @@ static void the_tutorial_leads_to_a_model_and_its_report(void **state) {
     assert_contains(out, "No problems.");
     assert_contains(out, "Best by val mAP");
     for (size_t c = 0; c < GRATINGS_CLASSES; c++) {
-        g_autofree char *pattern = g_strdup_printf("^new/%s.jpg\n +\\S+ +(\\w+)$", classes[c]);
+        g_autofree char *pattern =
+            g_strdup_printf("^new/%s.jpg\n +\\S+ +\\S+%% +(\\w+)$", classes[c]);
         g_autoptr(GPtrArray) best = matches_of(out, pattern);
         assert_int_equal(best->len, 1);
         assert_string_equal(best->pdata[0], classes[c]);

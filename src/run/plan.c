@@ -53,7 +53,7 @@ static void add_steps(gsc_plan *plan) {
         add(plan,
             (gsc_step){"classify", GSC_STAGE_CLASSIFY, reads_val ? GSC_SPLIT_VAL : GSC_SPLIT_TRAIN,
                        .version = 5, GSC_READS_LABELS | GSC_READS_TRAIN_LABELS,
-                       words | train | val | compression});
+                       (plan->config.svm.folds ? words : 0) | train | val | compression});
     const unsigned test = add_encode(plan, "encode test", GSC_SPLIT_TEST, words);
     add(plan,
         (gsc_step){"score", GSC_STAGE_SCORE, GSC_SPLIT_TEST, .version = 5,

@@ -33,7 +33,7 @@ static gsc_hash lasting_hash(const char *path) {
                                           "files",   "report_files"};
     gsc_hash hash = {""};
     g_autoptr(json_t) metadata =
-        g_str_has_suffix(path, ".json") ? gsc_json_read(path, 1, NULL) : NULL;
+        g_str_has_suffix(path, ".json") ? gsc_json_read(path, 2, NULL) : NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(passing); i++)
         json_object_del(metadata, passing[i]);
     if (metadata)
