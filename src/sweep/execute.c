@@ -1,7 +1,9 @@
 /* Runs a sweep's points in batches. The points of a batch have the same descriptors. Each learns
- * its words, they share one pass over the images, and then each is scored and written. */
+ * its words, they share one pass over the images, and then several at a time are scored and
+ * written, since much of that work cannot be split among threads. */
 #include "run/result.h"
 #include "sweep/sweep.h"
+#include "sweep/wave.h"
 
 /* Larger batches would save little more, and would delay the first results. */
 enum { BATCH_POINTS = 8 };
@@ -55,14 +57,23 @@ static void finish_batch(execution *x) {
         for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
             gsc_runs_share_pass(x->runs, x->count, split);
     }
-    for (size_t i = 0; i < x->count; i++) {
-        const gsc_point *point = gsc_sweep_point(x->sweep, x->points[i]);
-        g_autoptr(GError) failure = NULL;
-        if (x->announced != x->points[i])
-            announce(x, x->points[i], "");
-        if (avoids_failures(x, &point->plan, &failure) && gsc_run_execute(x->runs[i], &failure))
-            gsc_point_write(point, x->runs[i], &failure);
-        close_run(x, point, x->runs[i], failure);
+    for (size_t first = 0, end = 0; first < x->count; first = end) {
+        gsc_wave_member wave[BATCH_POINTS] = {0};
+        end = first + gsc_wave_size(x->runs + first, x->count - first);
+        for (size_t i = first; i < end; i++) {
+            wave[i - first] = (gsc_wave_member){.point = *gsc_sweep_point(x->sweep, x->points[i]),
+                                                .run = x->runs[i]};
+            avoids_failures(x, x->runs[i]->plan, &wave[i - first].failure);
+        }
+        if (x->announced != x->points[first])
+            announce(x, x->points[first], "");
+        gsc_wave_start(wave, end - first);
+        for (size_t i = first; i < end; i++) {
+            if (i > first)
+                announce(x, x->points[i], "");
+            g_autoptr(GError) failure = gsc_wave_join(&wave[i - first], x->sweep->context);
+            close_run(x, gsc_sweep_point(x->sweep, x->points[i]), x->runs[i], failure);
+        }
     }
     x->count = 0;
 }
