@@ -7,6 +7,7 @@
 #include "formats/result_files.h"
 #include "inputs/label_check.h"
 #include "kernels/cpu.h"
+#include "model/encoder.h"
 #include "run/illustrations.h"
 
 json_t *gsc_result_new(void) {
@@ -134,6 +135,33 @@ static json_t *data_hashes(const gsc_plan *plan) {
     return hashes;
 }
 
+/* They tell a report which images a run on arrays read. Those of test are in "bootstrap". */
+static json_t *id_hashes(const gsc_plan *plan) {
+    json_t *hashes = json_object();
+    const gsc_split last = MIN(plan->steps[plan->count - 1].split, GSC_SPLIT_VAL);
+    for (gsc_split split = GSC_SPLIT_TRAIN; split <= last; split++) {
+        const gsc_hash parts[] = {gsc_hash_ids(plan->checked->dataset, split),
+                                  gsc_hash_labels(plan->checked->dataset, split)};
+        const gsc_hash hash = gsc_hash_bytes(parts, sizeof parts);
+        json_object_set_new(hashes, gsc_split_name(split), json_string(hash.hex));
+    }
+    return hashes;
+}
+
+/* The encoder's share of a version stands apart, so that those of any two methods can be compared.
+ */
+static json_t *versions_of(const gsc_plan *plan) {
+    const gsc_encoder_traits *traits = gsc_traits_of(&plan->config);
+    const int own = gsc_encoder_kinds[traits->id]->version;
+    json_t *versions = json_pack("{s+i}", traits->name, " encoder", own);
+    for (const gsc_step *step = plan->steps; step < plan->steps + plan->count; step++) {
+        const bool shared = step->stage == GSC_STAGE_DICTIONARY || step->stage == GSC_STAGE_ENCODE;
+        json_object_set_new(versions, gsc_stage_names[step->stage],
+                            json_integer(step->version - (shared ? own : 0)));
+    }
+    return versions;
+}
+
 static size_t peak_memory(void) {
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
@@ -161,6 +189,8 @@ json_t *gsc_result_of(gsc_run *run) {
     json_object_set_new(result, "config", gsc_config_to_json(&plan->config));
     json_object_set_new(result, "in_effect", gsc_config_in_effect(&plan->config));
     json_object_set_new(result, "data", data_hashes(plan));
+    json_object_set_new(result, "ids", id_hashes(plan));
+    json_object_set_new(result, "versions", versions_of(plan));
     return result;
 }
 

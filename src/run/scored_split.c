@@ -21,7 +21,8 @@ gsc_scored_split gsc_scored_split_of(const gsc_context *context, const gsc_check
                               .has_pictures = gsc_config_reads_images(&checked->config)};
 }
 
-/* Raise the scheme whenever gsc_bootstrap_weights would draw other resamples. */
+/* Reports pair the resamples of any two results on the same images. If gsc_bootstrap_weights would
+ * draw others, raise the scheme, and store it where src/results/estimate.c can check it. */
 enum { SCHEME = 1 };
 
 static bool add_resamples(json_t *bootstrap, gsc_metric metric, gsc_view scores,
@@ -77,6 +78,8 @@ json_t *gsc_scored_result(const gsc_scored_split *scored, gsc_metric metric, GEr
     if (scored->files.count) {
         const gsc_hash hash = gsc_hash_split(dataset, scored->split, scored->files);
         json_object_set_new(result, "data", json_pack("{ss}", "test", hash.hex));
+        if (!scored->has_pictures)
+            json_object_set_new(result, "arrays", json_true());
     }
     return result;
 }
