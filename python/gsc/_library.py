@@ -19,7 +19,25 @@ from ctypes import (
 )
 from typing import Any
 
-lib = ctypes.CDLL(os.path.join(os.path.dirname(os.path.abspath(__file__)), "lib", "libgsc.so.1"))
+import numpy as np  # noqa: F401 - If it shares OpenBLAS, it loads that first, with its threads.
+
+
+def _load() -> ctypes.CDLL:
+    """OpenBLAS would start a pool that libgsc never uses, and that hangs under `ulimit -v`."""
+    name = "OPENBLAS_NUM_THREADS"
+    os.putenv(name, "1")
+    try:
+        return ctypes.CDLL(
+            os.path.join(os.path.dirname(os.path.abspath(__file__)), "lib", "libgsc.so.1")
+        )
+    finally:
+        if name in os.environ:
+            os.putenv(name, os.environ[name])
+        else:
+            os.unsetenv(name)
+
+
+lib = _load()
 
 # The names of each enum's values, in order.
 METHODS = ("l1l2", "l1", "vq", "gain-shape", "omp", "lars")

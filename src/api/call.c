@@ -28,8 +28,10 @@ bool gsc_call_start(gsc_call *call, const gsc_input *images, size_t count,
     gsc_kernel kernel = call->options.kernel;
     if (gsc_threads_check(call->options.threads, gsc_cause()) || gsc_blas_check(gsc_cause()) ||
         gsc_kernel_resolve(&kernel, gsc_cause()))
-        return gsc_refuse(error, GSC_FAILURE_USAGE, "%s", gsc_cause()->message);
-    call->context = (gsc_context){.threads = (int)call->options.threads,
+        return gsc_refuse(error,
+                          gsc_cause()->status == GSC_INVALID ? GSC_FAILURE_USAGE : GSC_FAILURE_WORK,
+                          "%s", gsc_cause()->message);
+    call->context = (gsc_context){.threads = (int)gsc_blas_threads(call->options.threads),
                                   .kernel = kernel,
                                   .on_message = on_message,
                                   .on_progress = on_progress,

@@ -6,6 +6,7 @@
 
 #include "coding/coder.h"
 #include "coding/methods.h"
+#include "core/blas.h"
 #include "core/cancel.h"
 #include "core/error.h"
 #include "core/matrix.h"
@@ -119,8 +120,11 @@ static gsc_status code_pieces(const batch *b, size_t count, size_t threads, gsc_
 gsc_status gsc_coder_apply(const gsc_coder *coder, gsc_view descriptors, const gsc_group *groups,
                            size_t group_count, size_t threads, float *codes, float *norms,
                            gsc_error *error) {
-    if (gsc_threads_check(threads, error) != GSC_OK ||
-        (groups && gsc_groups_check(descriptors, groups, group_count, error) != GSC_OK))
+    const gsc_status status = gsc_threads_check(threads, error);
+    if (status != GSC_OK)
+        return status;
+    threads = gsc_blas_threads(threads);
+    if (groups && gsc_groups_check(descriptors, groups, group_count, error) != GSC_OK)
         return GSC_INVALID;
     const bool whole = norms || gsc_methods[coder->options.method].grouped || !descriptors.rows;
     batch b = {coder, descriptors, groups, .block_rows = whole ? descriptors.rows : BLOCK_ROWS};

@@ -49,8 +49,11 @@ static gsc_status check_problem(gsc_view descriptors, gsc_hkmeans_options *optio
         return GSC_FAIL(error, GSC_INVALID, "a tree's depth must be 1 or more");
     if (!options->iterations)
         return GSC_FAIL(error, GSC_INVALID, "k-means needs 1 iteration or more");
-    if (gsc_threads_check((size_t)(options->threads < 0 ? 0 : options->threads), error) != GSC_OK)
-        return GSC_INVALID;
+    const size_t threads = (size_t)(options->threads < 0 ? 0 : options->threads);
+    const gsc_status status = gsc_threads_check(threads, error);
+    if (status != GSC_OK)
+        return status;
+    options->threads = (int)gsc_blas_threads(threads);
     if (!descriptors.rows || !descriptors.cols)
         return GSC_FAIL(error, GSC_INVALID, "there are no descriptors to learn a tree from");
     if (descriptors.rows > UINT32_MAX)

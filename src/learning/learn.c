@@ -38,8 +38,9 @@ static gsc_status check(const gsc_training_set *set, const gsc_learning_options 
         return GSC_FAIL(error, GSC_INVALID, "gamma must be 0 or more, not %g", options->gamma);
     if (options->norm != GSC_WORDS_BALL && options->norm != GSC_WORDS_FREE)
         return GSC_FAIL(error, GSC_INVALID, "there is no word norm %d", (int)options->norm);
-    if (gsc_threads_check(options->threads, error) != GSC_OK)
-        return GSC_INVALID;
+    const gsc_status ready = gsc_threads_check(options->threads, error);
+    if (ready != GSC_OK)
+        return ready;
     if (!set->count)
         return GSC_FAIL(error, GSC_INVALID, "there are no groups to learn from");
     return gsc_groups_check(set->descriptors, set->groups, set->count, error);
@@ -144,6 +145,9 @@ gsc_status gsc_learn(gsc_matrix *dictionary, gsc_view start, gsc_view descriptor
     gsc_learner learner;
     gsc_status status =
         gsc_learner_new(&learner, start, descriptors, groups, group_count, options, error);
+    gsc_learning_options served = *options;
+    served.threads = gsc_blas_threads(options->threads);
+    learner.options = &served;
     while (status == GSC_OK && learner.rounds < options->rounds) {
         gsc_round round;
         status = gsc_learner_round(&learner, &round, error);

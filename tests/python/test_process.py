@@ -2,6 +2,7 @@
 far longer than the limit of `python`."""
 
 import ctypes
+import os
 import subprocess
 import sys
 import threading
@@ -48,6 +49,31 @@ INTERRUPTED = """
 )
 def test_ctrl_c_stops_the_work(work: str, photos: Path, tmp_path: Path) -> None:
     assert python(INTERRUPTED, work, photos, tmp_path) == "[[2.]]\nno child\n"
+
+
+@pytest.mark.parametrize("spare_mib", [40, 200, 600])
+def test_little_memory_gives_an_answer_or_an_error(spare_mib: int) -> None:
+    script = """
+        import os, resource, sys
+        import numpy as np
+        import gsc
+
+        threads = len(os.listdir("/proc/self/task"))
+        X = np.random.default_rng(0).random((2000, 100), np.float32)
+        gsc.sparse_encode
+        print(len(os.listdir("/proc/self/task")) - threads, os.getenv("OPENBLAS_NUM_THREADS"))
+        with open("/proc/self/statm") as file:
+            limit = int(file.read().split()[0]) * resource.getpagesize() + (int(sys.argv[1]) << 20)
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+        try:
+            print(gsc.sparse_encode(X, X[:200], 1, "l1", n_jobs=8).shape)
+        except MemoryError as error:
+            print("ulimit" in str(error))
+    """
+    pool, outcome = python(script, spare_mib).splitlines()
+    assert pool == f"0 {os.getenv('OPENBLAS_NUM_THREADS')}"
+    assert outcome in {40: ["True"], 200: ["True", "(2000, 200)"], 600: ["(2000, 200)"]}[spare_mib]
 
 
 def test_other_threads_run_during_a_call() -> None:
