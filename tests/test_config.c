@@ -68,7 +68,11 @@ static void files_as_people_save_them_agree(void **state) {
     assert_false(wanted.coding.scale_lambda);
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
         assert_same(from_yaml(*state, forms[i]), wanted);
-    assert_same(from_yaml(*state, "# nothing\n"), gsc_config_defaults());
+    assert_same(from_yaml(*state, "{}"), gsc_config_defaults());
+    assert_refused(*state, "# nothing\n", "c.yaml is empty");
+    folder_write(*state, "e.yaml", "", -1);
+    assert_refused(*state, "extends: e.yaml", "e.yaml is empty");
+    program_fails(*state, 2, "sweep e.yaml", "e.yaml is empty");
 }
 
 /* The locale is built here, since a machine may have none but C. */

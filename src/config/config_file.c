@@ -71,6 +71,9 @@ static bool read_root(gsc_config *config, const gsc_yaml *root, size_t depth, GE
 static bool read_file(gsc_config *config, const char *path, size_t depth, GError **error) {
     gsc_yaml root;
     g_autoptr(GPtrArray) memory = gsc_yaml_read(path, &root, error);
+    if (memory && root.type == GSC_YAML_NULL)
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "%s is empty; if you mean every key's default, write {} in it", path);
     return memory && read_root(config, &root, depth, error);
 }
 
