@@ -35,6 +35,17 @@ static gsc_normaliser whiten(gsc_matrix *x, gsc_whitening_options options) {
     return normaliser;
 }
 
+static void the_threads_do_not_change_the_fit(void **state) {
+    (void)state;
+    g_auto(gsc_matrix) x = walks(), y = walks();
+    g_auto(gsc_normaliser) one =
+        whiten(&x, (gsc_whitening_options){GSC_WHITENING_ZCA, .threads = 1});
+    g_auto(gsc_normaliser) three =
+        whiten(&y, (gsc_whitening_options){GSC_WHITENING_ZCA, .threads = 3});
+    assert_true(one.scale == three.scale);
+    assert_memory_equal(x.data, y.data, sizeof(float[ROWS][SIZE]));
+}
+
 static double mean_product(gsc_matrix x, size_t a, size_t b) {
     double sum = 0;
     for (size_t i = 0; i < x.rows; i++)
@@ -147,7 +158,8 @@ static double share_of_last_two(gsc_matrix x) {
 static void passed_values_keep_their_share_of_the_variance(void **state G_GNUC_UNUSED) {
     g_auto(gsc_matrix) plain = walks(), x = walks();
     g_auto(gsc_normaliser) none = whiten(&plain, (gsc_whitening_options){0});
-    g_auto(gsc_normaliser) pca = whiten(&x, (gsc_whitening_options){GSC_WHITENING_PCA, 3, 0.1, 2});
+    g_auto(gsc_normaliser) pca =
+        whiten(&x, (gsc_whitening_options){GSC_WHITENING_PCA, 3, 0.1, 2, 1});
     assert_int_equal(x.cols, 5);
     assert_normalised(x);
     assert_near(share_of_last_two(x), share_of_last_two(plain), 1e-5);
@@ -204,8 +216,10 @@ static void pca_and_zca_draw_the_same_mosaic(void **state G_GNUC_UNUSED) {
     gsc_descriptor_options options = gsc_descriptor_defaults();
     options.patches.side = 2;
     g_auto(gsc_matrix) x = walks(), y = walks();
-    g_auto(gsc_normaliser) pca = whiten(&x, (gsc_whitening_options){GSC_WHITENING_PCA, 0, 0.1, 5});
-    g_auto(gsc_normaliser) zca = whiten(&y, (gsc_whitening_options){GSC_WHITENING_ZCA, 0, 0.1, 5});
+    g_auto(gsc_normaliser) pca =
+        whiten(&x, (gsc_whitening_options){GSC_WHITENING_PCA, 0, 0.1, 5, 1});
+    g_auto(gsc_normaliser) zca =
+        whiten(&y, (gsc_whitening_options){GSC_WHITENING_ZCA, 0, 0.1, 5, 1});
     assert_near(pca.scale, zca.scale, 1e-6);
     gsc_mosaic turned, wanted;
     gsc_mosaic_draw(&turned, (gsc_view){x.data, 20, SIZE}, gsc_matrix_view(pca.whitening), &options,
@@ -292,6 +306,7 @@ static void arrays_are_whitened_too(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_worked_example),
+        cmocka_unit_test(the_threads_do_not_change_the_fit),
         cmocka_unit_test(the_covariance_becomes_a_multiple_of_the_identity),
         cmocka_unit_test(a_wide_column_hides_no_other),
         cmocka_unit_test(rounding_is_not_amplified),

@@ -39,6 +39,27 @@ bool gsc_view_is_finite(gsc_view view) {
     return finite;
 }
 
+bool gsc_view_mean(gsc_view view, int threads, float *mean) {
+    const size_t n = view.cols;
+    double *sums = calloc(n, GSC_PARTS * sizeof *sums);
+    if (!sums)
+        return false;
+#pragma omp parallel for num_threads(threads)
+    for (size_t p = 0; p < GSC_PARTS; p++) {
+        const gsc_view part = gsc_view_part(view, p, GSC_PARTS);
+        for (size_t i = 0; i < part.rows; i++)
+            for (size_t k = 0; k < n; k++)
+                sums[p * n + k] += gsc_view_row(part, i)[k];
+    }
+    for (size_t k = 0; k < n; k++) {
+        for (size_t p = 1; p < GSC_PARTS; p++)
+            sums[k] += sums[p * n + k];
+        mean[k] = (float)(sums[k] / (double)view.rows);
+    }
+    free(sums);
+    return true;
+}
+
 double gsc_dot(const float *a, const float *b, size_t count) {
     enum { WAYS = 8 };
     double sums[WAYS] = {0}, sum = 0;

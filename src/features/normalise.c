@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/blas.h"
 #include "core/error.h"
@@ -11,32 +10,6 @@
 
 /* Descriptors are whitened in blocks of this many floats, which fit the cache and the stack. */
 enum { BLOCK = 4 * GSC_WHITENING_LIMIT };
-
-static gsc_status find_mean(gsc_view sample, float *mean, gsc_error *error) {
-    double *sums = calloc(sample.cols, sizeof *sums);
-    if (!sums)
-        return gsc_no_memory(error);
-    for (size_t i = 0; i < sample.rows; i++)
-        for (size_t k = 0; k < sample.cols; k++)
-            sums[k] += gsc_view_row(sample, i)[k];
-    for (size_t k = 0; k < sample.cols; k++)
-        mean[k] = (float)(sums[k] / (double)sample.rows);
-    free(sums);
-    return GSC_OK;
-}
-
-static double mean_distance(gsc_view sample, const float *centre) {
-    double total = 0;
-    for (size_t i = 0; i < sample.rows; i++) {
-        const float *row = gsc_view_row(sample, i);
-        double squares = 0;
-#pragma omp simd reduction(+ : squares)
-        for (size_t k = 0; k < sample.cols; k++)
-            squares += ((double)row[k] - centre[k]) * ((double)row[k] - centre[k]);
-        total += sqrt(squares);
-    }
-    return total / (double)sample.rows;
-}
 
 /* Writes scale * W (x - mean) for one block of rows, starting at `first`, and returns the number of
  * rows. `whitened` may overlap those rows. */
@@ -55,15 +28,29 @@ static size_t whiten_block(const gsc_normaliser *normaliser, float scale, gsc_vi
     return rows;
 }
 
-static double mean_whitened_length(const gsc_normaliser *normaliser, gsc_view sample) {
+/* The sum of the rows' lengths, before they are scaled. */
+static double total_length(const gsc_normaliser *normaliser, gsc_view rows) {
     const size_t m = normaliser->whitening.rows;
     float whitened[BLOCK];
     double total = 0;
-    for (size_t first = 0, rows = 0; first < sample.rows; first += rows) {
-        rows = whiten_block(normaliser, 1, sample, first, whitened);
-        for (size_t i = 0; i < rows; i++)
+    for (size_t i = 0; !m && i < rows.rows; i++)
+        total +=
+            sqrt(gsc_squared_distance(gsc_view_row(rows, i), normaliser->mean.data, rows.cols));
+    for (size_t first = 0, count = 0; m && first < rows.rows; first += count) {
+        count = whiten_block(normaliser, 1, rows, first, whitened);
+        for (size_t i = 0; i < count; i++)
             total += sqrt(gsc_dot(whitened + i * m, whitened + i * m, m));
     }
+    return total;
+}
+
+static double mean_length(const gsc_normaliser *normaliser, gsc_view sample, int threads) {
+    double totals[GSC_PARTS], total = 0;
+#pragma omp parallel for num_threads(threads)
+    for (size_t p = 0; p < GSC_PARTS; p++)
+        totals[p] = total_length(normaliser, gsc_view_part(sample, p, GSC_PARTS));
+    for (size_t p = 0; p < GSC_PARTS; p++)
+        total += totals[p];
     return total / (double)sample.rows;
 }
 
@@ -72,24 +59,24 @@ gsc_status gsc_normaliser_fit(gsc_normaliser *normaliser, gsc_view sample,
     *normaliser = (gsc_normaliser){0};
     if (!sample.rows || !sample.cols)
         return GSC_FAIL(error, GSC_INVALID, "there are no training descriptors");
-    if (!gsc_view_is_finite(sample))
-        return GSC_FAIL(error, GSC_INVALID, "the training descriptors hold NaN or infinity");
 
     const bool whitens = whitening.method != GSC_WHITENING_NONE;
+    whitening.threads = whitening.threads > 1 ? whitening.threads : 1;
     gsc_status status = gsc_whitening_check(&whitening, sample.cols, error);
     if (status == GSC_OK)
         status = gsc_matrix_new(&normaliser->mean, 1, sample.cols, error);
     float *mean = normaliser->mean.data;
-    if (status == GSC_OK)
-        status = find_mean(sample, mean, error);
+    if (status == GSC_OK && !gsc_view_mean(sample, whitening.threads, mean))
+        status = gsc_no_memory(error);
+    if (status == GSC_OK && !gsc_view_is_finite(gsc_matrix_view(normaliser->mean)))
+        status = GSC_FAIL(error, GSC_INVALID, "the training descriptors hold NaN or infinity");
     if (status == GSC_OK && whitens)
         status = gsc_whitening_fit(&normaliser->whitening, sample, mean, &whitening, error);
     if (status != GSC_OK) {
         gsc_normaliser_free(normaliser);
         return status;
     }
-    const double length =
-        whitens ? mean_whitened_length(normaliser, sample) : mean_distance(sample, mean);
+    const double length = mean_length(normaliser, sample, whitening.threads);
     normaliser->scale = length >= FLT_MIN ? (float)(1 / length) : 1;
     return GSC_OK;
 }

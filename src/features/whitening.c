@@ -20,7 +20,10 @@
 
 const char *const gsc_whitening_names[] = {"none", "pca", "zca", NULL};
 
-enum { BLOCK_ROWS = 256 };
+enum {
+    BLOCK_ROWS = 256,
+    PART_VALUES = 1 << 23, /* the most doubles in a covariance's parts after the first */
+};
 
 /* An axis with less than this share of the variance of the columns that it is made from holds only
  * single-precision rounding error, and maps to zero. Unrelated columns have no effect on this. */
@@ -66,17 +69,27 @@ typedef struct {
     double trace;
 } spectrum;
 
-/* Fills the lower triangle of `axes`, which starts as zeros. Squares cannot overflow a double. */
-static void find_covariance(spectrum *s, gsc_view sample, const float *mean, double *block) {
+/* Fills the lower triangle of `axes`, which starts as zeros. Squares cannot overflow a double.
+ * `axes` and `blocks` have room for each part of the sample. */
+static void find_covariance(spectrum *s, gsc_view sample, const float *mean, double *blocks,
+                            size_t parts, int threads) {
     const size_t n = s->n;
-    for (size_t first = 0; first < sample.rows; first += BLOCK_ROWS) {
-        const size_t rows = gsc_min(BLOCK_ROWS, sample.rows - first);
-        for (size_t i = 0; i < rows; i++)
-            for (size_t k = 0; k < n; k++)
-                block[i * n + k] = (double)gsc_view_row(sample, first + i)[k] - mean[k];
-        cblas_dsyrk(CblasRowMajor, CblasLower, CblasTrans, (int)n, (int)rows,
-                    1 / (double)sample.rows, block, (int)n, 1, s->axes, (int)n);
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+    for (size_t p = 0; p < parts; p++) {
+        const gsc_view part = gsc_view_part(sample, p, parts);
+        double *block = blocks + p * BLOCK_ROWS * n;
+        gsc_blas_serial();
+        for (size_t first = 0; first < part.rows; first += BLOCK_ROWS) {
+            const size_t rows = gsc_min(BLOCK_ROWS, part.rows - first);
+            for (size_t i = 0; i < rows; i++)
+                for (size_t k = 0; k < n; k++)
+                    block[i * n + k] = (double)gsc_view_row(part, first + i)[k] - mean[k];
+            cblas_dsyrk(CblasRowMajor, CblasLower, CblasTrans, (int)n, (int)rows,
+                        1 / (double)sample.rows, block, (int)n, 1, s->axes + p * n * n, (int)n);
+        }
     }
+    for (size_t p = 1; p < parts; p++)
+        cblas_daxpy((int)(n * n), 1, s->axes + p * n * n, 1, s->axes, 1);
     for (size_t k = 0; k < n; k++) {
         const double step = (double)FLT_EPSILON * mean[k];
         s->variances[k] = s->axes[k * n + k];
@@ -142,16 +155,18 @@ static void write_map(gsc_matrix w, const spectrum *s, size_t kept, bool turn_ba
 static gsc_status fit(gsc_matrix w, gsc_view sample, const float *mean,
                       const gsc_whitening_options *options, gsc_arena *arena, gsc_error *error) {
     const size_t n = w.cols - options->passed, kept = w.rows - options->passed;
+    const size_t parts =
+        gsc_min(GSC_PARTS, 1 + gsc_min(PART_VALUES / (n * n), sample.rows / BLOCK_ROWS));
     spectrum s = {.n = n};
-    s.axes = gsc_arena_zeros(arena, n * n, sizeof *s.axes);
+    s.axes = gsc_arena_zeros(arena, parts * n * n, sizeof *s.axes);
     s.values = gsc_arena_take(arena, n, sizeof *s.values);
     s.variances = gsc_arena_take(arena, n, sizeof *s.variances);
     s.noise = gsc_arena_take(arena, n, sizeof *s.noise);
-    double *block = gsc_arena_zeros(arena, BLOCK_ROWS * n, sizeof *block);
+    double *block = gsc_arena_take(arena, parts * BLOCK_ROWS * n, sizeof *block);
     if (arena->failed)
         return gsc_no_memory(error);
 
-    find_covariance(&s, sample, mean, block);
+    find_covariance(&s, sample, mean, block, parts, options->threads);
     gsc_status status = gsc_eigenvectors_double(s.axes, n, s.values, error);
     if (status == GSC_OK)
         status = check_widths(&s, kept, options->floor, error);

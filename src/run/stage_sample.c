@@ -13,6 +13,8 @@
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_normaliser, gsc_normaliser_free)
 
+enum { PART_ROWS = 2048 };
+
 /* An image's part of the sample. */
 static bool draw_part(const gsc_sample_options *options, size_t image, size_t images,
                       gsc_matrix values, gsc_matrix *part, GError **error) {
@@ -30,25 +32,47 @@ static bool draw_part(const gsc_sample_options *options, size_t image, size_t im
     return true;
 }
 
-/* The sample grows as the parts come, so it takes no more memory than it needs. */
-static void append_part(gsc_matrix *sample, gsc_matrix part, GError **error) {
-    const size_t rows = sample->rows + part.rows, row_size = sample->cols * sizeof(float);
-    float *data = realloc(sample->data, rows * row_size);
-    if (!data) {
+/* Moves a batch's parts into the sample. It grows as they come, so it takes no more memory than it
+ * needs. The threads share the copying, since touching new memory is slow. */
+static void append_parts(gsc_matrix *sample, gsc_matrix *parts, size_t count, int threads,
+                         GError **error) {
+    const size_t row_size = sample->cols * sizeof(float);
+    g_autofree size_t *starts = g_new(size_t, count);
+    size_t rows = sample->rows;
+    for (size_t i = 0; i < count; rows += parts[i++].rows)
+        starts[i] = rows;
+    float *data = *error ? NULL : realloc(sample->data, gsc_max(rows * row_size, 1));
+    if (data)
+        *sample = (gsc_matrix){data, rows, sample->cols};
+    else if (!*error)
         gsc_refuse(error, GSC_FAILURE_WORK, "no memory for %zu descriptors; lower sample.max",
                    rows);
-        return;
+#pragma omp parallel for num_threads(threads)
+    for (size_t i = 0; i < count; i++) {
+        if (data && parts[i].rows)
+            memcpy(gsc_matrix_row(*sample, starts[i]), parts[i].data, parts[i].rows * row_size);
+        gsc_matrix_free(&parts[i]);
     }
-    memcpy(data + sample->rows * sample->cols, part.data, part.rows * row_size);
-    *sample = (gsc_matrix){data, rows, sample->cols};
 }
 
+/* Each part is normalised where it is. If whitening has narrowed its rows, it then moves up. */
 static bool normalise(gsc_whitening_options whitening, gsc_matrix *sample, gsc_array_set *output,
                       GError **error) {
     g_auto(gsc_normaliser) normaliser = {0};
-    if (!gsc_try(error, gsc_normaliser_fit, &normaliser, gsc_matrix_view(*sample), whitening))
+    const gsc_matrix given = *sample;
+    if (!gsc_try(error, gsc_normaliser_fit, &normaliser, gsc_matrix_view(given), whitening))
         return false;
-    gsc_normaliser_apply(&normaliser, sample);
+    sample->cols = gsc_whitened_size(&whitening, given.cols);
+#pragma omp parallel for num_threads(whitening.threads) schedule(dynamic) ordered
+    for (size_t first = 0; first < given.rows; first += PART_ROWS) {
+        gsc_matrix part = {gsc_matrix_row(given, first), gsc_min(PART_ROWS, given.rows - first),
+                           given.cols};
+        gsc_normaliser_apply(&normaliser, &part);
+#pragma omp ordered
+        if (part.cols < given.cols)
+            memmove(gsc_matrix_row(*sample, first), part.data,
+                    part.rows * part.cols * sizeof(float));
+    }
     return gsc_vocabulary_put_normaliser(output, normaliser, error);
 }
 
@@ -66,12 +90,10 @@ bool gsc_stage_sample(gsc_sample_options options, const gsc_stage_job *job, GErr
                  s = {&options.describe, job->images, .progress = &progress};
              gsc_stream_next(&s);)
             draw_part(&options, s.image, images, s.descriptors.values, &parts[s.image], &s.failure);
-        for (size_t i = progress.first; i < progress.taken; i++) {
+        for (size_t i = progress.first; i < progress.taken; i++)
             json_array_append_new(counts, gsc_json_size(parts[i].rows));
-            if (parts[i].rows && !progress.failure)
-                append_part(&sample, parts[i], &progress.failure);
-            gsc_matrix_free(&parts[i]);
-        }
+        append_parts(&sample, parts + progress.first, progress.taken - progress.first,
+                     job->context->threads, &progress.failure);
     }
     if (!gsc_progress_end(&progress, error))
         return false;
@@ -82,6 +104,7 @@ bool gsc_stage_sample(gsc_sample_options options, const gsc_stage_job *job, GErr
                 ? "every training image is too small for a descriptor; set image.resize "
                   "or lower descriptor.margin"
                 : "every training array is empty");
+    options.whitening.threads = job->context->threads;
     if (!normalise(options.whitening, &sample, job->output, error))
         return false;
     gsc_array_set_put(job->output, "descriptors", &sample);
