@@ -82,28 +82,59 @@ static void reaches_a_fixed_point(void **state) {
 /* The rows take the clusters in turn, which a sample at a fixed stride would fall in step with. */
 static void finds_planted_clusters_from_a_sample(void **state) {
     (void)state;
-    gsc_matrix planted = clusters_noise(20, 12, 1);
-    gsc_matrix points = clusters_around(gsc_matrix_view(planted), 20000, 0.01, 2);
-    gsc_kmeans_options options = exact_options(20);
-    options.sample = 50;
-    clustering result = run(points, options, 3);
-    assert_int_equal(result.centres.rows, 20);
-    for (size_t i = 0; i < points.rows; i++)
-        assert_at_most(clusters_squared_distance(gsc_matrix_row(result.centres, result.labels[i]),
-                                                 gsc_matrix_row(planted, i % 20), 12),
-                       1e-4);
-    clustering_free(&result);
-    gsc_matrix_free(&points);
-    gsc_matrix_free(&planted);
+    for (size_t k = 20; k <= 200; k *= 10) {
+        gsc_matrix planted = clusters_noise(k, 12, 1);
+        gsc_matrix points = clusters_around(gsc_matrix_view(planted), 20000, 0.01, 2);
+        gsc_kmeans_options options = exact_options(k);
+        options.sample = 50;
+        clustering result = run(points, options, 3);
+        assert_int_equal(result.centres.rows, k);
+        for (size_t i = 0; i < points.rows; i++)
+            assert_at_most(
+                clusters_squared_distance(gsc_matrix_row(result.centres, result.labels[i]),
+                                          gsc_matrix_row(planted, i % k), 12),
+                1e-4);
+        clustering_free(&result);
+        gsc_matrix_free(&points);
+        gsc_matrix_free(&planted);
+    }
 }
 
-static void a_thousand_centres_do_not_depend_on_the_threads(void **state) {
+/* A plain Lloyd step would move each centre to its mean, and save its size times that distance. */
+static void many_centres_end_near_a_fixed_point(void **state) {
+    (void)state;
+    enum { K = 150, N = 8 };
+    gsc_matrix points = clusters_noise(6000, N, 1);
+    gsc_kmeans_options options = exact_options(K);
+    options.iterations = 30;
+    clustering result = run(points, options, 2);
+    assert_int_equal(result.centres.rows, K);
+    double gaps[K][N] = {0}, sizes[K] = {0}, energy = 0, saved = 0;
+    for (size_t i = 0; i < points.rows; i++) {
+        const uint32_t j = result.labels[i];
+        sizes[j]++;
+        for (size_t d = 0; d < N; d++) {
+            const double gap = gsc_matrix_row(points, i)[d] - gsc_matrix_row(result.centres, j)[d];
+            gaps[j][d] += gap;
+            energy += gap * gap;
+        }
+    }
+    for (size_t j = 0; j < K; j++)
+        for (size_t d = 0; d < N; d++)
+            saved += gaps[j][d] * gaps[j][d] / sizes[j];
+    assert_at_most(saved, 1e-3 * energy);
+    clustering_free(&result);
+    gsc_matrix_free(&points);
+}
+
+static void a_thousand_centres_depend_on_neither_threads_nor_kernel(void **state) {
     (void)state;
     gsc_matrix points = clusters_noise(5000, 4, 1);
     gsc_kmeans_options options = exact_options(1000);
     options.sample = 4;
     clustering one = run(points, options, 2);
     options.threads = 2;
+    options.kernel = tested_kernel;
     clustering two = run(points, options, 2);
     assert_int_equal(one.centres.rows, two.centres.rows);
     assert_memory_equal(one.centres.data, two.centres.data, one.centres.rows * 4 * sizeof(float));
@@ -117,10 +148,12 @@ static void rare_points_among_copies_get_their_own_centres(void **state) {
     (void)state;
     gsc_matrix points = clusters_noise(5000, 6, 1);
     memset(points.data, 0, (points.rows - 3) * points.cols * sizeof(float));
-    clustering result = run(points, exact_options(10), 2);
-    assert_int_equal(result.centres.rows, 4);
-    check_centres_are_means(points, result);
-    clustering_free(&result);
+    for (size_t k = 10; k <= 100; k *= 10) {
+        clustering result = run(points, exact_options(k), 2);
+        assert_int_equal(result.centres.rows, 4);
+        check_centres_are_means(points, result);
+        clustering_free(&result);
+    }
     gsc_matrix_free(&points);
 }
 
@@ -143,7 +176,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         kernel_tests(reaches_a_fixed_point),
         cmocka_unit_test(finds_planted_clusters_from_a_sample),
-        cmocka_unit_test(a_thousand_centres_do_not_depend_on_the_threads),
+        cmocka_unit_test(many_centres_end_near_a_fixed_point),
+        kernel_tests(a_thousand_centres_depend_on_neither_threads_nor_kernel),
         cmocka_unit_test(rare_points_among_copies_get_their_own_centres),
         cmocka_unit_test(emptied_clusters_are_dropped),
     };

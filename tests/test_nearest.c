@@ -1,5 +1,6 @@
 /* Each nearest-centre kernel against the portable one and against brute force. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/matrix.h"
 #include "core/memory.h"
@@ -17,7 +18,7 @@ static void label(gsc_kernel kernel, gsc_matrix centres, gsc_matrix points, uint
         rows[i] = (uint32_t)(points.rows - 1 - i);
     float *memory = gsc_alloc(gsc_panels_size(centres.rows, centres.cols), sizeof *memory);
     gsc_nearest(gsc_panels_pack(kernel, gsc_matrix_view(centres), memory),
-                (gsc_selection){gsc_matrix_view(points), rows, points.rows}, backwards);
+                (gsc_selection){gsc_matrix_view(points), rows, points.rows}, backwards, NULL);
     for (size_t i = 0; i < points.rows; i++)
         labels[rows[i]] = backwards[i];
     free(memory);
@@ -31,6 +32,9 @@ static void check_kernels(gsc_matrix centres, gsc_matrix points) {
                          clusters_nearest(gsc_matrix_view(centres), gsc_matrix_row(points, i)));
     label(tested_kernel, centres, points, labels);
     assert_memory_equal(labels, portable, points.rows * sizeof *labels);
+    for (size_t i = 0; i < points.rows; i++)
+        assert_int_equal(portable[i], gsc_nearest_from(tested_kernel, gsc_matrix_view(centres), 0,
+                                                       1, gsc_matrix_row(points, i)));
 }
 
 /* Small whole numbers make every sum exact, and give many ties. */
@@ -85,6 +89,55 @@ static void no_size_or_order_of_the_centres_matters(void **state) {
     }
 }
 
+/* Every centre has one length, so a blank point ties with all. Some points and centres are copies.
+ */
+static void blank_points_and_copied_centres_give_the_first_of_equals(void **state) {
+    (void)state;
+    for (size_t period = 1; period < 100; period += 11) {
+        gsc_matrix centres = clusters_noise(200, 9, period), points = whole_numbers(MOST, 9, 1);
+        for (size_t i = 0; i < centres.rows * 9; i++)
+            centres.data[i] = i >= (period + 40) * 9 ? centres.data[i - period * 9]
+                              : centres.data[i] < 0  ? -1
+                                                     : 1;
+        for (size_t i = 9; i < points.rows * 9; i++)
+            points.data[i] =
+                i / 9 % 3 == 2 ? points.data[i] : points.data[i % 9] * (float)(i / 9 % 3);
+        check_kernels(centres, points);
+        gsc_matrix_free(&centres);
+        gsc_matrix_free(&points);
+    }
+}
+
+static void a_shortlist_holds_the_nearest_of_each_group(void **state) {
+    (void)state;
+    enum { K = 100, N = 7, GROUPS = GSC_SHORTLIST - 1 };
+    gsc_matrix centres = whole_numbers(K, N, 1), points = whole_numbers(MOST, N, 2);
+    for (size_t i = 0; i < K; i++) /* no two are equal */
+        gsc_matrix_row(centres, i)[0] = (float)i / 16;
+    for (size_t i = 0; i < MOST; i += 2)
+        memset(gsc_matrix_row(points, i), 0, N * sizeof(float));
+    uint32_t *rows = clusters_all_rows(MOST), labels[MOST];
+    gsc_shortlist lists[MOST];
+    float *memory = gsc_alloc(gsc_panels_size(K, N), sizeof *memory);
+    gsc_nearest(gsc_panels_pack(tested_kernel, gsc_matrix_view(centres), memory),
+                (gsc_selection){gsc_matrix_view(points), rows, MOST}, labels, lists);
+    for (size_t i = 0; i < MOST; i++) {
+        const float *x = gsc_matrix_row(points, i);
+        assert_int_equal(lists[i].centres[0], 0);
+        for (size_t j = 1; j < K; j++) {
+            const uint32_t listed = lists[i].centres[1 + (j - 1) % GROUPS];
+            const double lead = clusters_squared_distance(x, gsc_matrix_row(centres, j), N) -
+                                clusters_squared_distance(x, gsc_matrix_row(centres, listed), N);
+            assert_int_equal(listed % GROUPS, j % GROUPS);
+            assert_true(lead > 0 || (lead == 0 && listed <= j));
+        }
+    }
+    free(memory);
+    free(rows);
+    gsc_matrix_free(&centres);
+    gsc_matrix_free(&points);
+}
+
 static void sorting_by_label_is_stable(void **state) {
     (void)state;
     const uint32_t rows[] = {10, 11, 12, 13, 14}, labels[] = {2, 0, 2, 0, 3};
@@ -102,6 +155,8 @@ int main(int argc, char **argv) {
         kernel_tests(every_shape_gives_the_first_nearest_centre),
         kernel_tests(close_centres_far_from_the_origin_are_told_apart),
         kernel_tests(no_size_or_order_of_the_centres_matters),
+        kernel_tests(blank_points_and_copied_centres_give_the_first_of_equals),
+        kernel_tests(a_shortlist_holds_the_nearest_of_each_group),
         cmocka_unit_test(sorting_by_label_is_stable),
     };
     return run_kernel_tests(tests, argc > 1 ? argv[1] : NULL);

@@ -88,7 +88,7 @@ static double descend(const gsc_coder *coder, gsc_view batch, const workspace *w
             }
             continue;
         }
-        gsc_nearest(at->centres, (gsc_selection){batch, rows, next.count}, work->labels);
+        gsc_nearest(at->centres, (gsc_selection){batch, rows, next.count}, work->labels, NULL);
         gsc_sort_by_label(rows, work->labels, next.count, at->children, work->sorted, work->starts);
         memcpy(rows, work->sorted, next.count * sizeof *rows);
         for (size_t j = at->children; j-- > 0;)

@@ -4,22 +4,40 @@
 #include "core/matrix.h"
 #include "kernels/nearest.h"
 
-enum { BATCH = 960 };
+enum {
+    BATCH = 960,
+    FEW = 24, /* rows that can be measured against the words in the time that packing takes */
+};
+
+typedef struct {
+    gsc_panels panels; /* empty until the coder has been given more than a few rows */
+    float *memory;
+    size_t rows;
+} lookup;
 
 static gsc_status prepare(gsc_coder *coder, gsc_error *error) {
     const gsc_view words = coder->dictionary;
-    gsc_panels *panels = gsc_arena_take(&coder->arena, 1, sizeof *panels);
+    lookup *self = gsc_arena_zeros(&coder->arena, 1, sizeof *self);
     float *memory =
         gsc_arena_take(&coder->arena, gsc_panels_size(words.rows, words.cols), sizeof *memory);
-    if (!panels || !memory)
+    if (!self || !memory)
         return gsc_no_memory(error);
-    *panels = gsc_panels_pack(coder->options.kernel, words, memory);
-    coder->prepared = panels;
+    self->memory = memory;
+    coder->prepared = self;
     return GSC_OK;
 }
 
 static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
-    const gsc_panels *panels = code->coder->prepared;
+    const gsc_view words = code->coder->dictionary;
+    const gsc_kernel kernel = code->coder->options.kernel;
+    lookup *self = code->coder->prepared;
+    bool packed;
+#pragma omp critical(gsc_vq)
+    {
+        if (self->rows <= FEW && (self->rows += group.rows) > FEW)
+            self->panels = gsc_panels_pack(kernel, words, self->memory);
+        packed = self->rows > FEW && group.rows > 1;
+    }
     const float one = 1;
     uint32_t rows[BATCH], labels[BATCH];
     for (uint32_t i = 0; i < BATCH; i++)
@@ -28,9 +46,12 @@ static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
     gsc_status status = gsc_sparse_rows_start(code, error);
     for (size_t first = 0; status == GSC_OK && first < group.rows; first += BATCH) {
         const gsc_view batch = gsc_view_rows(group, first, gsc_min(BATCH, group.rows - first));
-        gsc_nearest(*panels, (gsc_selection){batch, rows, batch.rows}, labels);
+        if (packed)
+            gsc_nearest(self->panels, (gsc_selection){batch, rows, batch.rows}, labels, NULL);
         for (size_t i = 0; status == GSC_OK && i < batch.rows; i++) {
-            const float *word = gsc_view_row(code->coder->dictionary, labels[i]);
+            if (!packed)
+                labels[i] = gsc_nearest_from(kernel, words, 0, 1, gsc_view_row(batch, i));
+            const float *word = gsc_view_row(words, labels[i]);
             code->summary.objective +=
                 gsc_squared_distance(gsc_view_row(batch, i), word, batch.cols) / 2;
             status = gsc_sparse_rows_append(code, &labels[i], &one, 1, error);

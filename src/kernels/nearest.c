@@ -25,19 +25,31 @@ static void nearest_portable(gsc_nearest_block *block, const float *panel, size_
                     (int)width, -1, gathered[0], STRETCH, panel + (d + 1) * GSC_PANEL_CENTRES,
                     GSC_PANEL_CENTRES, 1, scores[0], GSC_PANEL_CENTRES);
     }
-    for (uint32_t j = 0; j < GSC_PANEL_CENTRES; j++)
-        for (size_t i = 0; i < block->count; i++)
-            gsc_nearest_offer(block, i, scores[i][j], INFINITY, first + j);
+    for (size_t i = 0; i < block->count; i++)
+        for (size_t j = 0; j < GSC_PANEL_CENTRES; j++) {
+            gsc_lanes *lanes = &block->lanes[i];
+            const float score = scores[i][j], held = lanes->lowest[j];
+            lanes->second[j] = gsc_lower(held > score ? held : score, lanes->second[j]);
+            lanes->first[j] = score < held ? first : lanes->first[j];
+            lanes->lowest[j] = gsc_lower(score, held);
+        }
+}
+
+static void distances_portable(const float *x, const float *const *centres, size_t cols,
+                               float *distances) {
+    for (size_t j = 0; j < GSC_SHORTLIST; j++)
+        distances[j] = gsc_rough_distance(x, centres[j], cols);
 }
 
 static const struct {
     gsc_nearest_kernel *run;
+    gsc_distance_kernel *measure;
     size_t span;
 } kernels[] = {
-    [GSC_KERNEL_PORTABLE] = {nearest_portable, 1},
+    [GSC_KERNEL_PORTABLE] = {nearest_portable, distances_portable, 1},
 #ifdef __x86_64__
-    [GSC_KERNEL_AVX2] = {gsc_nearest_avx2, GSC_SPAN_AVX2},
-    [GSC_KERNEL_AVX512] = {gsc_nearest_avx512, GSC_SPAN_AVX512},
+    [GSC_KERNEL_AVX2] = {gsc_nearest_avx2, gsc_distances_avx2, GSC_SPAN_AVX2},
+    [GSC_KERNEL_AVX512] = {gsc_nearest_avx512, gsc_distances_avx512, GSC_SPAN_AVX512},
 #endif
 };
 
@@ -54,83 +66,193 @@ size_t gsc_panels_size(size_t centres, size_t cols) {
     return panel_count(centres) * panel_size(cols);
 }
 
-/* `place` is the centre's place in the first step of its panel. */
-static void pack_centre(const float *centre, const float *origin, size_t cols, size_t span,
-                        float *place) {
-    double offset = 0;
-    for (size_t first = 0; first < cols; first += span) {
-        float *directions = place + (first + span) * GSC_PANEL_CENTRES;
-        for (size_t d = first; d < gsc_min(first + span, cols); d++) {
-            const float direction = centre[d] - origin[d];
-            directions[d - first] = direction;
-            offset += direction * (origin[d] + 0.5 * direction);
-        }
-    }
-    *place = (float)offset;
+/* Copies of a centre would tie for every descriptor near them, so the panels leave them out. `seen`
+ * holds the last centre for each hash of a squared length. A copy that it misses only costs time.
+ */
+static bool is_copy(gsc_view centres, uint32_t j, double squares, uint32_t *seen, size_t slots) {
+    uint64_t bits = 0;
+    memcpy(&bits, &squares, sizeof bits);
+    uint32_t *last = &seen[(bits * 0x9e3779b97f4a7c15U >> 32) % slots];
+    const float *earlier = gsc_view_row(centres, *last);
+    *last = j;
+    return memcmp(gsc_view_row(centres, j), earlier, centres.cols * sizeof(float)) == 0;
 }
 
 gsc_panels gsc_panels_pack(gsc_kernel kernel, gsc_view centres, float *memory) {
     const size_t count = panel_count(centres.rows), n = centres.cols, span = kernels[kernel].span;
+    const float *origin = centres.data;
+    const double origin_squares = gsc_dot(origin, origin, n);
+    gsc_panels panels = {kernel, memory, count, centres, .origin = sqrt(origin_squares)};
+    uint32_t seen[1 << 14];
+    const size_t slots = gsc_min(8 * centres.rows, sizeof seen / sizeof *seen);
+    memset(seen, 0, slots * sizeof *seen);
     memset(memory, 0, count * panel_size(n) * sizeof *memory);
-    for (size_t j = 0; j < count * GSC_PANEL_CENTRES; j++) {
+    for (uint32_t j = 0; j < count * GSC_PANEL_CENTRES; j++) {
         float *place =
             memory + j / GSC_PANEL_CENTRES * panel_size(n) + j % GSC_PANEL_CENTRES * span;
-        if (j + 1 < centres.rows)
-            pack_centre(gsc_view_row(centres, j + 1), centres.data, n, span, place);
-        else
-            *place = INFINITY;
+        *place = INFINITY;
+        if (j + 1 >= centres.rows)
+            continue;
+        const float *centre = gsc_view_row(centres, j + 1);
+        const double squares = gsc_dot(centre, centre, n), offset = (squares - origin_squares) / 2;
+        if (is_copy(centres, j + 1, squares, seen, slots))
+            continue;
+        *place = (float)offset;
+        for (size_t first = 0; first < n; first += span)
+            for (size_t d = first; d < gsc_min(first + span, n); d++)
+                place[(first + span) * GSC_PANEL_CENTRES + d - first] = centre[d] - origin[d];
+        panels.offset = fmax(panels.offset, fabs(offset));
+        panels.reach = fmax(panels.reach, sqrt(gsc_squared_distance(centre, origin, n)));
     }
-    double farthest = 0;
-    for (size_t j = 1; j < centres.rows; j++)
-        farthest = fmax(farthest, gsc_squared_distance(gsc_view_row(centres, j), centres.data, n));
-    const double origin = sqrt(gsc_dot(centres.data, centres.data, n));
-    return (gsc_panels){kernel, memory, count, centres, origin, sqrt(farthest)};
+    return panels;
 }
 
-/* A bound on what rounding adds to the difference of two of x's scores. The sizes of a score's
- * terms add up to at most `terms`, and each of its n additions loses half an epsilon of that. The
- * FLT_MINs cover underflow. */
-static double rounding_bound(const gsc_panels *panels, const float *x) {
+/* A bound on what rounding adds to the difference of two scores of a descriptor with at most that
+ * squared length. The sizes of a score's terms add up to at most `terms`, and each of its n
+ * additions loses half an epsilon of that. The offsets and the distances in double precision are
+ * rounded too. The FLT_MINs cover underflow. */
+static double rounding_bound(const gsc_panels *panels, float squares) {
     const double n = (double)panels->centres.cols;
-    const double length = sqrt(cblas_sdot((int)panels->centres.cols, x, 1, x, 1) + n * FLT_MIN);
-    const double terms = panels->reach * (length + panels->origin + panels->reach);
-    return terms < FLT_MAX / 4 ? (n + 8) * (FLT_EPSILON * terms + FLT_MIN) : INFINITY;
+    const double length = sqrt(squares + n * FLT_MIN);
+    const double terms = panels->offset + panels->reach * length;
+    const double size = length + panels->origin + panels->reach;
+    return terms < FLT_MAX / 4 && panels->reach < FLT_MAX
+               ? (n + 8) * (FLT_EPSILON * terms + 2 * DBL_EPSILON * size * size + FLT_MIN)
+               : INFINITY;
 }
 
-static uint32_t nearest_in_double(gsc_view centres, const float *x) {
-    uint32_t nearest = 0;
-    double least = INFINITY;
-    for (uint32_t j = 0; j < centres.rows; j++) {
-        const double distance = gsc_squared_distance(x, gsc_view_row(centres, j), centres.cols);
-        if (distance < least) {
-            nearest = j;
+uint32_t gsc_nearest_among(gsc_kernel kernel, gsc_selection centres, const float *x) {
+    const size_t n = centres.matrix.cols;
+    const float *rows[GSC_SHORTLIST];
+    for (size_t j = 0; j < GSC_SHORTLIST; j++)
+        rows[j] = j < centres.count ? gsc_selection_row(centres, j) : x;
+    float rough[GSC_SHORTLIST], lowest = INFINITY;
+    kernels[kernel].measure(x, rows, n, rough);
+    for (size_t j = 0; j < centres.count; j++)
+        lowest = gsc_lower(rough[j], lowest);
+    const float limit = lowest + (float)(2 * n + 8) * (FLT_EPSILON * lowest + FLT_MIN);
+    uint32_t close = 0, nearest = UINT32_MAX;
+    for (size_t j = 0; j < centres.count; j++)
+        close |= (uint32_t)(rough[j] <= limit) << j;
+    if (!(close & (close - 1)))
+        return centres.rows[__builtin_ctz(close)];
+    for (double least = INFINITY; close; close &= close - 1) {
+        const int j = __builtin_ctz(close);
+        const double distance = gsc_squared_distance(x, rows[j], n);
+        if (distance < least || (distance == least && centres.rows[j] < nearest)) {
+            nearest = centres.rows[j];
             least = distance;
         }
     }
     return nearest;
 }
 
-void gsc_nearest(gsc_panels centres, gsc_selection descriptors, uint32_t *labels) {
-    const size_t cols = centres.centres.cols;
-    gsc_nearest_block block;
-    for (size_t first = 0; first < descriptors.count; first += GSC_NEAREST_ROWS) {
-        block.count = gsc_min(GSC_NEAREST_ROWS, descriptors.count - first);
-        for (size_t i = 0; i < GSC_NEAREST_ROWS + GSC_NEAREST_AHEAD; i++)
-            block.rows[i] =
-                gsc_selection_row(descriptors, gsc_min(first + i, descriptors.count - 1));
-        for (size_t i = 0; i < GSC_NEAREST_ROWS; i++) {
-            block.scores[i] = 0;
-            block.seconds[i] = INFINITY;
-            block.labels[i] = 0;
+uint32_t gsc_nearest_from(gsc_kernel kernel, gsc_view centres, uint32_t first, uint32_t step,
+                          const float *x) {
+    uint32_t numbers[GSC_SHORTLIST] = {first};
+    for (size_t next = first + step; next < centres.rows;) {
+        gsc_selection some = {centres, numbers, 1};
+        for (; some.count < GSC_SHORTLIST && next < centres.rows; next += step)
+            numbers[some.count++] = (uint32_t)next;
+        numbers[0] = gsc_nearest_among(kernel, some, x);
+    }
+    return numbers[0];
+}
+
+/* Finds the nearest centre, and returns whether it leads all the others by more than `bound`. */
+static inline bool has_clear_lead(const gsc_lanes *lanes, float bound, uint32_t *label) {
+    const float *all = lanes->lowest;
+    float four[4];
+    for (size_t j = 0; j < 4; j++)
+        four[j] = gsc_lower(gsc_lower(all[j], all[j + 4]), all[j + 8]);
+    const float lowest = gsc_lower(gsc_lower(four[0], four[2]), gsc_lower(four[1], four[3]));
+    const float limit = lowest + bound;
+    uint32_t tally = 0; /* 16 for each lane within the limit, and its number */
+#pragma omp simd reduction(+ : tally)
+    for (uint32_t j = 0; j < GSC_PANEL_CENTRES; j++)
+        tally += (16 + j) & -(uint32_t)(all[j] <= limit);
+    const uint32_t lane = tally % 16;
+    *label = (lanes->first[lane] + lane) & -(uint32_t)(limit < 0);
+    return (lowest > bound) + (limit < 0) * (tally < 32) * (lanes->second[lane] > limit);
+}
+
+/* Lists centre 0, and the nearest centre of each lane. If `only_close`, it leaves out the lanes
+ * that cannot hold the nearest of all. Counts the lanes that it has to measure again in `scans`. */
+static gsc_selection list_lanes(const gsc_panels *panels, const gsc_lanes *lanes, const float *x,
+                                double bound, bool only_close, uint32_t *list, size_t *scans) {
+    float lowest = only_close ? 0 : INFINITY;
+    for (size_t j = 0; only_close && j < GSC_PANEL_CENTRES; j++)
+        lowest = gsc_lower(lanes->lowest[j], lowest);
+    gsc_selection listed = {panels->centres, list, 1};
+    list[0] = 0;
+    for (uint32_t j = 0; j < GSC_PANEL_CENTRES && j + 1 < listed.matrix.rows; j++) {
+        if (lanes->lowest[j] > lowest + bound)
+            continue;
+        const bool clear = lanes->second[j] > lanes->lowest[j] + bound;
+        *scans += !clear;
+        list[listed.count++] =
+            clear ? lanes->first[j] + j
+                  : gsc_nearest_from(panels->kernel, listed.matrix, j + 1, GSC_PANEL_CENTRES, x);
+    }
+    return listed;
+}
+
+/* Starts at the descriptor `first`. Returns the greatest of the block's squared lengths. */
+static float score_block(const gsc_panels *centres, gsc_selection descriptors, size_t first,
+                         gsc_nearest_block *block, float *squares) {
+    const size_t cols = centres->centres.cols;
+    block->count = gsc_min(GSC_NEAREST_ROWS, descriptors.count - first);
+    for (size_t i = 0; i < GSC_NEAREST_ROWS + GSC_NEAREST_AHEAD; i++)
+        block->rows[i] = gsc_selection_row(descriptors, gsc_min(first + i, descriptors.count - 1));
+    for (size_t i = 0; i < gsc_round_up(block->count, GSC_NEAREST_TILE); i++)
+        for (size_t j = 0; j < GSC_LINE_FLOATS; j++) {
+            block->lanes[i].lowest[j] = block->lanes[i].second[j] = INFINITY;
+            block->lanes[i].first[j] = 0;
         }
-        for (size_t p = 0; p < centres.count; p++)
-            kernels[centres.kernel].run(&block, centres.values + p * panel_size(cols), cols,
-                                        (uint32_t)(1 + p * GSC_PANEL_CENTRES));
-        for (size_t i = 0; i < block.count; i++) {
-            const double lead = (double)block.seconds[i] - block.scores[i];
-            labels[first + i] = lead > rounding_bound(&centres, block.rows[i])
-                                    ? block.labels[i]
-                                    : nearest_in_double(centres.centres, block.rows[i]);
+    for (size_t p = 0; p < centres->count; p++)
+        kernels[centres->kernel].run(block, centres->values + p * panel_size(cols), cols,
+                                     (uint32_t)(1 + p * GSC_PANEL_CENTRES));
+    float most = 0;
+    for (size_t i = 0; i < block->count; i++) {
+        squares[i] = cblas_sdot((int)cols, block->rows[i], 1, block->rows[i], 1);
+        most = most > squares[i] ? most : squares[i];
+    }
+    return most;
+}
+
+/* A blank descriptor may tie with every centre, and blank ones are many and all alike. So the one
+ * that took the most scans answers for its copies. */
+void gsc_nearest(gsc_panels centres, gsc_selection descriptors, uint32_t *labels,
+                 gsc_shortlist *shortlists) {
+    const size_t row_size = centres.centres.cols * sizeof(float);
+    gsc_nearest_block block;
+    float squares[GSC_NEAREST_ROWS], block_bound = 0;
+    for (size_t i = 0, hardest = 0, most_scans = 0; i < descriptors.count; i++) {
+        const size_t row = i % GSC_NEAREST_ROWS;
+        if (row == 0)
+            block_bound = (float)rounding_bound(
+                &centres, score_block(&centres, descriptors, i, &block, squares));
+        const gsc_lanes *lanes = &block.lanes[row];
+        const bool clear = has_clear_lead(lanes, block_bound, &labels[i]);
+        if (clear && !shortlists)
+            continue;
+        const float *x = block.rows[row];
+        if (most_scans && memcmp(x, gsc_selection_row(descriptors, hardest), row_size) == 0) {
+            labels[i] = labels[hardest];
+            if (shortlists)
+                shortlists[i] = shortlists[hardest];
+            continue;
+        }
+        uint32_t close[GSC_SHORTLIST];
+        size_t scans = 0;
+        const gsc_selection listed =
+            list_lanes(&centres, lanes, x, rounding_bound(&centres, squares[row]), !shortlists,
+                       shortlists ? shortlists[i].centres : close, &scans);
+        if (!clear)
+            labels[i] = gsc_nearest_among(centres.kernel, listed, x);
+        if (scans && scans >= most_scans) {
+            hardest = i;
+            most_scans = scans;
         }
     }
 }

@@ -1,15 +1,22 @@
 /* The nearest centre of each descriptor.
  *
- * With the first centre as m, (|x - c|^2 - |x - m|^2) / 2 = (c - m).(c + m) / 2 - x.(c - m). So the
+ * With the first centre as m, (|x - c|^2 - |x - m|^2) / 2 = (|c|^2 - |m|^2) / 2 - x.(c - m). So the
  * nearest centre has the lowest score `offset - x.direction`: 0 for the first, and one inner
  * product for each of the others.
  *
- * The kernels find the two lowest scores in single precision. If rounding could have swapped them,
- * the distances are measured again in double precision. So the label depends on neither the kernel
- * nor the size of the values. */
+ * The kernels find the scores in single precision. The centres that rounding could have put first
+ * are measured again in double precision. So the label depends on neither the kernel nor the size
+ * of the values. */
 #pragma once
 
 #include <gsc/core.h>
+
+enum { GSC_SHORTLIST = 13 };
+
+/* Centre 0, and a descriptor's nearest in each of the groups that the others are dealt into. */
+typedef struct {
+    uint32_t centres[GSC_SHORTLIST];
+} gsc_shortlist;
 
 /* Centres laid out for one kernel. */
 typedef struct {
@@ -18,6 +25,7 @@ typedef struct {
     size_t count;         /* of panels */
     gsc_view centres;     /* borrowed */
     double origin, reach; /* |m|, and the largest |c - m| */
+    double offset;        /* the largest size of an offset */
 } gsc_panels;
 
 /* How many floats the panels of that many centres take. */
@@ -44,8 +52,45 @@ static inline gsc_selection gsc_selection_part(gsc_selection selection, size_t f
     return (gsc_selection){selection.matrix, selection.rows + first, count};
 }
 
-/* Writes the number of each descriptor's nearest centre, the lowest of equals. */
-void gsc_nearest(gsc_panels centres, gsc_selection descriptors, uint32_t *labels);
+/* Writes the number of each descriptor's nearest centre, the lowest of equals. `shortlists` is
+ * optional, and needs GSC_SHORTLIST centres or more. */
+void gsc_nearest(gsc_panels centres, gsc_selection descriptors, uint32_t *labels,
+                 gsc_shortlist *shortlists);
+
+/* The same number for one descriptor, without panels, among 1 to GSC_SHORTLIST selected centres. */
+uint32_t gsc_nearest_among(gsc_kernel kernel, gsc_selection centres, const float *x);
+
+/* Likewise among the centres `first`, `first + step` and so on. */
+uint32_t gsc_nearest_from(gsc_kernel kernel, gsc_view centres, uint32_t first, uint32_t step,
+                          const float *x);
+
+/* Unlike fminf, this is one instruction. */
+static inline float gsc_lower(float a, float b) {
+    return a < b ? a : b;
+}
+
+/* |a - b|^2 in single precision. Its last bits depend on the caller's instruction set. */
+static inline float gsc_rough_distance(const float *a, const float *b, size_t count) {
+    enum { WAYS = 16 };
+    float sums[WAYS] = {0}, rest[4] = {0};
+    size_t i = 0;
+    for (; i + WAYS <= count; i += WAYS)
+#pragma omp simd
+        for (size_t k = 0; k < WAYS; k++)
+            sums[k] += (a[i + k] - b[i + k]) * (a[i + k] - b[i + k]);
+    for (; i + 4 <= count; i += 4) {
+#pragma omp simd
+        for (size_t k = 0; k < 4; k++)
+            rest[k] += (a[i + k] - b[i + k]) * (a[i + k] - b[i + k]);
+    }
+#pragma omp simd
+    for (size_t k = 0; k < 4; k++)
+        rest[k] += (sums[k] + sums[k + 4]) + (sums[k + 8] + sums[k + 12]);
+    float sum = (rest[0] + rest[2]) + (rest[1] + rest[3]);
+    for (; i < count; i++)
+        sum += (a[i] - b[i]) * (a[i] - b[i]);
+    return sum;
+}
 
 /* Copies `count` rows to `sorted` in order of their labels, keeping the order among equals. Label
  * j's rows are those from starts[j] up to starts[j + 1], of `label_count` + 1 starts. */

@@ -1,6 +1,5 @@
 /* The nearest-centre kernel for AVX2: four rows at a time, in 12 registers of partial sums. */
 #include <immintrin.h>
-#include <math.h>
 
 #include "kernels/nearest_block.h"
 
@@ -31,33 +30,14 @@ static inline __m256 add_spans(__m256 a, __m256 b) {
     return _mm256_castpd_ps(_mm256_permute4x64_pd(pairs, _MM_SHUFFLE(3, 1, 2, 0)));
 }
 
-static inline float lowest_lane(__m256 v) {
-    const __m128 four = _mm_min_ps(_mm256_castps256_ps128(v), _mm256_extractf128_ps(v, 1));
-    const __m128 two = _mm_min_ps(four, _mm_movehl_ps(four, four));
-    return _mm_cvtss_f32(_mm_min_ss(two, _mm_movehdup_ps(two)));
-}
-
-static inline unsigned lanes_equal_to(__m256 v, float value) {
-    return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(v, _mm256_set1_ps(value), _CMP_EQ_OQ));
-}
-
-/* Puts infinity in the lanes whose number is `lane`. */
-static inline __m256 without(__m256 v, __m256i numbers, int lane) {
-    const __m256i chosen = _mm256_cmpeq_epi32(numbers, _mm256_set1_epi32(lane));
-    return _mm256_blendv_ps(v, _mm256_set1_ps(INFINITY), _mm256_castsi256_ps(chosen));
-}
-
-static inline void offer_lowest(gsc_nearest_block *block, size_t row, step sums, uint32_t first) {
-    const __m256 ab = add_spans(sums.a, sums.b), cc = add_spans(sums.c, sums.c);
-    const float lowest = lowest_lane(_mm256_min_ps(ab, cc));
-    const unsigned lanes = lanes_equal_to(ab, lowest) | lanes_equal_to(cc, lowest) << LANES;
-    if (!lanes)
-        return;
-    const int lane = __builtin_ctz(lanes);
-    const __m256 others =
-        _mm256_min_ps(without(ab, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), lane),
-                      without(cc, _mm256_setr_epi32(8, 9, 10, 11, 8, 9, 10, 11), lane));
-    gsc_nearest_offer(block, row, lowest, lowest_lane(others), first + lane);
+/* Enters the scores of the lanes from `j` on. */
+static inline void enter(gsc_lanes *lanes, size_t j, __m256 scores, uint32_t first) {
+    const __m256 held = _mm256_load_ps(lanes->lowest + j), loser = _mm256_max_ps(held, scores);
+    const __m256i better = _mm256_castps_si256(_mm256_cmp_ps(scores, held, _CMP_LT_OQ));
+    __m256i *firsts = (__m256i *)(lanes->first + j);
+    _mm256_store_ps(lanes->second + j, _mm256_min_ps(loser, _mm256_load_ps(lanes->second + j)));
+    _mm256_store_ps(lanes->lowest + j, _mm256_min_ps(scores, held));
+    *firsts = _mm256_blendv_epi8(*firsts, _mm256_set1_epi32((int)first), better);
 }
 
 void gsc_nearest_avx2(gsc_nearest_block *block, const float *panel, size_t cols, uint32_t first) {
@@ -68,7 +48,7 @@ void gsc_nearest_avx2(gsc_nearest_block *block, const float *panel, size_t cols,
             sums[i] = load_step(panel);
         size_t d = 0;
         for (; d + SPAN <= cols; d += SPAN) {
-            if (d % GSC_LINE_FLOATS == 0)
+            if (first == 1 && d % GSC_LINE_FLOATS == 0)
                 gsc_nearest_prefetch(x, TILE, d);
             const step directions = load_step(panel + (d + SPAN) * GSC_PANEL_CENTRES);
 #pragma GCC unroll 4
@@ -81,7 +61,14 @@ void gsc_nearest_avx2(gsc_nearest_block *block, const float *panel, size_t cols,
             if (d < cols) /* one value is left, and the direction's padding cancels its copy */
                 sums[i] = subtract(sums[i], load_step(panel + (d + SPAN) * GSC_PANEL_CENTRES),
                                    _mm256_set1_ps(x[i][d]));
-            offer_lowest(block, row + i, sums[i], first);
+            enter(&block->lanes[row + i], 0, add_spans(sums[i].a, sums[i].b), first);
+            enter(&block->lanes[row + i], LANES, add_spans(sums[i].c, sums[i].c), first);
         }
     }
+}
+
+void gsc_distances_avx2(const float *x, const float *const *centres, size_t cols,
+                        float *distances) {
+    for (size_t j = 0; j < GSC_SHORTLIST; j++)
+        distances[j] = gsc_rough_distance(x, centres[j], cols);
 }

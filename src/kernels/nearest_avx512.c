@@ -31,15 +31,13 @@ static inline __m512 add_spans(step s) {
         _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15), abcc);
 }
 
-static inline void offer_lowest(gsc_nearest_block *block, size_t row, step sums, uint32_t first) {
-    const __m512 scores = add_spans(sums);
-    const float lowest = _mm512_reduce_min_ps(scores);
-    const unsigned lanes = _mm512_cmpeq_ps_mask(scores, _mm512_set1_ps(lowest));
-    if (!lanes)
-        return;
-    const unsigned lane = __builtin_ctz(lanes),
-                   others = (1U << GSC_PANEL_CENTRES) - 1 - (1U << lane);
-    gsc_nearest_offer(block, row, lowest, _mm512_mask_reduce_min_ps(others, scores), first + lane);
+static inline void enter(gsc_lanes *lanes, __m512 scores, uint32_t first) {
+    const __m512 held = _mm512_load_ps(lanes->lowest), loser = _mm512_max_ps(held, scores);
+    _mm512_store_ps(lanes->second, _mm512_min_ps(loser, _mm512_load_ps(lanes->second)));
+    _mm512_store_ps(lanes->lowest, _mm512_min_ps(scores, held));
+    _mm512_store_si512(lanes->first,
+                       _mm512_mask_set1_epi32(_mm512_load_si512(lanes->first),
+                                              _mm512_cmplt_ps_mask(scores, held), (int)first));
 }
 
 void gsc_nearest_avx512(gsc_nearest_block *block, const float *panel, size_t cols, uint32_t first) {
@@ -51,7 +49,7 @@ void gsc_nearest_avx512(gsc_nearest_block *block, const float *panel, size_t col
         for (size_t i = 0; i < TILE; i++)
             sums[i] = load_step(panel);
         for (size_t d = 0; d < whole; d += SPAN) {
-            if (d % GSC_LINE_FLOATS == 0)
+            if (first == 1 && d % GSC_LINE_FLOATS == 0)
                 gsc_nearest_prefetch(x, TILE, d);
             const step directions = load_step(panel + (d + SPAN) * GSC_PANEL_CENTRES);
 #pragma GCC unroll 8
@@ -64,7 +62,24 @@ void gsc_nearest_avx512(gsc_nearest_block *block, const float *panel, size_t col
             if (rest)
                 sums[i] = subtract(sums[i], load_step(panel + (whole + SPAN) * GSC_PANEL_CENTRES),
                                    _mm_maskz_loadu_ps(rest, x[i] + whole));
-            offer_lowest(block, row + i, sums[i], first);
+            enter(&block->lanes[row + i], add_spans(sums[i]), first);
         }
     }
+}
+
+void gsc_distances_avx512(const float *x, const float *const *centres, size_t cols,
+                          float *distances) {
+    __m512 sums[GSC_SHORTLIST] = {0};
+    for (size_t d = 0; d < cols; d += LANES) {
+        const __mmask16 within = cols - d < LANES ? (1U << (cols - d)) - 1 : UINT16_MAX;
+        const __m512 values = _mm512_maskz_loadu_ps(within, x + d);
+#pragma GCC unroll 13
+        for (size_t j = 0; j < GSC_SHORTLIST; j++) {
+            const __m512 gap = _mm512_sub_ps(values, _mm512_maskz_loadu_ps(within, centres[j] + d));
+            sums[j] = _mm512_fmadd_ps(gap, gap, sums[j]);
+        }
+    }
+#pragma GCC unroll 13
+    for (size_t j = 0; j < GSC_SHORTLIST; j++)
+        distances[j] = _mm512_reduce_add_ps(sums[j]);
 }

@@ -18,7 +18,7 @@
 #include "learning/kmeans.h"
 
 /* For k-means at each node; see gsc_kmeans_options. */
-static const size_t SAMPLE = 1024;
+static const size_t SAMPLE = 1024, SAMPLE_FOR_MANY = 256;
 static const double TOLERANCE = 0.005;
 
 typedef struct {
@@ -62,68 +62,64 @@ static gsc_status check_problem(gsc_view descriptors, gsc_hkmeans_options *optio
     return gsc_kernel_resolve(&options->kernel, error);
 }
 
-/* Makes the root, which owns every descriptor. Their sum shows whether all are finite. */
+/* Makes the root, which owns every descriptor. Their mean shows whether all are finite. */
 static gsc_status plant(builder *self, gsc_arena *arena, gsc_error *error) {
     const gsc_view x = self->descriptors;
-    double *sum = gsc_arena_zeros(arena, x.cols, sizeof *sum);
     float *mean = gsc_arena_take(arena, x.cols, sizeof *mean);
     self->rows = gsc_arena_take(arena, x.rows, sizeof *self->rows);
     self->labels = gsc_arena_take(arena, x.rows, sizeof *self->labels);
     self->sorted = gsc_arena_take(arena, x.rows, sizeof *self->sorted);
     self->nodes = malloc(sizeof *self->nodes);
-    if (arena->failed || !self->nodes)
+    if (arena->failed || !self->nodes || !gsc_view_mean(x, self->options.threads, mean))
         return gsc_no_memory(error);
-    for (size_t i = 0; i < x.rows; i++) {
+    for (size_t i = 0; i < x.rows; i++)
         self->rows[i] = (uint32_t)i;
-        for (size_t d = 0; d < x.cols; d++)
-            sum[d] += gsc_view_row(x, i)[d];
-    }
-    for (size_t d = 0; d < x.cols; d++)
-        mean[d] = (float)(sum[d] / (double)x.rows);
     if (!gsc_view_is_finite((gsc_view){mean, 1, x.cols}))
         return GSC_FAIL(error, GSC_INVALID, "the descriptors hold NaN or infinity");
     self->nodes[self->node_count++] = (node){.centre = mean, .count = x.rows};
     return GSC_OK;
 }
 
-/* Finds a node's children, if it has two clusters or more. False if memory runs out or the work is
- * cancelled. */
-static bool split(const builder *self, size_t number, int threads) {
+/* Finds a node's children, if it has two clusters or more. Those of the `last` level get no
+ * descriptors. False if memory runs out or the work is cancelled. */
+static bool split(const builder *self, size_t number, bool last, int threads) {
     node *parent = &self->nodes[number];
     uint32_t *rows = self->rows + parent->first, *labels = self->labels + parent->first;
     uint32_t *sorted = self->sorted + parent->first;
+    const bool many = self->options.branching >= GSC_KMEANS_MANY;
     const gsc_kmeans_options options = {.centres = self->options.branching,
                                         .iterations = self->options.iterations,
                                         .tolerance = TOLERANCE,
-                                        .sample = SAMPLE,
+                                        .sample = many ? SAMPLE_FOR_MANY : SAMPLE,
                                         .threads = threads,
                                         .kernel = self->options.kernel,
                                         .cancel = self->options.cancel};
     gsc_random random = gsc_random_stream(self->options.seed, number);
     const gsc_selection members = {self->descriptors, rows, parent->count};
-    if (gsc_kmeans(&parent->children, labels, members, &options, &random, NULL) != GSC_OK)
+    if (gsc_kmeans(&parent->children, last ? NULL : labels, members, &options, &random, NULL) !=
+        GSC_OK)
         return false;
     if (parent->children.rows < 2) {
         gsc_matrix_free(&parent->children);
         return true;
     }
-    parent->starts = gsc_alloc(parent->children.rows + 1, sizeof *parent->starts);
-    if (!parent->starts)
-        return false;
+    parent->starts = calloc(parent->children.rows + 1, sizeof *parent->starts);
+    if (!parent->starts || last)
+        return parent->starts != NULL;
     gsc_sort_by_label(rows, labels, parent->count, parent->children.rows, sorted, parent->starts);
     memcpy(rows, sorted, parent->count * sizeof *rows);
     return true;
 }
 
 /* Splits the nodes from `first` on. The root's one split uses all the threads. */
-static gsc_status split_level(const builder *self, size_t first, gsc_error *error) {
+static gsc_status split_level(const builder *self, size_t first, bool last, gsc_error *error) {
     bool done = true;
     if (first == 0) {
-        done = split(self, 0, self->options.threads);
+        done = split(self, 0, last, self->options.threads);
     } else {
 #pragma omp parallel for num_threads(self->options.threads) schedule(dynamic) reduction(&& : done)
         for (size_t number = first; number < self->node_count; number++)
-            done = done && split(self, number, 1);
+            done = done && split(self, number, last, 1);
     }
     if (done)
         return GSC_OK;
@@ -155,7 +151,7 @@ static gsc_status grow(builder *self, gsc_error *error) {
     size_t first = 0;
     for (size_t level = 0; level < self->options.depth && first < self->node_count; level++) {
         const size_t end = self->node_count;
-        status = split_level(self, first, error);
+        status = split_level(self, first, level + 1 == self->options.depth, error);
         if (status == GSC_OK)
             status = add_level(self, first, error);
         if (status != GSC_OK)

@@ -5,6 +5,11 @@
  * to the mean of its descriptors, and each descriptor to its nearest centre. The clusters' sums are
  * kept in double precision, so a step need only correct them for the descriptors that moved.
  *
+ * With many centres, the cost is in comparing every descriptor with every centre. So the draws are
+ * taken as they come, in growing rounds, and most steps look only at a shortlist that the last full
+ * step made for each descriptor. The centres also overshoot their means until the last step, which
+ * lowers the energy in fewer steps.
+ *
  * The mean of m of a cluster's descriptors gives it only 1 + 1/m times its least energy, so the
  * steps run on a sample, and the other descriptors are labelled once at the end. */
 #include "learning/kmeans.h"
@@ -19,10 +24,18 @@
 #include "core/memory.h"
 
 enum {
-    SEEDING_SAMPLE = 32, /* descriptors a centre for k-means++ to choose from */
-    DRAWS = 4,           /* tried for each centre; a single draw is often an outlier */
-    BLOCK = 960,         /* descriptors that a thread labels at a time */
+    MANY = GSC_KMEANS_MANY,
+    SEEDING_SAMPLE = 32,      /* descriptors a centre for k-means++ to choose from */
+    LEAST_SEEDING_SAMPLE = 4, /* what that falls to with many centres */
+    DRAWS = 4,                /* tried for each centre; a single draw is often an outlier */
+    GROWTH = 4,               /* a round of draws adds a centre for this many that there are */
+    FIRST_FULL = 3,           /* the step that first renews the shortlists */
+    FULL_EVERY = 8,
+    BLOCK = 960, /* descriptors that a thread labels at a time */
 };
+
+/* A share of a centre's way to its mean. Below 1, the centre ends nearer to it than it began. */
+static const double OVERSHOOT = 0.9;
 
 typedef struct {
     const gsc_kmeans_options *options;
@@ -33,8 +46,9 @@ typedef struct {
     size_t *sizes; /* of the clusters */
     /* These have an entry for each descriptor of the sample. */
     uint32_t *rows, *labels, *new_labels;
-    float *distances;
-    float *tried; /* DRAWS times as many */
+    gsc_shortlist *shortlists; /* only with many centres */
+    float *distances, *tried, *spare;
+    double *totals; /* of the distances up to each one */
     bool stopped;
 } kmeans;
 
@@ -55,95 +69,102 @@ static gsc_selection draw_sample(kmeans *self, gsc_selection all, size_t count) 
     return (gsc_selection){all.matrix, self->rows, count};
 }
 
-/* An index drawn in proportion to the weights, whose sum is `total` and above 0. */
-static size_t draw_weighted(gsc_random *random, const float *weights, size_t count, double total) {
-    double left = gsc_random_uniform(random) * total;
-    size_t chosen = 0;
-    for (size_t i = 0; i < count && left >= 0; i++)
-        if (weights[i] > 0) {
-            chosen = i;
-            left -= weights[i];
-        }
-    return chosen;
+/* `shortlists` and `distances` are optional outputs. */
+static void label(const kmeans *self, gsc_view centres, gsc_selection descriptors, uint32_t *labels,
+                  gsc_shortlist *shortlists, float *distances) {
+    const gsc_panels panels = gsc_panels_pack(self->options->kernel, centres, self->panels);
+#pragma omp parallel for num_threads(self->options->threads)                                       \
+    schedule(dynamic) if (descriptors.count > BLOCK)
+    for (size_t first = 0; first < descriptors.count; first += BLOCK) {
+        const size_t count = gsc_min(BLOCK, descriptors.count - first);
+        gsc_nearest(panels, gsc_selection_part(descriptors, first, count), labels + first,
+                    shortlists ? shortlists + first : NULL);
+        for (size_t i = first; distances && i < first + count; i++)
+            distances[i] = gsc_rough_distance(gsc_selection_row(descriptors, i),
+                                              gsc_view_row(centres, labels[i]), centres.cols);
+    }
 }
 
-/* |a - b|^2 in single precision, which is enough to weigh a draw. */
-static float rough_distance(const float *a, const float *b, size_t count) {
-    enum { WAYS = 12 };
-    float sums[WAYS] = {0}, sum = 0;
-    const size_t whole = count - count % WAYS;
-    for (size_t i = 0; i < whole; i += WAYS)
-#pragma omp simd
-        for (size_t k = 0; k < WAYS; k++)
-            sums[k] += (a[i + k] - b[i + k]) * (a[i + k] - b[i + k]);
-    for (size_t i = whole; i < count; i++)
-        sum += (a[i] - b[i]) * (a[i] - b[i]);
-    for (size_t k = 0; k < WAYS; k++)
-        sum += sums[k];
-    return sum;
+/* Lowers the distances to those that were tried, and returns the energy. */
+static double take_tried(kmeans *self, size_t count) {
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        self->distances[i] = gsc_lower(self->tried[i], self->distances[i]);
+        self->totals[i] = total += self->distances[i];
+    }
+    return total;
 }
 
-/* For each of `count` possible centres, writes the squared distances to the nearest centre that
- * there would be with it added. One pass serves them all, since fetching a candidate is the cost.
- */
-static void try_centres(const kmeans *self, gsc_selection candidates, const float *const *centres,
-                        size_t count) {
-#pragma omp parallel for num_threads(self->options->threads) if (candidates.count > BLOCK)
-    for (size_t i = 0; i < candidates.count; i++)
-        for (size_t c = 0; c < count; c++) {
-            const float distance =
-                rough_distance(gsc_selection_row(candidates, i), centres[c], self->centres.cols);
-            self->tried[c * candidates.count + i] =
-                distance < self->distances[i] ? distance : self->distances[i];
-        }
+/* A candidate drawn in proportion to its distance. */
+static size_t draw(kmeans *self, size_t count) {
+    const double point = gsc_random_uniform(self->random) * self->totals[count - 1];
+    size_t low = 0;
+    for (size_t high = count - 1; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (self->totals[middle] > point)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
 }
 
-/* Adds the one that lowers the energy most, and returns that energy. */
-static double add_best(kmeans *self, gsc_selection candidates, const float *const *centres,
-                       size_t count) {
-    try_centres(self, candidates, centres, count);
+/* The one of a few draws that would lower the energy most. Leaves its distances in `tried`. */
+static size_t draw_greedily(kmeans *self, gsc_selection candidates) {
     size_t best = 0;
     double least = INFINITY;
-    for (size_t c = 0; c < count; c++) {
+    for (size_t turn = 0; turn < DRAWS; turn++) {
+        const size_t drawn = draw(self, candidates.count);
+        const float *centre = gsc_selection_row(candidates, drawn);
+        float *tried = self->spare;
+        for (size_t i = 0; i < candidates.count; i++)
+            tried[i] = gsc_lower(
+                gsc_rough_distance(gsc_selection_row(candidates, i), centre, self->centres.cols),
+                self->distances[i]);
         double energy = 0;
         for (size_t i = 0; i < candidates.count; i++)
-            energy += self->tried[c * candidates.count + i];
-        if (c == 0 || energy < least) {
-            best = c;
+            energy += tried[i];
+        if (turn == 0 || energy < least) {
+            best = drawn;
             least = energy;
+            self->spare = self->tried;
+            self->tried = tried;
         }
     }
-    memcpy(self->distances, self->tried + best * candidates.count,
-           candidates.count * sizeof *self->distances);
-    memcpy(gsc_matrix_row(self->centres, self->centres.rows++), centres[best],
-           self->centres.cols * sizeof(float));
-    return least;
+    return best;
+}
+
+/* Passes over a candidate whose distance has been halved by a centre from `known` on, which the
+ * draw did not know of. */
+static void add_centre(kmeans *self, gsc_selection candidates, size_t i, size_t known) {
+    const float *centre = gsc_selection_row(candidates, i);
+    const size_t n = self->centres.cols;
+    for (size_t j = known; j < self->centres.rows; j++)
+        if (gsc_rough_distance(centre, gsc_matrix_row(self->centres, j), n) <=
+            self->distances[i] / 2)
+            return;
+    memcpy(gsc_matrix_row(self->centres, self->centres.rows++), centre, n * sizeof *centre);
 }
 
 /* Makes fewer than k centres if there are fewer than k distinct candidates. */
 static void seed(kmeans *self, gsc_selection candidates, size_t k) {
-    const float *first =
-        gsc_selection_row(candidates, gsc_random_below(self->random, candidates.count));
     for (size_t i = 0; i < candidates.count; i++)
         self->distances[i] = INFINITY;
     self->centres.rows = 0;
-    double energy = add_best(self, candidates, &first, 1);
-    while (self->centres.rows < k && energy > 0 && !stops(self)) {
-        const float *drawn[DRAWS];
-        for (size_t c = 0; c < DRAWS; c++)
-            drawn[c] = gsc_selection_row(
-                candidates, draw_weighted(self->random, self->distances, candidates.count, energy));
-        energy = add_best(self, candidates, drawn, DRAWS);
-    }
-}
-
-static void label(const kmeans *self, gsc_selection descriptors, uint32_t *labels) {
-    const gsc_panels panels =
-        gsc_panels_pack(self->options->kernel, gsc_matrix_view(self->centres), self->panels);
-#pragma omp parallel for num_threads(self->options->threads) schedule(dynamic)
-    for (size_t first = 0; first < descriptors.count; first += BLOCK) {
-        const size_t count = gsc_min(BLOCK, descriptors.count - first);
-        gsc_nearest(panels, gsc_selection_part(descriptors, first, count), labels + first);
+    add_centre(self, candidates, gsc_random_below(self->random, candidates.count), 0);
+    for (size_t known = 0; self->centres.rows < k && !stops(self);) {
+        if (!known || k >= MANY)
+            label(self,
+                  gsc_view_rows(gsc_matrix_view(self->centres), known, self->centres.rows - known),
+                  candidates, self->labels, NULL, self->tried);
+        if (take_tried(self, candidates.count) == 0)
+            break;
+        known = self->centres.rows;
+        if (k < MANY)
+            add_centre(self, candidates, draw_greedily(self, candidates), known);
+        else
+            for (size_t turn = 0; turn <= known / GROWTH && self->centres.rows < k; turn++)
+                add_centre(self, candidates, draw(self, candidates.count), known);
     }
 }
 
@@ -162,18 +183,30 @@ static void leave(kmeans *self, size_t cluster, const float *descriptor) {
 }
 
 /* The centre of an empty cluster stays where it is, and may win descriptors back. */
-static void move_centres(kmeans *self) {
+static void move_centres(kmeans *self, double beyond) {
     const size_t n = self->centres.cols;
-    for (size_t j = 0; j < self->centres.rows; j++)
-        for (size_t d = 0; self->sizes[j] && d < n; d++)
-            gsc_matrix_row(self->centres, j)[d] =
-                (float)(self->sums[j * n + d] / (double)self->sizes[j]);
+    for (size_t j = 0; j < self->centres.rows; j++) {
+        float *centre = gsc_matrix_row(self->centres, j);
+        for (size_t d = 0; self->sizes[j] && d < n; d++) {
+            const double mean = self->sums[j * n + d] / (double)self->sizes[j];
+            centre[d] = (float)(mean + beyond * (mean - centre[d]));
+        }
+    }
+}
+
+static void label_by_shortlists(const kmeans *self, gsc_selection sample) {
+#pragma omp parallel for num_threads(self->options->threads) schedule(dynamic, BLOCK)
+    for (size_t i = 0; i < sample.count; i++) {
+        const gsc_selection shortlist = {gsc_matrix_view(self->centres),
+                                         self->shortlists[i].centres, GSC_SHORTLIST};
+        self->new_labels[i] =
+            gsc_nearest_among(self->options->kernel, shortlist, gsc_selection_row(sample, i));
+    }
 }
 
 /* Returns how many changed cluster. */
 static size_t move_descriptors(kmeans *self, gsc_selection sample) {
     size_t moved = 0;
-    label(self, sample, self->new_labels);
     for (size_t i = 0; i < sample.count; i++)
         if (self->new_labels[i] != self->labels[i]) {
             leave(self, self->labels[i], gsc_selection_row(sample, i));
@@ -185,15 +218,25 @@ static size_t move_descriptors(kmeans *self, gsc_selection sample) {
 }
 
 static void lloyd(kmeans *self, gsc_selection sample) {
-    label(self, sample, self->labels);
+    const gsc_view centres = gsc_matrix_view(self->centres);
+    gsc_shortlist *shortlists = centres.rows >= MANY ? self->shortlists : NULL;
+    label(self, centres, sample, self->labels, shortlists, NULL);
     for (size_t i = 0; i < sample.count; i++)
         join(self, self->labels[i], gsc_selection_row(sample, i));
-    for (size_t step = 0; step < self->options->iterations && !stops(self); step++) {
-        move_centres(self);
+    /* With shortlists, the last step follows the loop. */
+    for (size_t step = shortlists != NULL; step < self->options->iterations && !stops(self);
+         step++) {
+        move_centres(self, shortlists && step > 1 ? OVERSHOOT : 0);
+        if (!shortlists || step % FULL_EVERY == FIRST_FULL)
+            label(self, centres, sample, self->new_labels, shortlists, NULL);
+        else
+            label_by_shortlists(self, sample);
         if ((double)move_descriptors(self, sample) <=
             self->options->tolerance * (double)sample.count)
             break;
     }
+    if (shortlists)
+        move_centres(self, 0);
 }
 
 static void drop_empty_clusters(kmeans *self, uint32_t *labels, size_t count) {
@@ -214,15 +257,20 @@ static void drop_empty_clusters(kmeans *self, uint32_t *labels, size_t count) {
 
 static void cluster(kmeans *self, gsc_selection all, size_t sample_size, uint32_t *labels) {
     const size_t k = self->centres.rows;
-    seed(self, draw_sample(self, all, gsc_min(sample_size, k * SEEDING_SAMPLE)), k);
+    const size_t candidates = gsc_max(gsc_min(k, MANY) * SEEDING_SAMPLE, k * LEAST_SEEDING_SAMPLE);
+    seed(self, draw_sample(self, all, gsc_min(sample_size, candidates)), k);
     const gsc_selection sample = draw_sample(self, all, sample_size);
     if (self->centres.rows < k) /* most descriptors are alike: look further for the others */
         seed(self, sample, k);
     lloyd(self, sample);
     if (self->stopped)
         return;
-    if (sample.count < all.count)
-        label(self, all, labels);
+    if (!labels) {
+        drop_empty_clusters(self, self->labels, sample.count);
+        return;
+    }
+    if (sample.count < all.count || k >= MANY)
+        label(self, gsc_matrix_view(self->centres), all, labels, NULL, NULL);
     else
         memcpy(labels, self->labels, all.count * sizeof *labels);
     drop_empty_clusters(self, labels, all.count);
@@ -242,14 +290,18 @@ gsc_status gsc_kmeans(gsc_matrix *centres, uint32_t *labels, gsc_selection descr
     self.labels = gsc_arena_take(&arena, sample_size, sizeof *self.labels);
     self.new_labels = gsc_arena_take(&arena, sample_size, sizeof *self.new_labels);
     self.distances = gsc_arena_take(&arena, sample_size, sizeof *self.distances);
-    self.tried = gsc_arena_take(&arena, sample_size, DRAWS * sizeof *self.tried);
-    const gsc_status status =
-        arena.failed ? gsc_no_memory(error) : gsc_matrix_new(&self.centres, k, n, error);
+    self.tried = gsc_arena_take(&arena, sample_size, sizeof *self.tried);
+    self.spare = gsc_arena_take(&arena, sample_size, sizeof *self.spare);
+    self.totals = gsc_arena_take(&arena, sample_size, sizeof *self.totals);
+    if (k >= MANY)
+        self.shortlists = gsc_arena_take(&arena, sample_size, sizeof *self.shortlists);
+    self.centres = (gsc_matrix){gsc_alloc(k, n * sizeof(float)), k, n};
+    const gsc_status status = arena.failed || !self.centres.data ? gsc_no_memory(error) : GSC_OK;
     if (status == GSC_OK) {
         gsc_blas_serial();
         cluster(&self, descriptors, sample_size, labels);
     }
-    if (self.stopped)
+    if (self.stopped || status != GSC_OK)
         gsc_matrix_free(&self.centres);
     *centres = self.centres;
     gsc_arena_free(&arena);
