@@ -1,5 +1,7 @@
 /* Every variant of the pursuit kernels against plain loops. The inputs are small whole numbers, so
  * every sum is exact, and the variants must agree with the loops and each other to the bit. */
+#include <math.h>
+
 #include "core/matrix.h"
 #include "core/memory.h"
 #include "core/random.h"
@@ -40,20 +42,37 @@ static void check_key(int32_t key, const float *responses, size_t count, size_t 
 static void check_products(trial *t, size_t rows) {
     const size_t cols = 2 * rows - 1;
     const gsc_view left = {numbers(t, rows * cols), rows, cols};
+    const size_t lanes = GSC_PURSUIT_PADDING * (1 + rows % 4);
     const float *panel = numbers(t, cols * PANEL);
-    float *product = numbers(t, rows * WIDTH);
-    t->kernels->multiply(left, panel, product + PANEL, WIDTH);
-    for (size_t i = 0; i < rows; i++)
-        for (size_t l = 0; l < PANEL; l++) {
+    float *product = numbers(t, rows * PANEL);
+    double *lengths = gsc_arena_take(&t->arena, rows, sizeof *lengths);
+    t->kernels->multiply(left, (gsc_view){panel, cols, lanes}, product, PANEL);
+    t->kernels->lengths(left, lengths);
+    for (size_t i = 0; i < rows; i++) {
+        const float *row = gsc_view_row(left, i);
+        assert_near(lengths[i], sqrt(gsc_dot(row, row, cols)), 0);
+        for (size_t l = 0; l < lanes; l++) {
             float wanted = 0;
             for (size_t c = 0; c < cols; c++)
-                wanted += gsc_view_row(left, i)[c] * panel[c * PANEL + l];
-            assert_near(product[i * WIDTH + PANEL + l], wanted, 0);
+                wanted += row[c] * panel[c * lanes + l];
+            assert_near(product[i * PANEL + l], wanted, 0);
         }
+    }
     int32_t *keys = gsc_arena_take(&t->arena, PANEL, sizeof *keys);
     t->kernels->column_keys(panel, cols, 4.5F, keys);
     for (size_t l = 0; l < PANEL; l++)
         check_key(keys[l], panel + l, cols, PANEL, 4.5F);
+}
+
+static void check_transposition(trial *t, size_t count) {
+    const float *product = numbers(t, (size_t)GSC_PURSUIT_PADDING * PANEL);
+    float *outputs[PANEL] = {0};
+    for (size_t i = 0; i < count; i++)
+        outputs[i] = numbers(t, 3 + GSC_PURSUIT_PADDING);
+    t->kernels->transpose(product, count, outputs, 3);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < GSC_PURSUIT_PADDING; j++)
+            assert_near(outputs[i][3 + j], product[j * PANEL + i], 0);
 }
 
 static void check_mixtures(trial *t, size_t size) {
@@ -70,7 +89,10 @@ static void check_mixtures(trial *t, size_t size) {
     assert_near(fit.xx, gsc_dot(x, x, WIDTH), 0);
     assert_near(fit.xr, gsc_dot(x, r, WIDTH), 0);
     assert_near(fit.rr, gsc_dot(r, r, WIDTH), 0);
-    check_key(t->kernels->best_key(x, words, code, 9.5F), r, WIDTH, 1, 9.5F);
+    float *rows[ROWS];
+    for (size_t j = 0; j < ROWS; j++)
+        rows[j] = (float *)gsc_view_row(words, j);
+    check_key(t->kernels->best_key(x, (gsc_scattered){rows, WIDTH}, code, 9.5F), r, WIDTH, 1, 9.5F);
 
     double products[MOST_CHOSEN];
     t->kernels->responses(x, words, chosen, code.count, products);
@@ -106,6 +128,7 @@ static void check_all(void (*check)(trial *, size_t)) {
 static void panel_products_and_their_keys(void **state) {
     (void)state;
     check_all(check_products);
+    check_all(check_transposition);
 }
 
 static void residuals_and_responses(void **state) {

@@ -65,6 +65,11 @@ typedef struct gsc_code gsc_code;
 gsc_status gsc_coder_new(gsc_coder **coder, gsc_view dictionary, const gsc_coding_options *options,
                          gsc_error *error);
 
+/* The same without the copy, which can take longer than coding a few rows. The dictionary must stay
+ * unchanged until the coder is freed. */
+gsc_status gsc_coder_borrow(gsc_coder **coder, gsc_view dictionary,
+                            const gsc_coding_options *options, gsc_error *error);
+
 /* Frees a coder. Free its codes first. NULL is allowed. */
 void gsc_coder_free(gsc_coder *coder);
 

@@ -106,7 +106,8 @@ def _apply_coder(
 
     # Within these sizes, no step between two chances to stop is long.
     short_steps = words <= 4096 and X.shape[1] <= 512 and X.size * max(words, 128) <= 2**31
-    here = threads == 1 and short_steps and not options.mercer
+    few_rows = X.size * max(words, 128) <= 2**26 and METHODS[options.method] != "l1l2"
+    here = threads == 1 and (short_steps or few_rows) and not options.mercer
     return (call_here if here else call_aside)(work)[0]
 
 

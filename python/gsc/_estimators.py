@@ -50,12 +50,6 @@ class _Samples(NamedTuple):
     groups: Groups | None  # None if each row stands alone
     pooled: bool  # a sample is a group, and not a row
 
-    def adapt(self, options: CodingOptions) -> CodingOptions:
-        """For a group of one row, l1/l2 is the same problem as l1, whose solver is faster."""
-        if self.groups is None and METHODS[options.method] == "l1l2":
-            options.method = METHODS.index("l1")
-        return options
-
 
 def _depth(value: Any) -> int:
     if isinstance(value, (list, tuple)):
@@ -129,7 +123,12 @@ class _DescriptorTransformer(_Transformer):
             rows, table = _join(X)
             validate_data(self, rows, reset=reset, skip_check_array=True)
             return _Samples(rows, table, pooled=True)
-        rows = as_matrix(validate_data(self, X, reset=reset, dtype=np.float32, order="C"), "X")
+        # scikit-learn's checks take longer than coding a row, and libgsc checks the values.
+        plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind == "f" and len(X) > 0
+        known = plain and X.shape[1] == getattr(self, "n_features_in_", X.shape[1])
+        if reset or not known or hasattr(self, "feature_names_in_"):
+            X = validate_data(self, X, reset=reset, dtype=np.float32, order="C")
+        rows = as_matrix(X, "X")
         labelled = None if groups is None else Groups.from_labels(groups, len(rows))
         return _Samples(rows, labelled, pooled=False)
 
@@ -243,11 +242,14 @@ def _words_for(coder: SparseCoder | DictionaryLearning, samples: _Samples) -> Fl
 
 
 def _encode(coder: SparseCoder | DictionaryLearning, samples: _Samples) -> Floats:
+    groups = samples.groups
+    if not groups and coder.method == "l1l2":
+        groups = Groups(np.ones(len(samples.rows), np.uintp))
     return _coding.encode(
         samples.rows,
         _words_for(coder, samples),
-        samples.adapt(coder._options()),
-        samples.groups,
+        coder._options(),
+        groups,
         threads_for(coder.n_jobs),
         samples.pooled,
         coder.alpha is None,
@@ -329,7 +331,9 @@ class DictionaryLearning(_DescriptorTransformer):
 
     def _fit(self, samples: _Samples) -> None:
         options = lib.gsc_learning_defaults()
-        options.coding = samples.adapt(self._options())
+        options.coding = self._options()
+        if not samples.groups and self.method == "l1l2":
+            options.coding.method = METHODS.index("l1")  # which keeps a block's rows apart
         options.gamma = real(self.gamma, "gamma")
         options.norm = choice(self.word_norm, "word_norm", WORD_NORMS)
         options.rounds = whole(self.max_iter, "max_iter", 0)

@@ -7,7 +7,7 @@
  *
  * H changes by rank one when a word comes or goes. Unlike a Cholesky factor's triangular solves,
  * that has no chain of dependent steps, which is what a set of ten words would wait for. H is kept
- * in double precision, and is zero outside the active rows and columns. */
+ * in double precision, and its active rows are padded with zeros. */
 #include "coding/active_set.h"
 
 #include <math.h>
@@ -22,16 +22,9 @@ gsc_active_set gsc_active_set_new(size_t capacity, const gsc_pursuit_kernels *ke
     set.words = gsc_arena_take(arena, capacity, sizeof *set.words);
     set.values = gsc_arena_take(arena, capacity, sizeof *set.values);
     set.column = gsc_arena_take(arena, capacity, sizeof *set.column);
-    set.inverse = gsc_arena_zeros(arena, capacity, set.stride * sizeof *set.inverse);
+    set.inverse = gsc_arena_take(arena, capacity, set.stride * sizeof *set.inverse);
     set.direction = gsc_arena_take(arena, set.stride, sizeof *set.direction);
     return set;
-}
-
-void gsc_active_set_clear(gsc_active_set *set) {
-    const size_t width = gsc_round_up(set->count, GSC_PURSUIT_PADDING);
-    for (size_t k = 0; k < set->count; k++)
-        memset(set->inverse + k * set->stride, 0, width * sizeof *set->inverse);
-    set->count = 0;
 }
 
 /* Sets the direction u, and returns the pivot, or 0 for a word within the span. */
@@ -45,8 +38,13 @@ static double find_direction(const gsc_active_set *set, double square) {
 
 static void append(gsc_active_set *set, uint32_t word, double value, double pivot) {
     const size_t last = set->count++;
-    if (last % GSC_PURSUIT_PADDING == 0)
-        memset(set->direction + last, 0, GSC_PURSUIT_PADDING * sizeof *set->direction);
+    const size_t padding = GSC_PURSUIT_PADDING * sizeof(double);
+    if (last % GSC_PURSUIT_PADDING == 0) {
+        memset(set->direction + last, 0, padding);
+        for (size_t k = 0; k < last; k++)
+            memset(set->inverse + k * set->stride + last, 0, padding);
+    }
+    memset(set->inverse + last * set->stride, 0, (last / GSC_PURSUIT_PADDING + 1) * padding);
     set->direction[last] = -1;
     set->kernels->update(set->inverse, set->stride, set->count, set->direction, 1 / pivot);
     set->words[last] = word;
@@ -60,9 +58,7 @@ void gsc_active_set_drop(gsc_active_set *set, size_t place) {
     set->kernels->update(set->inverse, set->stride, set->count, set->direction, -1 / row[place]);
 
     const size_t last = --set->count;
-    double *last_row = set->inverse + last * set->stride;
-    memmove(row, last_row, bytes);
-    memset(last_row, 0, bytes);
+    memmove(row, set->inverse + last * set->stride, bytes);
     for (size_t k = 0; k < last; k++) {
         double *other = set->inverse + k * set->stride;
         other[place] = other[last];

@@ -7,7 +7,7 @@
 
 typedef struct {
     const gsc_pursuit_kernels *kernels;
-    size_t count, capacity;
+    size_t count, capacity; /* setting the count to 0 empties the set */
     uint32_t *words;
     double *values;
     double *column; /* for the caller to fill: a new word's inner products with `words` */
@@ -18,8 +18,6 @@ typedef struct {
 /* Makes an empty set. The caller checks whether the arena has failed. */
 gsc_active_set gsc_active_set_new(size_t capacity, const gsc_pursuit_kernels *kernels,
                                   gsc_arena *arena);
-
-void gsc_active_set_clear(gsc_active_set *set);
 
 /* Raises a word from zero until its `excess`, d . r - lambda, is gone, and drops the words that
  * reach zero on the way. `square` is d . d. Returns false if rounding has made that impossible; the

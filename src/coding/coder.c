@@ -11,37 +11,45 @@
 #include "core/error.h"
 #include "core/matrix.h"
 #include "kernels/cpu.h"
+#include "kernels/pursuit.h"
 
 static gsc_status check_dictionary(gsc_view dictionary, gsc_error *error) {
     if (!dictionary.rows || !dictionary.cols)
         return GSC_FAIL(error, GSC_INVALID, "the dictionary is empty");
     if (dictionary.rows > INT32_MAX || dictionary.cols > INT32_MAX)
         return GSC_FAIL(error, GSC_INVALID, "the dictionary is too large");
-    if (!gsc_view_is_finite(dictionary))
-        return GSC_FAIL(error, GSC_INVALID, "the dictionary holds NaN or infinity");
     return GSC_OK;
 }
 
-static gsc_status prepare(gsc_coder *coder, gsc_view dictionary, gsc_error *error) {
-    const size_t values = dictionary.rows * dictionary.cols;
-    float *words = gsc_arena_take(&coder->arena, values, sizeof *words);
-    if (!words)
-        return gsc_no_memory(error);
-    memcpy(words, dictionary.data, values * sizeof *words);
-    coder->dictionary = (gsc_view){words, dictionary.rows, dictionary.cols};
-
+static gsc_status prepare(gsc_coder *coder, gsc_view words, bool borrow, gsc_error *error) {
     gsc_status status = gsc_kernel_resolve(&coder->options.kernel, error);
-    if (status != GSC_OK || !coder->algorithm->prepare)
+    if (status != GSC_OK)
         return status;
+    const size_t values = borrow ? 0 : words.rows * words.cols;
+    float *copy = gsc_arena_take(&coder->arena, values, sizeof *copy);
+    coder->lengths = gsc_arena_take(&coder->arena, words.rows, sizeof *coder->lengths);
+    if (!copy || !coder->lengths)
+        return gsc_no_memory(error);
+    memcpy(copy, words.data, values * sizeof *copy);
+    coder->dictionary = (gsc_view){borrow ? words.data : copy, words.rows, words.cols};
+
+    gsc_pursuit_kernels_for(coder->options.kernel)->lengths(coder->dictionary, coder->lengths);
+    for (size_t j = 0; j < words.rows; j++) {
+        if (!isfinite(coder->lengths[j]))
+            return GSC_FAIL(error, GSC_INVALID, "the dictionary holds NaN or infinity");
+        coder->longest = coder->lengths[j] > coder->longest ? coder->lengths[j] : coder->longest;
+    }
+    if (!coder->algorithm->prepare)
+        return GSC_OK;
     const int threads = gsc_blas_serial();
     status = coder->algorithm->prepare(coder, error);
     gsc_blas_restore(threads);
     return status;
 }
 
-gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorithm *algorithm, void *argument,
-                              gsc_view dictionary, const gsc_coding_options *options,
-                              gsc_error *error) {
+gsc_status gsc_coder_make(gsc_coder **coder, const gsc_algorithm *algorithm, void *argument,
+                          gsc_view dictionary, bool borrow, const gsc_coding_options *options,
+                          gsc_error *error) {
     *coder = NULL;
     gsc_status status = gsc_blas_check(error);
     if (status == GSC_OK)
@@ -52,7 +60,7 @@ gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorithm *algorithm,
     if (!made)
         return gsc_no_memory(error);
     *made = (gsc_coder){.algorithm = algorithm, .options = *options, .prepared = argument};
-    status = prepare(made, dictionary, error);
+    status = prepare(made, dictionary, borrow, error);
     if (status == GSC_OK)
         *coder = made;
     else
@@ -64,8 +72,22 @@ void gsc_coder_free(gsc_coder *coder) {
     if (!coder)
         return;
     gsc_coder_free(coder->inner);
+    gsc_coder_free(coder->lone);
     gsc_arena_free(&coder->arena);
     free(coder);
+}
+
+const gsc_coder *gsc_coder_for_lone_rows(const gsc_coder *coder, gsc_error *error) {
+    gsc_coding_options options = coder->options;
+    options.method = GSC_METHOD_L1;
+    const gsc_coder *lone;
+#pragma omp critical(gsc_lone_rows)
+    {
+        if (!coder->lone)
+            gsc_coder_borrow(&((gsc_coder *)coder)->lone, coder->dictionary, &options, error);
+        lone = coder->lone;
+    }
+    return lone;
 }
 
 static void clear(gsc_code *code) {
@@ -123,9 +145,16 @@ gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *gues
     if (!group.rows)
         return GSC_OK;
 
+    const bool lone = group.rows == 1 && coder->algorithm == gsc_methods[GSC_METHOD_L1L2].algorithm;
+    const gsc_coder *used = lone ? gsc_coder_for_lone_rows(coder, error) : coder;
+    if (!used)
+        return GSC_NO_MEMORY;
     const int threads = gsc_blas_serial();
+    code->coder = used;
+    code->visit = used->algorithm->visit;
     code->guess = guess;
-    gsc_status status = gsc_code_stops(code) ? GSC_OK : coder->algorithm->solve(code, group, error);
+    gsc_status status = gsc_code_stops(code) ? GSC_OK : used->algorithm->solve(code, group, error);
+    code->coder = coder;
     if (code->stopped)
         status = gsc_stopped(error);
     code->guess = NULL;

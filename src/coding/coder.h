@@ -26,9 +26,11 @@ struct gsc_coder {
     const gsc_algorithm *algorithm;
     gsc_coding_options options; /* with the kernel resolved */
     gsc_view dictionary;
+    double *lengths, longest; /* of the words */
     gsc_arena arena;
     void *prepared;
     gsc_coder *inner; /* optional, and owned: a coder that the algorithm wraps */
+    gsc_coder *lone;  /* owned: see gsc_coder_for_lone_rows */
 };
 
 struct gsc_code {
@@ -49,11 +51,22 @@ bool gsc_code_stops(gsc_code *code);
 
 extern const gsc_algorithm gsc_coordinate_algorithm;
 
-/* gsc_coder_new for a given algorithm, with options that are not checked. Its `prepare` finds
- * `argument` in `coder->prepared`. */
-gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorithm *algorithm, void *argument,
-                              gsc_view dictionary, const gsc_coding_options *options,
-                              gsc_error *error);
+/* gsc_coder_new or gsc_coder_borrow for a given algorithm, with options that are not checked. Its
+ * `prepare` finds `argument` in `coder->prepared`. */
+gsc_status gsc_coder_make(gsc_coder **coder, const gsc_algorithm *algorithm, void *argument,
+                          gsc_view dictionary, bool borrow, const gsc_coding_options *options,
+                          gsc_error *error);
+
+static inline gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorithm *algorithm,
+                                            void *argument, gsc_view dictionary,
+                                            const gsc_coding_options *options, gsc_error *error) {
+    return gsc_coder_make(coder, algorithm, argument, dictionary, false, options, error);
+}
+
+/* For a group of one row, l1/l2 is the same problem as l1, whose solver is faster. This gives an
+ * l1/l2 coder's l1 twin, which is made at its first use. Errors: those of gsc_coder_new, with NULL.
+ */
+const gsc_coder *gsc_coder_for_lone_rows(const gsc_coder *coder, gsc_error *error);
 
 /* gsc_code_solve, from the norms of a similar problem's solution. An algorithm may ignore them. */
 gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *guess,

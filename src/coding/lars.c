@@ -19,7 +19,7 @@
 
 typedef struct {
     gsc_lasso lasso;
-    const gsc_gram *gram; /* of the words without their opposites */
+    gsc_gram *gram; /* of the words without their opposites */
     double level;
     float *responses; /* NaN for a word that cannot enter */
     float *slopes;
@@ -29,17 +29,7 @@ typedef struct {
 } path;
 
 static gsc_status prepare(gsc_coder *coder, gsc_error *error) {
-    const gsc_view words = coder->dictionary;
-    gsc_arena *arena = &coder->arena;
-    float *both = gsc_arena_take(arena, 2 * words.rows, words.cols * sizeof *both);
-    if (!both)
-        return gsc_no_memory(error);
-    for (size_t j = 0; j < words.rows; j++)
-        for (size_t c = 0; c < words.cols; c++) {
-            both[2 * j * words.cols + c] = gsc_view_row(words, j)[c];
-            both[(2 * j + 1) * words.cols + c] = -gsc_view_row(words, j)[c];
-        }
-    return gsc_lasso_prepare(coder, (gsc_view){both, 2 * words.rows, words.cols}, words, 1, error);
+    return gsc_lasso_prepare(coder, 1, true, error);
 }
 
 static float sign_of(uint32_t word) {
@@ -60,12 +50,26 @@ static gsc_blend signed_code(path *p, const gsc_lasso_row *row) {
     return fold(p, row->words, row->count);
 }
 
+/* Writes the words' responses to a mixture of them in `p->slopes`. */
+static void mix(path *p, gsc_blend mixture) {
+    const gsc_view words = p->gram->words;
+    if (p->gram->matrix.rows) {
+        p->gram->kernels->mix(p->gram->matrix, mixture, p->slopes);
+        return;
+    }
+    float *sum = memset(p->lasso.r, 0, words.cols * sizeof *sum);
+    for (size_t k = 0; k < mixture.count; k++)
+        cblas_saxpy((int)words.cols, mixture.values[k], gsc_view_row(words, mixture.words[k]), 1,
+                    sum, 1);
+    gsc_gram_respond(p->gram, (gsc_view){sum, 1, words.cols}, p->lasso.panel, p->slopes);
+}
+
 static void find_direction(path *p) {
     const gsc_active_set *set = &p->lasso.set;
     set->kernels->apply(set->inverse, set->stride, set->count, p->ones, p->rises);
     for (size_t k = 0; k < set->count; k++)
         p->values[k] = (float)p->rises[k];
-    gsc_gram_mix(p->gram, fold(p, set->words, set->count), p->lasso.r, p->slopes);
+    mix(p, fold(p, set->words, set->count));
 }
 
 static void descend(path *p, double fall) {
@@ -80,6 +84,8 @@ static void descend(path *p, double fall) {
 static void enter(path *p, uint32_t plain) {
     gsc_active_set *set = &p->lasso.set;
     const uint32_t word = 2 * plain + (p->responses[plain] < 0);
+    if (gsc_gram_lacks(p->gram, plain))
+        gsc_gram_fetch(p->gram, plain, p->responses);
     for (size_t k = 0; k < set->count; k++)
         set->column[k] =
             sign_of(word ^ set->words[k]) * gsc_gram_entry(p->gram, set->words[k] / 2, plain);
@@ -135,10 +141,10 @@ static void code_row(path *p, gsc_lasso_row *row, const float *responses) {
     gsc_lasso *lasso = &p->lasso;
     const gsc_pursuit_kernels *kernels = p->gram->kernels;
     const size_t width = p->gram->width;
-    gsc_active_set_clear(&lasso->set);
+    lasso->set.count = 0;
     memcpy(p->responses, responses, width * sizeof *responses);
     memset(p->slopes, 0, width * sizeof *p->slopes);
-    const gsc_peak first = kernels->largest_difference(responses, p->slopes, width);
+    const gsc_peak first = kernels->largest_difference(responses, p->slopes, NULL, width);
     p->level = first.height;
     if (p->level > lasso->lambda) {
         enter(p, first.index);
@@ -147,9 +153,10 @@ static void code_row(path *p, gsc_lasso_row *row, const float *responses) {
     }
     gsc_lasso_store(lasso, row);
 
-    gsc_gram_mix(p->gram, signed_code(p, row), lasso->r, p->slopes);
-    const float largest = kernels->largest_difference(responses, p->slopes, width).height;
-    gsc_lasso_certify(lasso, row, gsc_lasso_residual(lasso, row),
+    const gsc_blend code = signed_code(p, row);
+    mix(p, code);
+    const float largest = kernels->largest_difference(responses, p->slopes, NULL, width).height;
+    gsc_lasso_certify(lasso, row, gsc_lasso_residual(lasso, row->x, code),
                       (float)fmax(largest - lasso->lambda, 0));
     if (!row->certified) {
         gsc_lasso_finish_exactly(lasso, row, 1);
@@ -182,10 +189,11 @@ static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
     double objective = 0, bound = 0;
     for (size_t first = 0; first < group.rows; first += GSC_GRAM_BATCH) {
         const size_t count = gsc_min(GSC_GRAM_BATCH, group.rows - first);
-        gsc_gram_respond(p.gram, gsc_view_rows(group, first, count), p.lasso.core_responses);
+        gsc_gram_respond(p.gram, gsc_view_rows(group, first, count), p.lasso.panel,
+                         p.lasso.core_responses);
         for (size_t i = 0; i < count; i++) {
             row->x = gsc_view_row(group, first + i);
-            code_row(&p, row, p.lasso.core_responses + i * p.gram->width);
+            code_row(&p, row, p.lasso.core_responses + i * p.gram->stride);
             const gsc_blend a = signed_code(&p, row);
             if (gsc_sparse_rows_append(code, a.words, a.values, a.count, error) != GSC_OK)
                 return GSC_NO_MEMORY;

@@ -19,57 +19,51 @@
 enum {
     SAMPLED_CORE = 1024, /* the most words in the core of a large dictionary */
     BLOCK_ROWS = 4096,   /* enough to keep the scans' panels full */
+    ROWS_FETCHED = 48,   /* about this many rows of the Gram matrix for a descriptor */
 };
 
-static bool prepare_words(gsc_lasso_dictionary *dictionary, gsc_arena *arena) {
-    const gsc_view words = dictionary->words;
-    const size_t width = gsc_round_up(words.cols, GSC_PURSUIT_PADDING);
-    float *padded = gsc_arena_zeros(arena, words.rows, width * sizeof *padded);
-    double *lengths = gsc_arena_take(arena, words.rows, sizeof *lengths);
-    if (!padded || !lengths)
-        return false;
-    for (size_t j = 0; j < words.rows; j++) {
-        const float *word = gsc_view_row(words, j);
-        memcpy(padded + j * width, word, words.cols * sizeof *word);
-        lengths[j] = sqrt(gsc_dot(word, word, words.cols));
-        dictionary->longest = fmax(dictionary->longest, lengths[j]);
+/* Every `spacing`-th word, with zeros up to `width`. It is a copy only if it has to be. */
+static gsc_view lay_out(gsc_view words, size_t spacing, size_t width, gsc_arena *arena) {
+    if (spacing == 1 && width == words.cols)
+        return words;
+    const size_t count = (words.rows - 1) / spacing + 1;
+    float *copy = gsc_arena_take(arena, count, width * sizeof *copy);
+    for (size_t j = 0; copy && j < count; j++) {
+        memcpy(copy + j * width, gsc_view_row(words, j * spacing), words.cols * sizeof *copy);
+        memset(copy + j * width + words.cols, 0, (width - words.cols) * sizeof *copy);
     }
-    dictionary->padded_words = (gsc_view){padded, words.rows, width};
-    dictionary->lengths = lengths;
-    return true;
+    return (gsc_view){copy, count, width};
 }
 
-gsc_status gsc_lasso_prepare(gsc_coder *coder, gsc_view words, gsc_view core, size_t spacing,
-                             gsc_error *error) {
+gsc_status gsc_lasso_prepare(gsc_coder *coder, size_t spacing, bool opposites, gsc_error *error) {
+    const gsc_view words = coder->dictionary;
     gsc_arena *arena = &coder->arena;
-    gsc_lasso_dictionary *dictionary = gsc_arena_zeros(arena, 1, sizeof *dictionary);
+    gsc_lasso_dictionary *dictionary = gsc_arena_take(arena, 1, sizeof *dictionary);
     if (!dictionary)
         return gsc_no_memory(error);
-    dictionary->kernels = gsc_pursuit_kernels_for(coder->options.kernel);
-    dictionary->words = words;
-    dictionary->spacing = spacing;
+    *dictionary = (gsc_lasso_dictionary){
+        .kernels = gsc_pursuit_kernels_for(coder->options.kernel),
+        .words = words,
+        .padded_words = lay_out(words, 1, gsc_round_up(words.cols, GSC_PURSUIT_PADDING), arena),
+        .lengths = coder->lengths,
+        .longest = coder->longest,
+        .spacing = spacing,
+        .opposites = opposites,
+        .core = gsc_gram_new(lay_out(words, spacing, words.cols, arena), coder->options.kernel,
+                             true, arena)};
     coder->prepared = dictionary;
-    if (!prepare_words(dictionary, arena) ||
-        !gsc_gram_prepare(&dictionary->core, core, coder->options.kernel, true, arena))
-        return gsc_no_memory(error);
-    return GSC_OK;
+    return arena->failed ? gsc_no_memory(error) : GSC_OK;
 }
 
 static gsc_status prepare(gsc_coder *coder, gsc_error *error) {
-    const gsc_view words = coder->dictionary;
-    const size_t spacing =
-        words.rows <= GSC_LASSO_WHOLE_CORE ? 1 : (words.rows - 1) / SAMPLED_CORE + 1;
-    const size_t count = (words.rows - 1) / spacing + 1;
-    float *core = gsc_arena_take(&coder->arena, count, words.cols * sizeof *core);
-    if (!core)
-        return gsc_no_memory(error);
-    for (size_t j = 0; j < count; j++)
-        memcpy(core + j * words.cols, gsc_view_row(words, j * spacing), words.cols * sizeof *core);
-    return gsc_lasso_prepare(coder, words, (gsc_view){core, count, words.cols}, spacing, error);
+    const size_t words = coder->dictionary.rows;
+    const size_t spacing = words <= GSC_LASSO_WHOLE_CORE ? 1 : (words - 1) / SAMPLED_CORE + 1;
+    return gsc_lasso_prepare(coder, spacing, false, error);
 }
 
 gsc_lasso gsc_lasso_new(gsc_code *code) {
-    const gsc_lasso_dictionary *dictionary = code->coder->prepared;
+    gsc_lasso_dictionary *dictionary = code->coder->prepared;
+    gsc_gram_expect(&dictionary->core, ROWS_FETCHED * code->summary.rows);
     const size_t cols = dictionary->padded_words.cols, buckets = gsc_lasso_buckets(dictionary);
     gsc_arena *arena = &code->arena;
     gsc_lasso lasso = {.code = code,
@@ -82,11 +76,12 @@ gsc_lasso gsc_lasso_new(gsc_code *code) {
     lasso.r = gsc_arena_take(arena, cols, sizeof(float));
     lasso.exact_r = gsc_arena_take(arena, cols, sizeof(double));
     lasso.core_responses =
-        gsc_arena_take(arena, dictionary->core.width, GSC_GRAM_BATCH * sizeof(float));
+        gsc_arena_take(arena, dictionary->core.stride, GSC_GRAM_BATCH * sizeof(float));
+    lasso.promise = gsc_arena_take(arena, dictionary->core.width, sizeof(float));
+    lasso.panel = gsc_arena_take(arena, cols, GSC_PURSUIT_PANEL * sizeof(float));
     if (dictionary->spacing == 1)
         return lasso;
-    lasso.panel = gsc_arena_zeros(arena, cols, GSC_PURSUIT_PANEL * sizeof(float));
-    lasso.product = gsc_arena_take(arena, GSC_LASSO_BUCKET, GSC_PURSUIT_PANEL * sizeof(float));
+    lasso.product = gsc_arena_zeros(arena, GSC_LASSO_BUCKET, GSC_PURSUIT_PANEL * sizeof(float));
     lasso.keys = gsc_arena_take(arena, buckets, GSC_PURSUIT_PANEL * sizeof(int32_t));
     lasso.pool = gsc_arena_take(arena, buckets, sizeof(uint32_t));
     lasso.responses = gsc_arena_take(arena, buckets, sizeof(double));

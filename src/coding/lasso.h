@@ -19,6 +19,7 @@ typedef struct {
     const double *lengths;
     double longest;
     size_t spacing; /* above 1 if scans are needed */
+    bool opposites; /* word j has the number 2j, and its opposite has 2j + 1 */
     gsc_gram core;
 } gsc_lasso_dictionary;
 
@@ -35,22 +36,21 @@ typedef struct {
 /* One thread's workspace. */
 typedef struct {
     gsc_code *code; /* to ask whether to stop, which leaves the rows unfinished */
-    const gsc_lasso_dictionary *dictionary;
+    gsc_lasso_dictionary *dictionary;
     double lambda, gap;
     gsc_active_set set;
     float *x, *r;           /* padded */
     float *core_responses;  /* GSC_GRAM_BATCH rows of them */
-    float *panel, *product; /* a scan's residuals, and their responses to one bucket */
+    float *promise;         /* one more row */
+    float *panel, *product; /* vectors to multiply, and a scan's responses to one bucket */
     int32_t *keys;          /* a panel's keys for each bucket */
     uint32_t *pool;         /* the words that may enter */
     double *responses;      /* of the words in the pool */
     double *exact_r;
 } gsc_lasso;
 
-/* Makes `coder->prepared` a gsc_lasso_dictionary, which borrows `words` and `core`.
- * Errors: GSC_NO_MEMORY. */
-gsc_status gsc_lasso_prepare(gsc_coder *coder, gsc_view words, gsc_view core, size_t spacing,
-                             gsc_error *error);
+/* Makes `coder->prepared` a gsc_lasso_dictionary. Errors: GSC_NO_MEMORY. */
+gsc_status gsc_lasso_prepare(gsc_coder *coder, size_t spacing, bool opposites, gsc_error *error);
 
 /* A workspace, and rows with room for its codes. Check the arena for failure afterwards.  */
 gsc_lasso gsc_lasso_new(gsc_code *code);
@@ -85,8 +85,8 @@ static inline gsc_blend gsc_lasso_mixture(const gsc_lasso_row *row) {
 /* Rounds the active set's positive values into the row. */
 void gsc_lasso_store(const gsc_lasso *lasso, gsc_lasso_row *row);
 
-/* Leaves the row's residual in `lasso->r`. */
-gsc_fit gsc_lasso_residual(gsc_lasso *lasso, const gsc_lasso_row *row);
+/* Leaves x less a mixture of words, without opposites, in `lasso->r`. */
+gsc_fit gsc_lasso_residual(gsc_lasso *lasso, const float *x, gsc_blend mixture);
 
 /* The lower bound on a row's optimum, from any residual and the largest excess that it leaves. */
 double gsc_lasso_bound(const gsc_lasso *lasso, gsc_fit fit, double excess);

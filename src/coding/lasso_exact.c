@@ -4,15 +4,26 @@
 #include "coding/lasso.h"
 #include "core/matrix.h"
 
+static const float *values_of(const gsc_lasso *lasso, uint32_t word) {
+    return gsc_view_row(lasso->dictionary->words, word >> lasso->dictionary->opposites);
+}
+
+static double sign_of(const gsc_lasso *lasso, uint32_t word) {
+    return lasso->dictionary->opposites && word % 2 ? -1 : 1;
+}
+
 /* Leaves the residual of the active set in `lasso->exact_r`. */
 static gsc_fit find_residual(gsc_lasso *lasso, const float *x) {
     const gsc_view words = lasso->dictionary->words;
     double *r = lasso->exact_r;
     for (size_t c = 0; c < words.cols; c++)
         r[c] = x[c];
-    for (size_t k = 0; k < lasso->set.count; k++)
+    for (size_t k = 0; k < lasso->set.count; k++) {
+        const float *word = values_of(lasso, lasso->set.words[k]);
+        const double value = lasso->set.values[k] * sign_of(lasso, lasso->set.words[k]);
         for (size_t c = 0; c < words.cols; c++)
-            r[c] -= lasso->set.values[k] * gsc_view_row(words, lasso->set.words[k])[c];
+            r[c] -= value * word[c];
+    }
     gsc_fit fit = {0};
     for (size_t c = 0; c < words.cols; c++) {
         fit.xr += x[c] * r[c];
@@ -28,11 +39,12 @@ static double largest_excess(const gsc_lasso *lasso, const uint32_t *chosen, siz
     double largest = 0;
     for (size_t k = 0; k < count; k++) {
         const uint32_t j = chosen ? chosen[k] : (uint32_t)k;
-        const float *word = gsc_view_row(words, j);
+        const float *word = values_of(lasso, j);
         double response = 0;
 #pragma omp simd reduction(+ : response)
         for (size_t c = 0; c < words.cols; c++)
             response += word[c] * lasso->exact_r[c];
+        response *= sign_of(lasso, j);
         if (response - lasso->lambda > largest) {
             largest = response - lasso->lambda;
             *best = j;
@@ -43,9 +55,10 @@ static double largest_excess(const gsc_lasso *lasso, const uint32_t *chosen, siz
 
 static bool enter(gsc_lasso *lasso, uint32_t j, double excess) {
     const gsc_view words = lasso->dictionary->words;
-    const float *word = gsc_view_row(words, j);
+    const float *word = values_of(lasso, j);
     for (size_t k = 0; k < lasso->set.count; k++)
-        lasso->set.column[k] = gsc_dot(word, gsc_view_row(words, lasso->set.words[k]), words.cols);
+        lasso->set.column[k] = sign_of(lasso, j ^ lasso->set.words[k]) *
+                               gsc_dot(word, values_of(lasso, lasso->set.words[k]), words.cols);
     return gsc_active_set_enter(&lasso->set, j, gsc_dot(word, word, words.cols), excess);
 }
 
@@ -63,9 +76,10 @@ static double pursue(gsc_lasso *lasso, const float *x, const uint32_t *chosen, s
 
 static void finish_row(gsc_lasso *lasso, gsc_lasso_row *row) {
     gsc_active_set *set = &lasso->set;
-    gsc_active_set_clear(set);
+    set->count = 0;
     pursue(lasso, row->x, row->words, row->count);
-    row->bound = pursue(lasso, row->x, NULL, lasso->dictionary->words.rows);
+    row->bound =
+        pursue(lasso, row->x, NULL, lasso->dictionary->words.rows << lasso->dictionary->opposites);
     gsc_lasso_store(lasso, row);
 
     /* The objective is that of the values as they are stored. */

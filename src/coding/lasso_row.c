@@ -19,11 +19,10 @@ void gsc_lasso_store(const gsc_lasso *lasso, gsc_lasso_row *row) {
     row->count = count;
 }
 
-gsc_fit gsc_lasso_residual(gsc_lasso *lasso, const gsc_lasso_row *row) {
+gsc_fit gsc_lasso_residual(gsc_lasso *lasso, const float *x, gsc_blend mixture) {
     const gsc_lasso_dictionary *dictionary = lasso->dictionary;
-    memcpy(lasso->x, row->x, dictionary->words.cols * sizeof *row->x);
-    return dictionary->kernels->residual(lasso->x, dictionary->padded_words, gsc_lasso_mixture(row),
-                                         lasso->r);
+    memcpy(lasso->x, x, dictionary->words.cols * sizeof *x);
+    return dictionary->kernels->residual(lasso->x, dictionary->padded_words, mixture, lasso->r);
 }
 
 double gsc_lasso_bound(const gsc_lasso *lasso, gsc_fit fit, double excess) {
@@ -36,7 +35,7 @@ void gsc_lasso_certify(const gsc_lasso *lasso, gsc_lasso_row *row, gsc_fit fit, 
     double sum = 0, terms = sqrt(fit.xx);
     for (size_t k = 0; k < row->count; k++) {
         sum += row->values[k];
-        terms += row->values[k] * dictionary->lengths[row->words[k]];
+        terms += row->values[k] * dictionary->lengths[row->words[k] >> dictionary->opposites];
     }
     const double size = terms * dictionary->longest;
     const double allowance = size < FLT_MAX ? rounding * size + FLT_MIN : INFINITY;

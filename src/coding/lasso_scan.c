@@ -22,7 +22,7 @@ static double introduce(gsc_lasso *lasso, uint32_t word) {
 }
 
 static bool restore(gsc_lasso *lasso, const gsc_lasso_row *row) {
-    gsc_active_set_clear(&lasso->set);
+    lasso->set.count = 0;
     for (size_t k = 0; k < row->count; k++)
         if (!gsc_active_set_restore(&lasso->set, row->words[k], introduce(lasso, row->words[k]),
                                     row->values[k]))
@@ -57,7 +57,7 @@ static bool improve(gsc_lasso *lasso, gsc_lasso_row *row, size_t size) {
         return false;
     size_t steps = 0;
     for (; size && steps < gsc_lasso_step_limit(lasso); steps++) {
-        gsc_lasso_residual(lasso, row);
+        gsc_lasso_residual(lasso, row->x, gsc_lasso_mixture(row));
         size = review_pool(lasso, size);
         const uint32_t word = lasso->pool[0];
         const double excess = lasso->responses[0] - lasso->lambda;
@@ -69,12 +69,12 @@ static bool improve(gsc_lasso *lasso, gsc_lasso_row *row, size_t size) {
     return steps > 0;
 }
 
-static void find_keys(gsc_lasso *lasso) {
+static void find_keys(gsc_lasso *lasso, gsc_view panel) {
     const gsc_lasso_dictionary *dictionary = lasso->dictionary;
     int32_t *keys = lasso->keys;
     for (size_t first = 0; first < dictionary->words.rows; first += GSC_LASSO_BUCKET) {
         const size_t count = gsc_min(GSC_LASSO_BUCKET, dictionary->words.rows - first);
-        dictionary->kernels->multiply(gsc_view_rows(dictionary->words, first, count), lasso->panel,
+        dictionary->kernels->multiply(gsc_view_rows(dictionary->words, first, count), panel,
                                       lasso->product, GSC_PURSUIT_PANEL);
         dictionary->kernels->column_keys(lasso->product, count, (float)lasso->lambda, keys);
         keys += GSC_PURSUIT_PANEL;
@@ -108,12 +108,15 @@ void gsc_lasso_scan(gsc_lasso *lasso, gsc_lasso_row *rows, size_t count) {
             seats[taken].row = rows + next++;
             seats[taken].scans = 0;
         }
+        const gsc_view panel = {lasso->panel, lasso->dictionary->words.cols,
+                                gsc_round_up(taken, GSC_PURSUIT_PADDING)};
         for (size_t i = 0; i < taken; i++) {
-            seats[i].fit = gsc_lasso_residual(lasso, seats[i].row);
-            for (size_t c = 0; c < lasso->dictionary->words.cols; c++)
-                lasso->panel[c * GSC_PURSUIT_PANEL + i] = lasso->r[c];
+            seats[i].fit =
+                gsc_lasso_residual(lasso, seats[i].row->x, gsc_lasso_mixture(seats[i].row));
+            for (size_t c = 0; c < panel.rows; c++)
+                lasso->panel[c * panel.cols + i] = lasso->r[c];
         }
-        find_keys(lasso);
+        find_keys(lasso, panel);
         size_t staying = 0;
         for (size_t i = 0; i < taken; i++)
             if (use_keys(lasso, seats[i].row, i, seats[i].fit) && ++seats[i].scans < MOST_SCANS)

@@ -49,8 +49,8 @@ static gsc_status check(const gsc_method_row *method, const gsc_coding_options *
     return GSC_OK;
 }
 
-gsc_status gsc_coder_new(gsc_coder **coder, gsc_view dictionary, const gsc_coding_options *options,
-                         gsc_error *error) {
+static gsc_status make(gsc_coder **coder, gsc_view dictionary, bool borrow,
+                       const gsc_coding_options *options, gsc_error *error) {
     *coder = NULL;
     const gsc_method_row *method = gsc_method_row_of(options->method, error);
     if (!method || check(method, options, error) != GSC_OK)
@@ -64,5 +64,15 @@ gsc_status gsc_coder_new(gsc_coder **coder, gsc_view dictionary, const gsc_codin
         algorithm = &gsc_mercer_algorithm;
     else if (method->equation_1 && options->solver == GSC_SOLVER_COORDINATE)
         algorithm = &gsc_coordinate_algorithm;
-    return gsc_coder_new_with(coder, algorithm, NULL, dictionary, &used, error);
+    return gsc_coder_make(coder, algorithm, NULL, dictionary, borrow, &used, error);
+}
+
+gsc_status gsc_coder_new(gsc_coder **coder, gsc_view dictionary, const gsc_coding_options *options,
+                         gsc_error *error) {
+    return make(coder, dictionary, false, options, error);
+}
+
+gsc_status gsc_coder_borrow(gsc_coder **coder, gsc_view dictionary,
+                            const gsc_coding_options *options, gsc_error *error) {
+    return make(coder, dictionary, true, options, error);
 }

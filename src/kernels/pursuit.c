@@ -1,18 +1,9 @@
-/* The portable pursuit kernels, which leave the matrix product to OpenBLAS, and the table. */
+/* The portable pursuit kernels, and the table. */
 #include "kernels/pursuit.h"
 
-#include "core/blas.h"
 #include "kernels/pursuit_loops.h"
 
-static void multiply_by_blas(gsc_view rows, const float *panel, float *product, size_t stride) {
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)rows.rows, GSC_PURSUIT_PANEL,
-                (int)rows.cols, 1, rows.data, (int)rows.cols, panel, GSC_PURSUIT_PANEL, 0, product,
-                (int)stride);
-}
-
-static const gsc_pursuit_kernels portable = {multiply_by_blas,   column_keys, best_key, residual,
-                                             responses,          apply,       update,   mix,
-                                             largest_difference, next_entry};
+static const gsc_pursuit_kernels portable = GSC_PURSUIT_LOOPS;
 
 const gsc_pursuit_kernels *gsc_pursuit_kernels_for(gsc_kernel kernel) {
     static const gsc_pursuit_kernels *const table[] = {

@@ -1,7 +1,7 @@
 /* The inner loops of a greedy search for one descriptor's words.
  *
- * Arrays are aligned to GSC_ALIGNMENT. "Padded" rows are filled with zeros to a multiple of
- * GSC_PURSUIT_PADDING values.
+ * Arrays need no alignment, but are faster with GSC_ALIGNMENT. "Padded" rows are filled with zeros
+ * to a multiple of GSC_PURSUIT_PADDING values.
  *
  * The searches for non-negative codes report a word's excess, d . r - lambda, and its index in one
  * key: the float's bits, with the index in place of the lowest ones. Positive floats order as their
@@ -15,9 +15,15 @@
 
 enum {
     GSC_PURSUIT_PADDING = 16,
-    GSC_PURSUIT_PANEL = 64,     /* the columns of a panel */
+    GSC_PURSUIT_PANEL = 64,     /* the most columns of a panel */
     GSC_PURSUIT_INDICES = 4096, /* a key's index is below this */
 };
+
+/* A matrix whose rows lie anywhere. Their width is a multiple of GSC_PURSUIT_PANEL. */
+typedef struct {
+    float **rows;
+    size_t cols;
+} gsc_scattered;
 
 /* A weighted sum of a few rows of a matrix. */
 typedef struct {
@@ -38,17 +44,24 @@ typedef struct {
 } gsc_peak;
 
 typedef struct {
-    /* Multiplies `rows` by a panel of rows.cols x GSC_PURSUIT_PANEL values. Row i of the product
-     * goes to `product + i * stride`. `rows` need not be aligned. */
-    void (*multiply)(gsc_view rows, const float *panel, float *product, size_t stride);
+    /* Each row's length, in double precision. */
+    void (*lengths)(gsc_view rows, double *lengths);
+
+    /* Multiplies `rows` by a padded panel. The product's rows are `stride` apart. Every
+     * value is summed in one order, so its bits depend on its two vectors alone. */
+    void (*multiply)(gsc_view rows, gsc_view panel, float *product, size_t stride);
+
+    /* Writes `count` columns of GSC_PURSUIT_PADDING rows, GSC_PURSUIT_PANEL apart, each at
+     * `outputs[i] + at`.
+     */
+    void (*transpose)(const float *product, size_t count, float *const *outputs, size_t at);
 
     /* The best key in each column of a `count` x GSC_PURSUIT_PANEL product; rows are the indices.
      */
     void (*column_keys)(const float *product, size_t count, float lambda, int32_t *keys);
 
-    /* The best key in `responses` less a mixture of the rows of `gram`, whose width is a multiple
-     * of GSC_PURSUIT_PANEL. */
-    int32_t (*best_key)(const float *responses, gsc_view gram, gsc_blend code, float lambda);
+    /* The best key in `responses` less a mixture of the rows of `gram`. */
+    int32_t (*best_key)(const float *responses, gsc_scattered gram, gsc_blend code, float lambda);
 
     /* Writes r, which is x less a mixture of words. All three are padded. */
     gsc_fit (*residual)(const float *x, gsc_view words, gsc_blend code, float *r);
@@ -63,10 +76,10 @@ typedef struct {
 
     /* The rest serve signed codes, on rows whose width is a multiple of GSC_PURSUIT_PANEL.
      * Writes a mixture of the rows of `gram`. */
-    void (*mix)(gsc_view gram, gsc_blend code, float *mixed);
+    void (*mix)(gsc_scattered gram, gsc_blend code, float *mixed);
 
-    /* The peak of |a - b|. */
-    gsc_peak (*largest_difference)(const float *a, const float *b, size_t width);
+    /* Replaces b with |a - b|, times the scales unless they are NULL, and returns its peak. */
+    gsc_peak (*largest_difference)(const float *a, float *b, const float *scales, size_t width);
 
     /* As a level t falls from `level`, each response c falls by its slope s times as much. This is
      * the peak of the levels at which |c| = t. It leaves out a response that gains on t at a rate

@@ -1,5 +1,3 @@
 #include "kernels/pursuit_loops.h"
 
-const gsc_pursuit_kernels gsc_pursuit_avx2 = {multiply,           column_keys, best_key, residual,
-                                              responses,          apply,       update,   mix,
-                                              largest_difference, next_entry};
+const gsc_pursuit_kernels gsc_pursuit_avx2 = GSC_PURSUIT_LOOPS;

@@ -2,6 +2,8 @@
  * pursuit_avx2.c and pursuit_avx512.c compiles them for the width of its own registers. */
 #pragma once
 
+#include <math.h>
+
 #include "kernels/pursuit.h"
 
 #if defined(__AVX512F__)
@@ -12,45 +14,83 @@ enum { VECTOR_BYTES = 32, PRODUCT_VECTORS = 2 };
 enum { VECTOR_BYTES = 16, PRODUCT_VECTORS = 2 };
 #endif
 
-typedef float floats __attribute__((vector_size(VECTOR_BYTES), may_alias));
-typedef double doubles __attribute__((vector_size(VECTOR_BYTES), may_alias));
-typedef int32_t ints __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef float floats __attribute__((vector_size(VECTOR_BYTES), may_alias, aligned(4)));
+typedef double doubles __attribute__((vector_size(VECTOR_BYTES), may_alias, aligned(8)));
+typedef int32_t ints __attribute__((vector_size(VECTOR_BYTES), may_alias, aligned(4)));
 
 enum {
     LANES = VECTOR_BYTES / sizeof(float),
     DOUBLE_LANES = VECTOR_BYTES / sizeof(double),
     PANEL_VECTORS = GSC_PURSUIT_PANEL / LANES,
     PRODUCT_ROWS = 6, /* by PRODUCT_VECTORS sums, which fill three quarters of the registers */
+    NARROW_ROWS = 8,  /* the same for a panel that has fewer vectors */
     CHAINS = 4,       /* independent sums that hide the latency of one */
 };
 
-static inline void multiply_block(const float *const *rows, size_t cols, const floats *panel,
-                                  floats *const *products, size_t offset) {
-    floats sums[PRODUCT_ROWS][PRODUCT_VECTORS] = {0};
-    for (size_t c = 0; c < cols; c++) {
-#pragma GCC unroll 6
-        for (size_t i = 0; i < PRODUCT_ROWS; i++)
-            for (size_t v = 0; v < PRODUCT_VECTORS; v++)
-                sums[i][v] += rows[i][c] * panel[c * PANEL_VECTORS + offset + v];
+static inline void lengths(gsc_view rows, double *lengths) {
+    const size_t whole = rows.cols / LANES * LANES;
+    for (size_t i = 0; i < rows.rows; i++) {
+        const float *row = rows.data + i * rows.cols;
+        double square = 0, rest = 0;
+#pragma omp simd reduction(+ : square)
+        for (size_t c = 0; c < whole; c++)
+            square += (double)row[c] * row[c];
+        for (size_t c = whole; c < rows.cols; c++)
+            rest += (double)row[c] * row[c];
+        lengths[i] = sqrt(square + rest);
     }
-#pragma GCC unroll 6
-    for (size_t i = 0; i < PRODUCT_ROWS; i++)
-        for (size_t v = 0; v < PRODUCT_VECTORS; v++)
-            products[i][offset + v] = sums[i][v];
 }
 
-static inline void multiply(gsc_view rows, const float *panel, float *product, size_t stride) {
-    for (size_t first = 0; first < rows.rows; first += PRODUCT_ROWS) {
-        const float *inputs[PRODUCT_ROWS];
-        floats *outputs[PRODUCT_ROWS];
-        for (size_t i = 0; i < PRODUCT_ROWS; i++) {
-            /* A short block repeats its last row. */
-            const size_t row = first + i < rows.rows ? first + i : rows.rows - 1;
-            inputs[i] = rows.data + row * rows.cols;
-            outputs[i] = (floats *)(product + row * stride);
+/* Takes `height` rows at a time, and `vectors` of the panel's columns from `offset` on. */
+__attribute__((always_inline)) static inline void multiply_strip(gsc_view rows, gsc_view panel,
+                                                                 float *product, size_t stride,
+                                                                 size_t offset, size_t height,
+                                                                 size_t vectors) {
+    for (size_t first = 0; first < rows.rows; first += height) {
+        size_t places[NARROW_ROWS];
+        floats sums[NARROW_ROWS][PRODUCT_VECTORS] = {0};
+        for (size_t i = 0; i < height; i++) /* a short block repeats its last row */
+            places[i] = first + i < rows.rows ? first + i : rows.rows - 1;
+        for (size_t c = 0; c < rows.cols; c++) {
+            const floats *line = (const floats *)(panel.data + c * panel.cols + offset);
+            __builtin_prefetch(rows.data + (first + height) * rows.cols + c * height);
+#pragma GCC unroll 8
+            for (size_t i = 0; i < height; i++)
+                for (size_t v = 0; v < vectors; v++)
+                    sums[i][v] += rows.data[places[i] * rows.cols + c] * line[v];
         }
-        for (size_t offset = 0; offset < PANEL_VECTORS; offset += PRODUCT_VECTORS)
-            multiply_block(inputs, rows.cols, (const floats *)panel, outputs, offset);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < height; i++)
+            for (size_t v = 0; v < vectors; v++)
+                ((floats *)(product + places[i] * stride + offset))[v] = sums[i][v];
+    }
+}
+
+static inline void multiply(gsc_view rows, gsc_view panel, float *product, size_t stride) {
+    const size_t strip = (size_t)PRODUCT_VECTORS * LANES;
+    size_t offset = 0;
+    for (; offset + strip <= panel.cols; offset += strip)
+        multiply_strip(rows, panel, product, stride, offset, PRODUCT_ROWS, PRODUCT_VECTORS);
+    for (; offset < panel.cols; offset += LANES)
+        multiply_strip(rows, panel, product, stride, offset, NARROW_ROWS, 1);
+}
+
+/* Four perfect shuffles transpose a square of 16 by 16. */
+static inline void transpose(const float *product, size_t count, float *const *outputs, size_t at) {
+    enum { SIDE = GSC_PURSUIT_PADDING, HALF = SIDE * SIDE / 2 };
+    _Alignas(VECTOR_BYTES) float squares[2][2 * HALF];
+    for (size_t first = 0; first < count; first += SIDE) {
+        for (size_t j = 0; j < SIDE; j++)
+            memcpy(squares[0] + j * SIDE, product + j * GSC_PURSUIT_PANEL + first,
+                   sizeof(float[SIDE]));
+#pragma GCC unroll 4
+        for (size_t round = 0; round < 4; round++)
+            for (size_t k = 0; k < HALF; k++) {
+                squares[~round % 2][2 * k] = squares[round % 2][k];
+                squares[~round % 2][2 * k + 1] = squares[round % 2][HALF + k];
+            }
+        for (size_t i = 0; i < SIDE && first + i < count; i++)
+            memcpy(outputs[first + i] + at, squares[0] + i * SIDE, sizeof(float[SIDE]));
     }
 }
 
@@ -75,7 +115,7 @@ static inline void column_keys(const float *product, size_t count, float lambda,
     }
 }
 
-static inline int32_t best_key(const float *responses, gsc_view gram, gsc_blend code,
+static inline int32_t best_key(const float *responses, gsc_scattered gram, gsc_blend code,
                                float lambda) {
     ints best = {0}, index;
     for (int32_t l = 0; l < LANES; l++)
@@ -85,7 +125,7 @@ static inline int32_t best_key(const float *responses, gsc_view gram, gsc_blend 
         for (size_t v = 0; v < CHAINS; v++)
             excess[v] = ((const floats *)(responses + first))[v] - lambda;
         for (size_t k = 0; k < code.count; k++) {
-            const floats *row = (const floats *)(gram.data + code.words[k] * gram.cols + first);
+            const floats *row = (const floats *)(gram.rows[code.words[k]] + first);
             for (size_t v = 0; v < CHAINS; v++)
                 excess[v] -= code.values[k] * row[v];
         }
@@ -169,11 +209,11 @@ static inline void update(double *h, size_t stride, size_t count, const double *
     }
 }
 
-static inline void mix(gsc_view gram, gsc_blend code, float *mixed) {
+static inline void mix(gsc_scattered gram, gsc_blend code, float *mixed) {
     for (size_t first = 0; first < gram.cols; first += (size_t)CHAINS * LANES) {
         floats sums[CHAINS] = {0};
         for (size_t k = 0; k < code.count; k++) {
-            const floats *row = (const floats *)(gram.data + code.words[k] * gram.cols + first);
+            const floats *row = (const floats *)(gram.rows[code.words[k]] + first);
             for (size_t v = 0; v < CHAINS; v++)
                 sums[v] += code.values[k] * row[v];
         }
@@ -208,11 +248,16 @@ static inline gsc_peak summit(peaks best) {
     return (gsc_peak){best.heights[index % LANES], index};
 }
 
-static inline gsc_peak largest_difference(const float *a, const float *b, size_t width) {
+static inline gsc_peak largest_difference(const float *a, float *b, const float *scales,
+                                          size_t width) {
     peaks best = {0};
     for (size_t j = 0; j < width; j += LANES) {
         const floats difference = *(const floats *)(a + j) - *(const floats *)(b + j);
-        climb(&best, (floats)((ints)difference & INT32_MAX), j);
+        floats size = (floats)((ints)difference & INT32_MAX);
+        if (scales)
+            size *= *(const floats *)(scales + j);
+        *(floats *)(b + j) = size;
+        climb(&best, size, j);
     }
     return summit(best);
 }
@@ -229,3 +274,9 @@ static inline gsc_peak next_entry(const float *responses, const float *slopes, s
     }
     return summit(best);
 }
+
+#define GSC_PURSUIT_LOOPS                                                                          \
+    {                                                                                              \
+        lengths, multiply, transpose, column_keys, best_key, residual, responses, apply, update,   \
+            mix, largest_difference, next_entry                                                    \
+    }
