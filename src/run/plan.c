@@ -29,10 +29,10 @@ static unsigned add_encode(gsc_plan *plan, const char *name, gsc_split split, un
 
 static void add_steps(gsc_plan *plan) {
     const gsc_dictionary_options dictionary = gsc_dictionary_options_of(&plan->config);
-    const unsigned sample = add(plan, (gsc_step){"sample", GSC_STAGE_SAMPLE, .version = 3,
+    const unsigned sample = add(plan, (gsc_step){"sample", GSC_STAGE_SAMPLE, .version = 4,
                                                  GSC_READS_IMAGES, .transient = true});
     unsigned words =
-        add(plan, (gsc_step){"tree", GSC_STAGE_TREE, .version = 2,
+        add(plan, (gsc_step){"tree", GSC_STAGE_TREE, .version = 3,
                              gsc_config_reads_words(&plan->config) ? GSC_READS_WORDS : 0, sample});
     if (kind_of(plan)->fit)
         words |= add(plan,
