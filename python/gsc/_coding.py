@@ -142,7 +142,7 @@ def encode(
     """Returns the code, or if `pooled` each group's norms of the code's columns."""
 
     def make(coder: c_void_p, options: CodingOptions) -> None:
-        lib.gsc_coder_new(coder, view(D), options, Error())
+        lib.gsc_coder_borrow(coder, view(D), options, Error())
 
     method = METHODS[options.method]
     if not default_alpha or method not in PENALISED:

@@ -205,7 +205,7 @@ _declare("gsc_version", c_char_p)
 _declare("gsc_matrix_free", None, _matrix)
 
 _declare("gsc_coding_defaults", CodingOptions)
-_fallible("gsc_coder_new", _new, Matrix, POINTER(CodingOptions))
+_fallible("gsc_coder_borrow", _new, Matrix, POINTER(CodingOptions))
 _fallible("gsc_coder_apply", _handle, Matrix, _array, _size, _size, _array, _array)
 _declare("gsc_coder_free", None, _handle)
 
