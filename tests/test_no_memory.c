@@ -207,7 +207,8 @@ static gsc_status pool_fisher(size_t variant G_GNUC_UNUSED, gsc_error *error) {
     static const uint32_t cells[ROWS];
     float vector[2 * 2 * COLS];
     gsc_mixture mixture = {0};
-    gsc_status status = gsc_mixture_fit(&mixture, group, (gsc_view){words.data, 2, COLS}, 2, error);
+    gsc_status status =
+        gsc_mixture_fit(&mixture, group, (gsc_view){words.data, 2, COLS}, 2, 1, error);
     status = status ? status : gsc_mixture_check(&mixture, error);
     status =
         status ? status : gsc_fisher_pool(&mixture, group, (gsc_cells){1, 1, cells}, vector, error);

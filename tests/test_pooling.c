@@ -108,7 +108,7 @@ static gsc_mixture fitted(gsc_matrix *x) {
     *x = clusters_around((gsc_view){TRUE_MEANS, 2, COLS}, ROWS, 0.5, 2);
     gsc_mixture mixture;
     assert_int_equal(
-        gsc_mixture_fit(&mixture, gsc_matrix_view(*x), (gsc_view){start, 2, COLS}, 50, NULL),
+        gsc_mixture_fit(&mixture, gsc_matrix_view(*x), (gsc_view){start, 2, COLS}, 50, 1, NULL),
         GSC_OK);
     return mixture;
 }

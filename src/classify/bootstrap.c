@@ -13,6 +13,8 @@
 
 static const uint64_t seed = 2007;
 
+enum { BATCH = 32 }; /* resamples that go down a ranking together */
+
 typedef struct {
     gsc_ranked_image *images;
     size_t count;
@@ -25,30 +27,34 @@ void gsc_bootstrap_weights(size_t replicate, size_t images, uint32_t *weights) {
         weights[gsc_random_below(&random, images)]++;
 }
 
-static double weighted_ap(ranking r, const uint32_t *weights) {
-    size_t positives = 0;
+/* Writes the AP of BATCH resamples, in which image i has the weights from weights[i * BATCH] on. */
+static void weighted_ap(ranking r, const uint32_t *restrict weights, double *ap) {
+    uint32_t positives[BATCH] = {0}, seen[BATCH] = {0}, hits[BATCH] = {0};
     for (size_t i = 0; i < r.count; i++)
-        if (r.images[i].positive)
-            positives += weights[r.images[i].row];
-    if (!positives)
-        return NAN;
+        for (size_t b = 0; r.images[i].positive && b < BATCH; b++)
+            positives[b] += weights[r.images[i].row * BATCH + b];
 
-    double best[GSC_RECALL_STEPS + 1] = {0}; /* the best precision between recall levels */
-    for (size_t i = 0, seen = 0, hits = 0; hits < positives; i++) {
-        const size_t weight = weights[r.images[i].row];
-        seen += weight;
-        if (!r.images[i].positive || !weight)
-            continue;
-        hits += weight;
-        const size_t level = GSC_RECALL_STEPS * hits / positives;
-        best[level] = fmax(best[level], (double)hits / (double)seen);
+    double best[BATCH][GSC_RECALL_STEPS + 1] = {0}; /* the best precision between recall levels */
+    for (size_t i = 0; i < r.count; i++) {
+        const uint32_t *weight = weights + r.images[i].row * BATCH;
+        for (size_t b = 0; b < BATCH; b++)
+            seen[b] += weight[b];
+        for (size_t b = 0; r.images[i].positive && b < BATCH; b++) {
+            hits[b] += weight[b];
+            double *most =
+                &best[b][hits[b] ? GSC_RECALL_STEPS * (size_t)hits[b] / positives[b] : 0];
+            const double precision = hits[b] ? (double)hits[b] / seen[b] : 0;
+            *most = precision > *most ? precision : *most;
+        }
     }
-    double envelope = 0, sum = 0;
-    for (int level = GSC_RECALL_STEPS; level >= 0; level--) {
-        envelope = fmax(envelope, best[level]);
-        sum += envelope;
+    for (size_t b = 0; b < BATCH; b++) {
+        double envelope = 0, sum = 0;
+        for (int level = GSC_RECALL_STEPS; level >= 0; level--) {
+            envelope = fmax(envelope, best[b][level]);
+            sum += envelope;
+        }
+        ap[b] = positives[b] ? sum / (GSC_RECALL_STEPS + 1) : NAN;
     }
-    return sum / (GSC_RECALL_STEPS + 1);
 }
 
 gsc_status gsc_bootstrap_ap(gsc_view scores, const int8_t *labels, size_t replicates, double *ap,
@@ -56,7 +62,8 @@ gsc_status gsc_bootstrap_ap(gsc_view scores, const int8_t *labels, size_t replic
     gsc_arena arena = {0};
     ranking *rankings = gsc_arena_take(&arena, scores.cols, sizeof *rankings);
     gsc_ranked_image *images = gsc_arena_take(&arena, scores.rows * scores.cols, sizeof *images);
-    uint32_t *weights = gsc_arena_take(&arena, scores.rows, sizeof *weights);
+    uint32_t *drawn = gsc_arena_take(&arena, scores.rows, sizeof *drawn);
+    uint32_t *weights = gsc_arena_take(&arena, scores.rows, BATCH * sizeof *weights);
     const gsc_status status = arena.failed ? gsc_no_memory(error) : GSC_OK;
 
     for (size_t k = 0; !arena.failed && k < scores.cols; k++) {
@@ -64,10 +71,18 @@ gsc_status gsc_bootstrap_ap(gsc_view scores, const int8_t *labels, size_t replic
         const size_t count = gsc_rank_images(scores, labels, k, first);
         rankings[k] = (ranking){first, count && !isnan(first->score) ? count : 0};
     }
-    for (size_t r = 0; !arena.failed && r < replicates; r++) {
-        gsc_bootstrap_weights(r, scores.rows, weights);
-        for (size_t k = 0; k < scores.cols; k++)
-            ap[r * scores.cols + k] = weighted_ap(rankings[k], weights);
+    for (size_t r = 0; !arena.failed && r < replicates; r += BATCH) {
+        for (size_t b = 0; b < BATCH; b++) {
+            gsc_bootstrap_weights(r + b, scores.rows, drawn);
+            for (size_t i = 0; i < scores.rows; i++)
+                weights[i * BATCH + b] = drawn[i];
+        }
+        for (size_t k = 0; k < scores.cols; k++) {
+            double batch[BATCH];
+            weighted_ap(rankings[k], weights, batch);
+            for (size_t b = 0; b < BATCH && r + b < replicates; b++)
+                ap[(r + b) * scores.cols + k] = batch[b];
+        }
     }
     gsc_arena_free(&arena);
     return status;

@@ -124,7 +124,8 @@ static gsc_status fit_levels(gsc_compression_options options, gsc_vectors stored
 gsc_status gsc_compression_fit(gsc_compression_options options, gsc_vectors *train, int threads,
                                gsc_matrix *projection, gsc_matrix *levels, gsc_error *error) {
     *projection = *levels = (gsc_matrix){0};
-    gsc_status status = options.pca ? gsc_pca_fit(projection, *train, options.pca, error) : GSC_OK;
+    gsc_status status =
+        options.pca ? gsc_pca_fit(projection, *train, options.pca, threads, error) : GSC_OK;
     const gsc_compression unrounded = {options, train->size, gsc_matrix_view(*projection), {0}};
     if (status == GSC_OK && options.bits)
         status = gsc_compress(&unrounded, train, threads, error);

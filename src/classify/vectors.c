@@ -35,10 +35,22 @@ gsc_status gsc_vector_from_dense(gsc_vector *vector, const float *dense, size_t 
     return status;
 }
 
-void gsc_vector_to_dense(gsc_vector vector, float *dense, size_t size) {
-    memset(dense, 0, size * sizeof *dense);
-    for (size_t k = 0; k < vector.count; k++)
-        dense[gsc_vector_index(vector, k)] = vector.values[k];
+void gsc_vector_read(gsc_vector vector, size_t first, size_t count, float *dense) {
+    if (!vector.indices && vector.count) {
+        memcpy(dense, vector.values + first, count * sizeof *dense);
+        return;
+    }
+    memset(dense, 0, count * sizeof *dense);
+    size_t k = 0;
+    for (size_t high = vector.count; k < high;) {
+        const size_t middle = (k + high) / 2;
+        if (vector.indices[middle] < first)
+            k = middle + 1;
+        else
+            high = middle;
+    }
+    for (; k < vector.count && vector.indices[k] < first + count; k++)
+        dense[vector.indices[k] - first] = vector.values[k];
 }
 
 size_t gsc_vector_nonzeros(gsc_vector vector) {

@@ -23,8 +23,12 @@ gsc_status gsc_vector_new(gsc_vector *vector, size_t count, size_t size, gsc_err
 gsc_status gsc_vector_from_dense(gsc_vector *vector, const float *dense, size_t size,
                                  gsc_error *error);
 
-/* Writes all `size` values. */
-void gsc_vector_to_dense(gsc_vector vector, float *dense, size_t size);
+/* Writes the `count` values from index `first` on, zeros included. */
+void gsc_vector_read(gsc_vector vector, size_t first, size_t count, float *dense);
+
+static inline void gsc_vector_to_dense(gsc_vector vector, float *dense, size_t size) {
+    gsc_vector_read(vector, 0, size, dense);
+}
 
 size_t gsc_vector_nonzeros(gsc_vector vector);
 

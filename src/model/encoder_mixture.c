@@ -10,7 +10,7 @@ static bool fit(const gsc_fit_job *job, gsc_matrix *words, gsc_array_set *output
     gsc_mixture mixture;
     if (!gsc_sample_gather(job->sample, job->options->draw, &part, error) ||
         !gsc_try(error, gsc_mixture_fit, &mixture, gsc_matrix_view(part), gsc_matrix_view(*words),
-                 job->options->em_steps))
+                 job->options->em_steps, job->context->threads))
         return false;
     if (part.rows < DESCRIPTORS_PER_GAUSSIAN * words->rows)
         gsc_array_set_warn(output,

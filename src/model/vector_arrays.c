@@ -34,21 +34,29 @@ bool gsc_vectors_put(gsc_array_set *set, gsc_vectors vectors, GError **error) {
 }
 
 bool gsc_vectors_append(gsc_vectors *vectors, const gsc_array_set *set, gsc_vector_norm norm,
-                        GError **error) {
+                        int threads, GError **error) {
     const gsc_view counts = gsc_array_set_view(set, "counts");
     const float *value = gsc_array_set_view(set, "values").data;
     const float *index = gsc_array_set_view(set, "indices").data;
     vectors->size = (size_t)gsc_json_get_number(set->metadata, "size");
     vectors->rows = g_renew(gsc_vector, vectors->rows, vectors->count + counts.rows);
+    const size_t first = vectors->count;
+    g_autofree const float **values = g_new(const float *, counts.rows);
     for (size_t i = 0; i < counts.rows; i++) {
         gsc_vector *row = &vectors->rows[vectors->count++];
         if (!gsc_try(error, gsc_vector_new, row, (size_t)counts.data[i], vectors->size))
             return false;
-        for (size_t k = 0; k < row->count; k++)
-            row->values[k] = *value++;
+        values[i] = value;
+        value += row->count;
         for (size_t k = 0; row->indices && k < row->count; k++)
             row->indices[k] = (uint32_t)*index++;
-        gsc_vector_normalise(*row, norm);
+    }
+#pragma omp parallel for num_threads(threads)
+    for (size_t i = 0; i < counts.rows; i++) {
+        const gsc_vector row = vectors->rows[first + i];
+        for (size_t k = 0; k < row.count; k++)
+            row.values[k] = values[i][k];
+        gsc_vector_normalise(row, norm);
     }
     return true;
 }

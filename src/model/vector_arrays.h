@@ -15,7 +15,7 @@ bool gsc_vectors_put(gsc_array_set *set, gsc_vectors vectors, GError **error);
 
 /* Adds a set's vectors, normalised, after those that are there. */
 bool gsc_vectors_append(gsc_vectors *vectors, const gsc_array_set *set, gsc_vector_norm norm,
-                        GError **error);
+                        int threads, GError **error);
 
 /* The compression whose arrays are in a model or in the compress stage's output, which may be NULL.
  */

@@ -1,4 +1,4 @@
-/* In the terms of posteriors.h, a group of N descriptors has the gradients
+/* In the terms of posteriors.h, and with u = v / deviation, N descriptors have the gradients
  *
  *     sum p u / (N sqrt(prior))    and    sum p (u^2 - 1) / (N sqrt(2 prior))
  *
@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "core/matrix.h"
+#include "kernels/cpu.h"
 #include "pooling/posteriors.h"
 
 /* A Gaussian with a smaller prior has a gradient of 0. */
@@ -24,7 +25,8 @@ gsc_status gsc_fisher_pool(const gsc_mixture *mixture, gsc_view group, gsc_cells
         return GSC_FAIL(error, GSC_INVALID, "the descriptors hold NaN or infinity");
     gsc_arena arena = {0};
     gsc_posterior_sums sums;
-    gsc_status status = gsc_sum_posteriors(&sums, mixture, group, cells, &arena, error);
+    gsc_status status =
+        gsc_sum_posteriors(&sums, gsc_kernel_best(), mixture, group, cells, &arena, error);
     for (size_t row = 0; status == GSC_OK && row < cells.count * count; row++) {
         const size_t j = row % count;
         const double prior = mixture->priors.data[j];
@@ -32,10 +34,11 @@ gsc_status gsc_fisher_pool(const gsc_mixture *mixture, gsc_view group, gsc_cells
             prior < LEAST_PRIOR || !group.rows ? 0 : 1 / ((double)group.rows * sqrt(prior));
         float *by_mean = vector + row / count * gsc_fisher_size(mixture) + j * n;
         for (size_t d = 0; d < n; d++) {
-            by_mean[d] = (float)(scale * sums.first.data[row * n + d]);
+            const float precision = 1 / mixture->variances.data[j * n + d];
+            by_mean[d] = (float)(scale * gsc_matrix_row(sums.first, row)[d] * sqrtf(precision));
             by_mean[count * n + d] =
                 (float)(scale * M_SQRT1_2 *
-                        (sums.second.data[row * n + d] - sums.weights.data[row]));
+                        (gsc_matrix_row(sums.second, row)[d] * precision - sums.weights.data[row]));
         }
     }
     if (status == GSC_OK && !isfinite(sums.log_likelihood))

@@ -4,7 +4,11 @@
 
 #include "core/error.h"
 #include "core/matrix.h"
+#include "kernels/cpu.h"
 #include "pooling/posteriors.h"
+
+/* The descriptors are summed in at most this many parts, whatever the number of threads. */
+enum { MOST_PARTS = 32, LEAST_PART = 4096 };
 
 /* EM stops once a step raises a descriptor's mean log likelihood by less than this. */
 static const double LEAST_GAIN = 1e-4;
@@ -25,16 +29,46 @@ static void maximise(gsc_mixture *m, const gsc_posterior_sums *sums, size_t rows
     for (size_t j = 0; j < m->means.rows; j++) {
         const double weight = sums->weights.data[j];
         m->priors.data[j] = (float)(weight / (double)rows);
-        for (size_t i = j * n; weight > 0 && i < (j + 1) * n; i++) {
-            const double variance = m->variances.data[i], shift = sums->first.data[i] / weight;
-            m->means.data[i] += (float)(sqrt(variance) * shift);
-            m->variances.data[i] =
-                (float)fmax(floor, variance * (sums->second.data[i] / weight - shift * shift));
+        for (size_t d = 0; weight > 0 && d < n; d++) {
+            const double shift = gsc_matrix_row(sums->first, j)[d] / weight;
+            m->means.data[j * n + d] += (float)shift;
+            m->variances.data[j * n + d] =
+                (float)fmax(floor, gsc_matrix_row(sums->second, j)[d] / weight - shift * shift);
         }
     }
 }
 
-static gsc_status run_em(gsc_mixture *m, gsc_view descriptors, size_t iterations,
+static void add(gsc_matrix total, gsc_matrix part) {
+    for (size_t i = 0; i < total.rows * total.cols; i++)
+        total.data[i] += part.data[i];
+}
+
+/* The sums over no descriptors are zeros, to which the parts are added in order. */
+static gsc_status expect(gsc_posterior_sums *total, const gsc_mixture *m, gsc_view descriptors,
+                         int threads, gsc_arena *arena, gsc_error *error) {
+    const gsc_kernel kernel = gsc_kernel_best();
+    bool failed = gsc_sum_posteriors(total, kernel, m, (gsc_view){0}, (gsc_cells){0}, arena, error);
+    const size_t rows = failed ? 0 : descriptors.rows;
+    const size_t step = gsc_max(LEAST_PART, rows / MOST_PARTS + 1);
+#pragma omp parallel for ordered schedule(dynamic) num_threads(threads) reduction(| : failed)
+    for (size_t first = 0; first < rows; first += step) {
+        gsc_arena own = {0};
+        gsc_posterior_sums sums;
+        const gsc_view part = gsc_view_rows(descriptors, first, gsc_min(step, rows - first));
+        failed |= gsc_sum_posteriors(&sums, kernel, m, part, (gsc_cells){0}, &own, NULL) != GSC_OK;
+#pragma omp ordered
+        if (!failed) {
+            add(total->weights, sums.weights);
+            add(total->first, sums.first);
+            add(total->second, sums.second);
+            total->log_likelihood += sums.log_likelihood;
+        }
+        gsc_arena_free(&own);
+    }
+    return failed ? gsc_no_memory(error) : GSC_OK;
+}
+
+static gsc_status run_em(gsc_mixture *m, gsc_view descriptors, size_t iterations, int threads,
                          gsc_error *error) {
     const size_t count = m->means.rows;
     const double spread = mean_square(descriptors);
@@ -49,7 +83,7 @@ static gsc_status run_em(gsc_mixture *m, gsc_view descriptors, size_t iterations
     for (size_t step = 0; step < iterations; step++) {
         gsc_posterior_sums sums;
         gsc_arena_reset(&arena);
-        status = gsc_sum_posteriors(&sums, m, descriptors, (gsc_cells){0}, &arena, error);
+        status = expect(&sums, m, descriptors, threads, &arena, error);
         if (status != GSC_OK || sums.log_likelihood - last < LEAST_GAIN * (double)descriptors.rows)
             break;
         last = sums.log_likelihood;
@@ -60,7 +94,7 @@ static gsc_status run_em(gsc_mixture *m, gsc_view descriptors, size_t iterations
 }
 
 gsc_status gsc_mixture_fit(gsc_mixture *mixture, gsc_view descriptors, gsc_view centres,
-                           size_t iterations, gsc_error *error) {
+                           size_t iterations, int threads, gsc_error *error) {
     *mixture = (gsc_mixture){0};
     gsc_status status = gsc_matrix_copy(&mixture->means, centres, error);
     if (status == GSC_OK)
@@ -68,7 +102,7 @@ gsc_status gsc_mixture_fit(gsc_mixture *mixture, gsc_view descriptors, gsc_view 
     if (status == GSC_OK)
         status = gsc_matrix_new(&mixture->priors, centres.rows, 1, error);
     if (status == GSC_OK)
-        status = run_em(mixture, descriptors, iterations, error);
+        status = run_em(mixture, descriptors, iterations, threads, error);
     if (status == GSC_OK)
         status = gsc_mixture_check(mixture, error);
     if (status != GSC_OK)

@@ -10,9 +10,10 @@ typedef struct {
 } gsc_mixture;
 
 /* Runs at most `iterations` steps of EM, starting from equal Gaussians at the K `centres`.
+ * The result does not depend on `threads`.
  * Errors: GSC_INVALID and GSC_NO_MEMORY; the mixture is then empty. */
 gsc_status gsc_mixture_fit(gsc_mixture *mixture, gsc_view descriptors, gsc_view centres,
-                           size_t iterations, gsc_error *error);
+                           size_t iterations, int threads, gsc_error *error);
 
 /* Errors: GSC_INVALID unless the shapes agree, all values are finite, the variances are positive
  * and the priors are not negative. */

@@ -27,7 +27,8 @@ static bool make(const gsc_run *run, gsc_array_set *output, GError **error) {
     g_auto(gsc_vectors) train = {0};
     return gsc_illustrate_word_use(plan, &encoder, output, shown ? error : NULL) && shown &&
            (!encoder.options.describe.images ||
-            (gsc_vectors_append(&train, outputs.vectors[GSC_SPLIT_TRAIN], GSC_VECTOR_RAW, error) &&
+            (gsc_vectors_append(&train, outputs.vectors[GSC_SPLIT_TRAIN], GSC_VECTOR_RAW,
+                                plan->context->threads, error) &&
              gsc_illustrate_words(plan, &encoder, train, details, error)));
 }
 

@@ -6,7 +6,8 @@
 bool gsc_stage_compress(gsc_vector_options options, const gsc_stage_job *job, GError **error) {
     g_auto(gsc_vectors) train = {0};
     g_auto(gsc_matrix) projection = {0}, levels = {0};
-    if (!gsc_vectors_append(&train, job->inputs.vectors[GSC_SPLIT_TRAIN], options.normalise, error))
+    if (!gsc_vectors_append(&train, job->inputs.vectors[GSC_SPLIT_TRAIN], options.normalise,
+                            job->context->threads, error))
         return false;
     if (!gsc_try(error, gsc_compression_fit, options.compression, &train, job->context->threads,
                  &projection, &levels)) {
@@ -24,7 +25,8 @@ bool gsc_stage_vectors(gsc_vector_options options, const gsc_stage_job *job, gsc
                        gsc_split last, gsc_vectors *vectors, gsc_compression *compression,
                        GError **error) {
     for (gsc_split split = first; split <= last; split++)
-        if (!gsc_vectors_append(vectors, job->inputs.vectors[split], options.normalise, error))
+        if (!gsc_vectors_append(vectors, job->inputs.vectors[split], options.normalise,
+                                job->context->threads, error))
             return false;
     *compression = gsc_compression_in(job->inputs.compression, options.compression, vectors->size);
     return gsc_try(error, gsc_compress, compression, vectors, job->context->threads);

@@ -1,0 +1,6 @@
+#include "pooling/posterior_loops.h"
+
+void gsc_posteriors_avx2(const gsc_posterior_job *job, gsc_view group, gsc_cells cells,
+                         gsc_posterior_sums *sums) {
+    add_posteriors(job, group, cells, sums);
+}
