@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "classify/svm_fit.h"
+#include "core/blas.h"
 #include "core/error.h"
 #include "core/matrix.h"
 
@@ -35,88 +36,53 @@ static gsc_status check(gsc_vectors train, gsc_vectors val, const gsc_svm_option
     return GSC_OK;
 }
 
-/* Some images with their labels, ready for fitting. A zeroed struct is empty. */
-typedef struct {
-    gsc_svm_vectors vectors;
-    float *scores; /* room for those of all its images */
-    gsc_arena arena;
-} problem;
-
-static gsc_status pose(problem *p, gsc_vectors vectors, size_t classes, gsc_error *error) {
-    if (p->vectors.own.rows == vectors.rows && p->vectors.own.count == vectors.count)
-        return GSC_OK;
-    gsc_arena_free(&p->arena);
-    p->scores = gsc_arena_take(&p->arena, vectors.count, classes * sizeof(float));
-    return gsc_svm_vectors_new(&p->vectors, vectors, &p->arena, error);
-}
-
-/* Scores under a trial's latest fit. A class that is not trained scores NaN. */
-static void score(const gsc_svm *svm, gsc_view weights, gsc_vectors vectors, int threads,
-                  float *scores) {
-#pragma omp parallel for num_threads(threads)
-    for (size_t i = 0; i < vectors.count; i++) {
-        float *row = scores + i * weights.rows;
-        gsc_svm_score(weights, gsc_vectors_part(vectors, i, 1), row);
-        for (size_t k = 0; k < weights.rows; k++)
-            row[k] = svm->trained[k] ? row[k] : NAN;
-    }
-}
-
 /* The weights of a trial that has seen these vectors. */
 static gsc_view weights_for(const gsc_trial *trial, gsc_vectors vectors) {
     return (gsc_view){trial->weights.data, trial->weights.rows, vectors.size + 1};
 }
 
 /* Fits each of the options' candidates, whose trials begin at `trials`, and standardises it. */
-static gsc_status fit(gsc_svm *svm, problem *p, gsc_examples examples,
+static gsc_status fit(gsc_svm *svm, gsc_svm_problem *p, gsc_examples examples,
                       const gsc_svm_options *options, gsc_trial *trials, gsc_error *error) {
-    const size_t classes = options->classes, size = examples.vectors.size;
-    const gsc_status status = pose(p, examples.vectors, classes, error);
-    if (status != GSC_OK)
-        return status;
-    gsc_matrix *weights = gsc_arena_take(&p->arena, options->c_count, sizeof *weights);
-    if (!weights)
-        return gsc_no_memory(error);
-    for (size_t c = 0; c < options->c_count; c++) {
-        weights[c] = (gsc_matrix){trials[c].weights.data, classes, size + 1};
-        memset(weights[c].data, 0, classes * (size + 1) * sizeof(float));
+    const size_t classes = options->classes, images = examples.vectors.count;
+    gsc_status status = gsc_svm_pose(p, examples.vectors, options, error);
+    if (status == GSC_OK)
+        status = gsc_svm_fit(p, examples.labels, options, trials, svm->trained, error);
+    for (size_t c = 0; status == GSC_OK && c < options->c_count; c++) {
+        trials[c].converged &= gsc_view_is_finite(weights_for(&trials[c], examples.vectors));
+        gsc_standardise((gsc_view){p->scores + c * images * classes, images, classes},
+                        examples.labels, trials[c].standard);
     }
-    size_t failed = 0;
-#pragma omp parallel for schedule(dynamic) num_threads(options->threads) reduction(+ : failed)
-    for (size_t k = 0; k < classes; k++) {
-        const gsc_svm_outcome outcome =
-            gsc_svm_fit_class(&p->vectors, examples.labels, k, options, weights);
-        svm->trained[k] = outcome.trained;
-        failed += outcome.status != GSC_OK;
-    }
-    for (size_t c = 0; !failed && c < options->c_count; c++) {
-        trials[c].converged &= gsc_view_is_finite(gsc_matrix_view(weights[c]));
-        score(svm, gsc_matrix_view(weights[c]), examples.vectors, options->threads, p->scores);
-        gsc_standardise((gsc_view){p->scores, examples.vectors.count, classes}, examples.labels,
-                        trials[c].standard);
-    }
-    return failed ? gsc_no_memory(error) : GSC_OK;
+    return status;
 }
 
-/* Gives every trial the scores of the images in `fold`, or of all if there are no folds. */
-static void hold_out(const gsc_svm *svm, gsc_vectors vectors, size_t fold,
+/* Gives every trial the scores of the images in `fold`, which its fit has made, or of all `vectors`
+ * if there are no folds. A class that is not trained scores NaN. */
+static void hold_out(const gsc_svm *svm, const gsc_svm_problem *p, gsc_vectors vectors, size_t fold,
                      const gsc_svm_options *options) {
-#pragma omp parallel for schedule(dynamic, 16) num_threads(options->threads)
-    for (size_t i = 0; i < vectors.count; i++) {
-        if (options->folds.count && options->folds.of[i] != fold)
-            continue;
-        for (const gsc_trial *t = svm->trials; t < svm->trials + options->c_count; t++) {
+    const size_t classes = options->classes;
+#pragma omp parallel for collapse(2) schedule(dynamic, 16) num_threads(options->threads)
+    for (size_t c = 0; c < options->c_count; c++)
+        for (size_t i = 0; i < vectors.count; i++) {
+            const gsc_trial *t = &svm->trials[c];
             float *scores = gsc_matrix_row(t->scores, i);
-            score(svm, weights_for(t, vectors), gsc_vectors_part(vectors, i, 1), 1, scores);
-            for (size_t k = 0; k < options->classes; k++)
+            if (!options->folds.count)
+                gsc_svm_score(weights_for(t, vectors), gsc_vectors_part(vectors, i, 1), scores);
+            else if (options->folds.of[i] == fold)
+                memcpy(scores, p->scores + (c * vectors.count + i) * classes,
+                       classes * sizeof *scores);
+            else
+                continue;
+            for (size_t k = 0; k < classes; k++) {
+                scores[k] = svm->trained[k] ? scores[k] : NAN;
                 gsc_matrix_row(t->standard_scores, i)[k] =
                     (float)gsc_line_at(t->standard[k], scores[k]);
+            }
         }
-    }
 }
 
 /* Val is one fold that no fit sees. A fold of train is hidden by giving it the label 0. */
-static gsc_status run_trials(gsc_svm *svm, problem *p, gsc_examples train, gsc_vectors val,
+static gsc_status run_trials(gsc_svm *svm, gsc_svm_problem *p, gsc_examples train, gsc_vectors val,
                              const gsc_svm_options *options, gsc_error *error) {
     const gsc_folds folds = options->folds;
     const size_t classes = options->classes;
@@ -129,7 +95,7 @@ static gsc_status run_trials(gsc_svm *svm, problem *p, gsc_examples train, gsc_v
                 (int8_t)(folds.count && folds.of[i / classes] == fold ? 0 : train.labels[i]);
         status = fit(svm, p, seen, options, svm->trials, error);
         if (status == GSC_OK)
-            hold_out(svm, folds.count ? seen.vectors : val, fold, options);
+            hold_out(svm, p, folds.count ? seen.vectors : val, fold, options);
     }
     return status;
 }
@@ -162,7 +128,7 @@ static gsc_status choose_c(gsc_svm *svm, gsc_examples train, gsc_examples held_o
 
 /* Fits the chosen C to all of `examples`, unless its trial has. The calibration carries over to the
  * new SVMs through their standard scores. */
-static gsc_status conclude(gsc_svm *svm, problem *p, gsc_examples examples, bool again,
+static gsc_status conclude(gsc_svm *svm, gsc_svm_problem *p, gsc_examples examples, bool again,
                            const gsc_svm_options *options, gsc_error *error) {
     gsc_trial *best = &svm->trials[svm->chosen];
     const gsc_svm_options last = {options->classes, &best->c, 1, .threads = options->threads,
@@ -205,7 +171,7 @@ gsc_status gsc_svm_train(gsc_svm *svm, gsc_examples train, gsc_examples val,
         svm->trials[c] = gsc_trial_new(options->c[c], options->classes, size,
                                        held_out.vectors.count, &svm->arena);
 
-    problem p = {0};
+    gsc_svm_problem p = {0};
     status = svm->arena.failed ? gsc_no_memory(error)
                                : run_trials(svm, &p, train, val.vectors, options, error);
     if (status == GSC_OK)
@@ -225,12 +191,13 @@ void gsc_svm_free(gsc_svm *svm) {
 }
 
 void gsc_svm_score(gsc_view weights, gsc_vectors vectors, float *scores) {
+    gsc_blas_serial();
     for (size_t i = 0; i < vectors.count; i++) {
         const bool zero = !gsc_vector_nonzeros(vectors.rows[i]);
         for (size_t j = 0; j < weights.rows; j++) {
             const float *w = gsc_view_row(weights, j);
             scores[i * weights.rows + j] =
-                zero ? NAN : (float)(gsc_vector_dot(vectors.rows[i], w) + w[vectors.size]);
+                zero ? NAN : gsc_vector_dot(vectors.rows[i], w) + w[vectors.size];
         }
     }
 }

@@ -1,27 +1,27 @@
-/* One class's SVMs, for a list of C, from LIBLINEAR. */
+/* The SVMs of every class on one set of vectors, for a list of C. */
 #pragma once
 
 #include "classify/svm.h"
 #include "core/memory.h"
 
-/* The training vectors, which all classes share. */
+/* What the fits on one set of vectors share. A zeroed struct is empty. */
 typedef struct {
     gsc_vectors own;
-    struct feature_node **rows; /* in LIBLINEAR's sparse form, each with a constant 1 at its end */
-} gsc_svm_vectors;
+    gsc_vectors gram;           /* no rows, unless the fits are faster on the Gram matrix */
+    double *squares;            /* each vector's squared length */
+    struct feature_node **rows; /* NULL until a fit needs LIBLINEAR's form of the vectors */
+    float *scores; /* of the vectors after a fit: for each candidate, a column per class */
+    gsc_arena arena;
+} gsc_svm_problem;
 
-/* Allocates the vectors in `arena`. Call this before any thread starts to fit.
- * Errors: GSC_INVALID if there are too many for LIBLINEAR; GSC_NO_MEMORY. */
-gsc_status gsc_svm_vectors_new(gsc_svm_vectors *sparse, gsc_vectors vectors, gsc_arena *arena,
-                               gsc_error *error);
+/* Replaces the problem, unless it has these vectors. Later options may have fewer candidates.
+ * Errors: GSC_INVALID if there are too many vectors for LIBLINEAR; GSC_NO_MEMORY. */
+gsc_status gsc_svm_pose(gsc_svm_problem *problem, gsc_vectors vectors,
+                        const gsc_svm_options *options, gsc_error *error);
 
-typedef struct {
-    gsc_status status; /* GSC_OK or GSC_NO_MEMORY */
-    bool trained;
-} gsc_svm_outcome;
-
-/* `labels` is the matrix of all classes. Writes row `class_index` of `weights[i]` for candidate i,
- * unless the class lacks positives or negatives. A fit that does not converge writes NaN. */
-gsc_svm_outcome gsc_svm_fit_class(const gsc_svm_vectors *vectors, const int8_t *labels,
-                                  size_t class_index, const gsc_svm_options *options,
-                                  const gsc_matrix *weights);
+/* Sets the weights of each candidate's trial, and the problem's scores. A class that lacks
+ * positives or negatives is not `trained`, and has zero weights and NaN scores. A fit that does not
+ * converge has NaN weights. Errors: GSC_NO_MEMORY. */
+gsc_status gsc_svm_fit(gsc_svm_problem *problem, const int8_t *labels,
+                       const gsc_svm_options *options, gsc_trial *trials, bool *trained,
+                       gsc_error *error);

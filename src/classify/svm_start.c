@@ -3,8 +3,8 @@
  *     minimise  |w|^2 / 2 + sum_i (alpha_i^2 / (4 C) - alpha_i)   over alpha >= 0,
  *
  * with w = sum_i alpha_i y_i x_i. The plain hinge has no term in alpha^2, and alpha <= C instead.
- * It works in single precision, reads dense vectors with vector
- * instructions, and in most of its passes visits only the support vectors.
+ * It works in single precision, and in most of its passes visits only the support vectors. The same
+ * sum over the rows of the Gram matrix holds every vector's score, so it can stand in for w.
  * LIBLINEAR's own dual solver cannot serve: it takes no starting point, and all threads would
  * share its random numbers. */
 #include "classify/svm_start.h"
@@ -13,11 +13,12 @@
 #include <string.h>
 
 #include "core/blas.h"
-#include "core/matrix.h"
 
-enum { MOST_PASSES = 200, HINGE_ROUNDS = 50 };
+enum { MOST_PASSES = 200, MOST_ROUNDS = 50 };
 
-static const double HINGE_GAP = 1e-2;
+/* The relative duality gaps at which a fit is finished. */
+static const double HINGE_GAP = 1e-2, SQUARED_GAP = 1e-3;
+static const double LIFTED_MARGIN = 1.0001;
 
 /* The largest error in an example's margin that is left to LIBLINEAR. */
 static const float TOLERANCE = 1e-2f;
@@ -28,16 +29,6 @@ static void swap(gsc_svm_example *a, gsc_svm_example *b) {
     *b = kept;
 }
 
-static float product(gsc_vector x, const float *w) {
-    if (!x.indices)
-        return cblas_sdot((int)x.count, w, 1, x.values, 1);
-    float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t k = 0; k < x.count; k++)
-        sum += w[x.indices[k]] * x.values[k];
-    return sum;
-}
-
 static void add_multiple(gsc_vector x, float factor, float *w) {
     if (!x.indices)
         cblas_saxpy((int)x.count, factor, x.values, 1, w, 1);
@@ -45,21 +36,25 @@ static void add_multiple(gsc_vector x, float factor, float *w) {
         w[x.indices[k]] += factor * x.values[k];
 }
 
+float gsc_svm_start_score(const gsc_svm_start *start, size_t row) {
+    const float *w = start->w;
+    return (start->gram ? w[row] : gsc_vector_dot(start->x.rows[row], w)) + w[start->x.size];
+}
+
 static float margin(const gsc_svm_start *start, const gsc_svm_example *example) {
-    return example->y * (product(*example->x, start->w) + start->w[start->size]);
+    return example->y * gsc_svm_start_score(start, example->row);
 }
 
 /* Minimises over one alpha. Returns the magnitude of its gradient, or 0 if alpha did not change. */
 static float update(gsc_svm_start *start, gsc_svm_example *example, float ridge, float most) {
-    const size_t size = start->size;
     const float slope = margin(start, example) - 1 + ridge * example->alpha;
     const float alpha =
         fminf(most, fmaxf(0, example->alpha - slope / (example->squared_length + ridge)));
     if (alpha == example->alpha)
         return 0;
     const float change = (alpha - example->alpha) * example->y;
-    add_multiple(*example->x, change, start->w);
-    start->w[size] += change;
+    add_multiple(start->x.rows[example->row], change, start->w);
+    start->w[start->x.size] += change;
     example->alpha = alpha;
     return fabsf(slope);
 }
@@ -98,25 +93,36 @@ void gsc_svm_start_advance(gsc_svm_start *start, double c) {
     advance(start, c, TOLERANCE);
 }
 
-static double hinge_gap(const gsc_svm_start *start, double c) {
-    const double half = gsc_dot(start->w, start->w, start->size + 1) / 2;
-    double primal = half, dual = -half;
+/* Returns the factor that brings `w` within the gap, or NaN. If C |x|^2 is large, a margin's
+ * rounding error alone costs more than the gap, so it also tries to lift every margin above 1. */
+static float certify(const gsc_svm_start *start, double c) {
+    double half = 0, loss = 0, dual = 0, least = INFINITY; /* `half` is |w|^2 / 2 */
     for (const gsc_svm_example *e = start->examples; e < start->examples + start->count; e++) {
-        primal += c * fmax(0, 1 - margin(start, e));
-        dual += e->alpha;
+        const double m = margin(start, e), slack = fmax(0, 1 - m);
+        half += e->alpha * m / 2;
+        loss += start->hinge ? slack : slack * slack;
+        dual += e->alpha * (1 - m / 2 - (start->hinge ? 0 : e->alpha / (4 * c)));
+        least = fmin(least, m);
     }
-    return (primal - dual) / primal;
+    const double limit = dual / (1 - (start->hinge ? HINGE_GAP : SQUARED_GAP));
+    const double lift = LIFTED_MARGIN / least;
+    if (half + c * loss <= limit)
+        return 1;
+    return least > 0 && lift * lift * half <= limit ? (float)lift : NAN;
 }
 
-bool gsc_svm_start_finish(gsc_svm_start *start, double c) {
-    for (int round = 1; round <= HINGE_ROUNDS && hinge_gap(start, c) > HINGE_GAP; round++)
+float gsc_svm_start_finish(gsc_svm_start *start, double c) {
+    float factor = certify(start, c);
+    for (int round = 1; round <= MOST_ROUNDS && isnan(factor); round++) {
         advance(start, c, ldexpf(TOLERANCE, -round));
-    return hinge_gap(start, c) <= HINGE_GAP;
+        factor = certify(start, c);
+    }
+    return factor;
 }
 
 void gsc_svm_start_copy(gsc_svm_start *copy, const gsc_svm_start *source) {
-    memcpy(copy->examples, source->examples, source->count * sizeof *copy->examples);
-    memcpy(copy->w, source->w, (source->size + 1) * sizeof *copy->w);
-    *copy = (gsc_svm_start){copy->examples, source->count,  source->size,
-                            copy->w,        source->random, source->hinge};
+    gsc_svm_start made = *source;
+    made.examples = memcpy(copy->examples, source->examples, made.count * sizeof *made.examples);
+    made.w = memcpy(copy->w, source->w, (made.x.size + 1) * sizeof *made.w);
+    *copy = made;
 }

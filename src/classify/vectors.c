@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/blas.h"
 #include "core/error.h"
-#include "core/matrix.h"
 
 /* A vector is kept whole if more than one value in this many is not zero. */
 enum { DENSE_RATIO = 4 };
@@ -60,12 +60,13 @@ size_t gsc_vector_nonzeros(gsc_vector vector) {
     return count;
 }
 
-double gsc_vector_dot(gsc_vector vector, const float *dense) {
+float gsc_vector_dot(gsc_vector vector, const float *dense) {
     if (!vector.indices)
-        return gsc_dot(dense, vector.values, vector.count);
-    double sum = 0;
+        return cblas_sdot((int)vector.count, dense, 1, vector.values, 1);
+    float sum = 0;
+#pragma omp simd reduction(+ : sum)
     for (size_t k = 0; k < vector.count; k++)
-        sum += (double)dense[vector.indices[k]] * vector.values[k];
+        sum += dense[vector.indices[k]] * vector.values[k];
     return sum;
 }
 

@@ -32,8 +32,8 @@ static inline void gsc_vector_to_dense(gsc_vector vector, float *dense, size_t s
 
 size_t gsc_vector_nonzeros(gsc_vector vector);
 
-/* The inner product with a dense vector, summed in double precision. */
-double gsc_vector_dot(gsc_vector vector, const float *dense);
+/* The inner product with a dense vector. Call gsc_blas_serial first. */
+float gsc_vector_dot(gsc_vector vector, const float *dense);
 
 /* A zeroed struct is empty. */
 typedef struct {
