@@ -75,7 +75,7 @@ gsc_status gsc_compress(const gsc_compression *c, gsc_vectors *vectors, int thre
     const gsc_compression_options options = c->options;
     if (!gsc_compresses(options))
         return GSC_OK;
-    if (options.pca && gsc_pca_project(c->projection, vectors, threads, error) != GSC_OK)
+    if (c->projection.rows && gsc_pca_project(c->projection, vectors, threads, error) != GSC_OK)
         return GSC_NO_MEMORY;
     size_t failed = 0;
 #pragma omp parallel for num_threads(threads) reduction(+ : failed)
@@ -94,7 +94,7 @@ gsc_status gsc_compress(const gsc_compression *c, gsc_vectors *vectors, int thre
 }
 
 /* `stored` has been through the first two steps. */
-static gsc_status fit_levels(gsc_compression_options options, gsc_vectors stored,
+static gsc_status fit_levels(gsc_compression_options options, gsc_vectors stored, int threads,
                              gsc_matrix *levels, gsc_error *error) {
     const size_t rows = gsc_max(options.pca, 1);
     size_t all = 0, room = 0;
@@ -114,7 +114,8 @@ static gsc_status fit_levels(gsc_compression_options options, gsc_vectors stored
             const size_t row = options.pca ? gsc_vector_index(stored.rows[i], k) : 0;
             values[row * room + counts[row]++] = stored.rows[i].values[k];
         }
-    for (size_t row = 0; status == GSC_OK && row < rows; row++)
+#pragma omp parallel for num_threads(threads)
+    for (size_t row = 0; row < levels->rows; row++)
         gsc_levels_fit(values + row * room, counts[row], gsc_matrix_row(*levels, row),
                        levels->cols);
     gsc_arena_free(&arena);
@@ -124,13 +125,15 @@ static gsc_status fit_levels(gsc_compression_options options, gsc_vectors stored
 gsc_status gsc_compression_fit(gsc_compression_options options, gsc_vectors *train, int threads,
                                gsc_matrix *projection, gsc_matrix *levels, gsc_error *error) {
     *projection = *levels = (gsc_matrix){0};
+    /* It has no projection, since the fit applies that. */
+    const gsc_compression unrounded = {.options = options, .input_size = train->size};
     gsc_status status =
-        options.pca ? gsc_pca_fit(projection, *train, options.pca, threads, error) : GSC_OK;
-    const gsc_compression unrounded = {options, train->size, gsc_matrix_view(*projection), {0}};
+        options.pca ? gsc_pca_fit(projection, train, options.pca, options.bits, threads, error)
+                    : GSC_OK;
     if (status == GSC_OK && options.bits)
         status = gsc_compress(&unrounded, train, threads, error);
     if (status == GSC_OK && options.bits)
-        status = fit_levels(options, *train, levels, error);
+        status = fit_levels(options, *train, threads, levels, error);
     if (status != GSC_OK)
         gsc_matrix_free(projection);
     return status;

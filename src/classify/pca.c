@@ -1,6 +1,6 @@
 /* Let the rows of X be the centred vectors. The axes are the eigenvectors of X' X. If the vectors
  * are longer than they are many, X X' is the smaller matrix. Its eigenvector u with the eigenvalue
- * e then gives the axis X' u / sqrt(e). */
+ * e then gives the axis X' u / sqrt(e), on which the rows of X have the coordinates sqrt(e) u. */
 #include "classify/pca.h"
 
 #include <math.h>
@@ -18,10 +18,23 @@ enum { PROJECTION_LIMIT = 1 << 28 }; /* values */
 /* An eigenvalue below this share of the largest is rounding error. */
 static const float LEAST_VARIANCE = 1e-6F;
 
-static gsc_status find_axes(gsc_matrix projection, gsc_vectors all, int threads, gsc_arena *arena,
-                            gsc_error *error) {
-    const size_t size = all.size, axes = projection.cols;
-    const size_t rows = gsc_min(all.count, GSC_PCA_IMAGES), side = gsc_min(rows, size);
+/* Vector i's coordinate j is values[i * row_step + j * axis_step]. */
+static gsc_status replace(gsc_vectors *vectors, size_t axes, const float *values, size_t row_step,
+                          size_t axis_step, gsc_error *error) {
+    gsc_vectors_empty(*vectors);
+    vectors->size = axes;
+    for (size_t i = 0; i < vectors->count; i++) {
+        if (gsc_vector_new(&vectors->rows[i], axes, axes, error) != GSC_OK)
+            return GSC_NO_MEMORY;
+        cblas_scopy((int)axes, values + i * row_step, (int)axis_step, vectors->rows[i].values, 1);
+    }
+    return GSC_OK;
+}
+
+static gsc_status find_axes(gsc_matrix projection, gsc_vectors *all, bool project, int threads,
+                            gsc_arena *arena, gsc_error *error) {
+    const size_t size = all->size, axes = projection.cols;
+    const size_t rows = gsc_min(all->count, GSC_PCA_IMAGES), side = gsc_min(rows, size);
     const bool wide = size > rows;
     const gsc_vectors x = {gsc_arena_take(arena, rows, sizeof *x.rows), rows, size};
     const gsc_matrix products = {gsc_arena_zeros(arena, side, side * sizeof(float)), side, side};
@@ -31,7 +44,7 @@ static gsc_status find_axes(gsc_matrix projection, gsc_vectors all, int threads,
     if (arena->failed)
         return gsc_no_memory(error);
     for (size_t i = 0; i < rows; i++) {
-        const gsc_vector row = x.rows[i] = all.rows[i * all.count / rows];
+        const gsc_vector row = x.rows[i] = all->rows[i * all->count / rows];
         for (size_t k = 0; k < row.count; k++)
             sums[gsc_vector_index(row, k)] += row.values[k];
     }
@@ -56,7 +69,13 @@ static gsc_status find_axes(gsc_matrix projection, gsc_vectors all, int threads,
                                  (gsc_matrix){projection.data, size, axes}, threads, error);
     cblas_sgemv(CblasRowMajor, CblasTrans, (int)size, (int)axes, -1, projection.data, (int)axes,
                 mean, 1, 0, gsc_matrix_row(projection, size), 1);
-    return status;
+    if (status != GSC_OK || !project)
+        return status;
+    if (!wide || rows < all->count)
+        return gsc_pca_project(gsc_matrix_view(projection), all, threads, error);
+    for (size_t j = 0; j < axes; j++)
+        cblas_sscal((int)side, eigenvalues[j], gsc_matrix_row(products, j), 1);
+    return replace(all, axes, products.data, 1, side, error);
 }
 
 gsc_status gsc_pca_check(size_t count, size_t size, size_t axes, gsc_error *error) {
@@ -69,15 +88,15 @@ gsc_status gsc_pca_check(size_t count, size_t size, size_t axes, gsc_error *erro
                     size, most, axes);
 }
 
-gsc_status gsc_pca_fit(gsc_matrix *projection, gsc_vectors vectors, size_t axes, int threads,
-                       gsc_error *error) {
+gsc_status gsc_pca_fit(gsc_matrix *projection, gsc_vectors *vectors, size_t axes, bool project,
+                       int threads, gsc_error *error) {
     *projection = (gsc_matrix){0};
-    if (gsc_pca_check(vectors.count, vectors.size, axes, error) != GSC_OK)
+    if (gsc_pca_check(vectors->count, vectors->size, axes, error) != GSC_OK)
         return GSC_INVALID;
     gsc_arena arena = {0};
-    gsc_status status = gsc_matrix_new(projection, vectors.size + 1, axes, error);
+    gsc_status status = gsc_matrix_new(projection, vectors->size + 1, axes, error);
     if (status == GSC_OK)
-        status = find_axes(*projection, vectors, threads, &arena, error);
+        status = find_axes(*projection, vectors, project, threads, &arena, error);
     if (status != GSC_OK)
         gsc_matrix_free(projection);
     gsc_arena_free(&arena);
@@ -89,17 +108,14 @@ gsc_status gsc_pca_project(gsc_view projection, gsc_vectors *vectors, int thread
     const size_t axes = projection.cols, size = vectors->size;
     gsc_matrix made;
     gsc_status status = gsc_matrix_new(&made, vectors->count, axes, error);
+    for (size_t i = 0; i < made.rows; i++)
+        cblas_scopy((int)axes, gsc_view_row(projection, size), 1, gsc_matrix_row(made, i), 1);
     if (status == GSC_OK)
         status = gsc_add_product(gsc_kernel_best(), gsc_factor_of(*vectors, NULL, false),
                                  (gsc_factor){.stored = gsc_view_rows(projection, 0, size)}, made,
                                  threads, error);
-    gsc_vectors_empty(*vectors);
-    vectors->size = axes;
-    for (size_t i = 0; status == GSC_OK && i < vectors->count; i++) {
-        status = gsc_vector_new(&vectors->rows[i], axes, axes, error);
-        for (size_t j = 0; j < vectors->rows[i].count; j++)
-            vectors->rows[i].values[j] = made.data[i * axes + j] + projection.data[size * axes + j];
-    }
+    if (status == GSC_OK)
+        status = replace(vectors, axes, made.data, axes, 1, error);
     gsc_matrix_free(&made);
     return status;
 }

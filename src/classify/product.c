@@ -11,7 +11,7 @@
 #include "core/memory.h"
 #include "kernels/tile.h"
 
-enum { DEPTH = 512, BAND = 8 * GSC_PANEL, BLOCK = DEPTH * GSC_MAX_LANES };
+enum { DEPTH = 1024, BAND = 8 * GSC_PANEL, BLOCK = DEPTH * GSC_MAX_LANES };
 
 /* Writes `count` values of a stored row, from `first` on. */
 static void read_row(const gsc_factor *f, size_t row, size_t first, size_t count, float *values) {
