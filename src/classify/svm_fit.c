@@ -143,12 +143,15 @@ static bool pose_to_liblinear(class_fit *fit, const int8_t *labels, size_t pitch
         make_nodes(p);
     if (fit->problem.l || !p->rows)
         return p->rows;
+    double longest = 0;
     for (size_t i = 0; i < p->own.count; i++)
         if (labels[i * pitch]) {
+            longest = fmax(longest, p->squares[i]);
             fit->problem.x[fit->problem.l] = p->rows[i];
             fit->problem.y[fit->problem.l++] = labels[i * pitch] > 0 ? 1 : -1;
         }
-    fit->first_gradient = gradient_length(fit, 1);
+    /* The examples' gradients can cancel, which would leave a limit that no fit can meet. */
+    fit->first_gradient = fmax(gradient_length(fit, 1), 2 * sqrt(longest + 1));
     return true;
 }
 

@@ -106,9 +106,9 @@ static float certify(const gsc_svm_start *start, double c) {
     }
     const double limit = dual / (1 - (start->hinge ? HINGE_GAP : SQUARED_GAP));
     const double lift = LIFTED_MARGIN / least;
-    if (half + c * loss <= limit)
-        return 1;
-    return least > 0 && lift * lift * half <= limit ? (float)lift : NAN;
+    if (least > 0 && lift * lift * half <= limit)
+        return (float)lift;
+    return half + c * loss <= limit ? 1 : NAN;
 }
 
 float gsc_svm_start_finish(gsc_svm_start *start, double c) {
