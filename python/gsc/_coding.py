@@ -155,7 +155,8 @@ def encode(
         result = _apply_coder(make, len(D), options, X, groups, threads, pooled)
     else:
         unit, of_rows, of_groups = unit_samples(X, groups if pooled or method == "l1l2" else None)
-        options.lambda_ *= float(_usable_roots(_squares(D).sum() / max(D.any(axis=1).sum(), 1)))
+        squares = _squares(D)
+        options.lambda_ *= float(_usable_roots(squares.sum() / max(np.sum(squares > 0), 1)))
         result = _apply_coder(make, len(D), options, unit, groups, threads, pooled)
         result *= of_groups if pooled else of_rows
     if len(X) and not result.any() and (rbf or _some_word_responds(X, D, method == "lars")):
