@@ -219,6 +219,16 @@ static bool decode_ahead(const gsc_plan *plan, GError **error) {
     return true;
 }
 
+/* Whether the matrices of step `earlier` are large, and of no more use once step `done` is. The
+ * pictures of words are made from the training vectors. */
+static bool is_spent(const gsc_plan *plan, size_t earlier, size_t done) {
+    const gsc_step *step = &plan->steps[earlier];
+    if (step->transient)
+        return !gsc_step_takes(plan, done + 1, earlier);
+    return step->stage == GSC_STAGE_ENCODE && plan->steps[done].stage == GSC_STAGE_CLASSIFY &&
+           (step->split != GSC_SPLIT_TRAIN || !gsc_traits_of(&plan->config)->makes_code);
+}
+
 static bool execute(gsc_run *run, size_t steps, GError **error) {
     const gsc_plan *plan = run->plan;
     if (run->failure) {
@@ -231,7 +241,7 @@ static bool execute(gsc_run *run, size_t steps, GError **error) {
         if (is_wanted(plan, i) && !obtain(run, i, error))
             return false;
         for (size_t earlier = 0; i + 1 < plan->count && earlier < i; earlier++)
-            if (plan->steps[earlier].transient && !gsc_step_takes(plan, i + 1, earlier))
+            if (is_spent(plan, earlier, i))
                 gsc_array_set_drop_matrices(&run->steps[earlier].output);
     }
     return true;
