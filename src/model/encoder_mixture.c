@@ -47,4 +47,4 @@ static gsc_status encode(const gsc_encoder *encoder, const gsc_image_job *job, g
 }
 
 const gsc_encoder_kind gsc_mixture_encoder = {
-    {"words", "variances", "priors"}, fit, prepare, size, encode, .version = 1};
+    {"words", "variances", "priors"}, fit, prepare, size, encode, .version = 2};

@@ -47,16 +47,16 @@ static void add_steps(gsc_plan *plan) {
     const unsigned val = reads_val ? add_encode(plan, "encode val", GSC_SPLIT_VAL, words) : 0;
     const unsigned compression =
         gsc_compresses(gsc_vector_options_of(&plan->config).compression)
-            ? add(plan, (gsc_step){"compress", GSC_STAGE_COMPRESS, .version = 1, .inputs = train})
+            ? add(plan, (gsc_step){"compress", GSC_STAGE_COMPRESS, .version = 2, .inputs = train})
             : 0;
     const unsigned classifier =
         add(plan,
             (gsc_step){"classify", GSC_STAGE_CLASSIFY, reads_val ? GSC_SPLIT_VAL : GSC_SPLIT_TRAIN,
-                       .version = 5, GSC_READS_LABELS | GSC_READS_TRAIN_LABELS,
+                       .version = 6, GSC_READS_LABELS | GSC_READS_TRAIN_LABELS,
                        (plan->config.svm.folds ? words : 0) | train | val | compression});
     const unsigned test = add_encode(plan, "encode test", GSC_SPLIT_TEST, words);
     add(plan,
-        (gsc_step){"score", GSC_STAGE_SCORE, GSC_SPLIT_TEST, .version = 5,
+        (gsc_step){"score", GSC_STAGE_SCORE, GSC_SPLIT_TEST, .version = 6,
                    GSC_READS_LABELS | GSC_READS_IDS, words | compression | classifier | test});
 }
 
