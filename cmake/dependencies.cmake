@@ -44,6 +44,8 @@ if(PKG_CONFIG_FOUND)
     gsc_need_module(program_modules libxml-2.0 libxml2-dev)
     gsc_need_module(program_modules yaml-0.1 libyaml-dev)
     gsc_need_module(program_modules jansson libjansson-dev)
+    # After Jansson, whose json_object_get the linker must find first.
+    gsc_need_module(program_modules json-c>=0.15 libjson-c-dev)
     gsc_need_module(program_modules libjpeg libjpeg-dev)
     gsc_need_module(program_modules libexif libexif-dev)
     gsc_need_module(program_modules zlib zlib1g-dev)

@@ -1,6 +1,6 @@
 /* The splits that are drawn for a data set that lacks them. */
 #include "core/random.h"
-#include "dataset/builder.h"
+#include "dataset/draw_splits.h"
 #include "support/check.h"
 
 enum { ITEMS = 1000, CLASSES = 5 };
@@ -14,22 +14,17 @@ static bool holds(size_t item, size_t class) {
 /* Writes each item's split as a digit. */
 static void draw(uint64_t seed, bool backwards, size_t count, char *splits) {
     const gsc_dataset_options options = {.val_share = 0.1, .test_share = 0.3, .split_seed = seed};
-    g_auto(gsc_problems) problems = {0};
-    g_auto(gsc_builder) builder = gsc_builder_new(&options, &problems);
+    g_autoptr(gsc_dataset) dataset = g_new(gsc_dataset, 1);
+    *dataset = (gsc_dataset){g_strsplit("a b c d e", " ", 0), CLASSES, g_new(gsc_item, count),
+                             count, .labels = g_new(int8_t, count * CLASSES)};
     for (size_t step = 0; step < count; step++) {
         const size_t i = backwards ? count - 1 - step : step;
-        g_autofree char *id = g_strdup_printf("%zu", i);
-        gsc_builder_item *item = gsc_builder_add(&builder, id, GSC_SPLIT_TRAIN, "", 0);
+        int8_t *labels = dataset->labels + step * CLASSES;
+        dataset->items[step] = (gsc_item){g_strdup_printf("%zu", i), NULL, GSC_SPLIT_TRAIN, labels};
         for (size_t k = 0; k < CLASSES; k++)
-            if (holds(i, k))
-                gsc_builder_set_label(item, gsc_builder_class(&builder, (char[]){'a' + k, '\0'}),
-                                      1);
+            labels[k] = holds(i, k) ? 1 : -1;
     }
-    for (int split = 0; split < GSC_SPLIT_COUNT; split++)
-        builder.wants_split[split] = true;
-    g_autoptr(gsc_dataset) dataset = gsc_builder_finish(&builder, "");
-    const bool *drawn = dataset->drawn;
-    assert_true(!drawn[GSC_SPLIT_TRAIN] && drawn[GSC_SPLIT_VAL] && drawn[GSC_SPLIT_TEST]);
+    gsc_draw_shares(dataset, &options);
     for (const gsc_item *item = dataset->items; item < dataset->items + count; item++)
         splits[strtoul(item->id, NULL, 10)] = (char)('0' + item->split);
 }

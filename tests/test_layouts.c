@@ -95,6 +95,34 @@ static void linked_folders_are_followed_once(void **state) {
     assert_counts(root, "cat 3 1 1, dog 3 1 1");
 }
 
+/* Links that fork 25 times lead to one folder by 2^25 ways. */
+static void forking_links_are_no_hang(void **state) {
+    enum { FORKS = 25 };
+    put_class(*state, "data/cat", 5);
+    put_class(*state, "data/dog", 5);
+    for (int i = 0; i < 2 * FORKS; i++) {
+        g_autofree char *note = g_strdup_printf("chain/%d/notes.md", i / 2);
+        g_autofree char *link = g_strdup_printf("%s/chain/%d/%d", (char *)*state, i / 2, i % 2);
+        g_autofree char *next = g_strdup_printf("../%d", i / 2 + 1);
+        touch(*state, note);
+        assert_int_equal(symlink(next, link), 0);
+    }
+    g_autofree char *root = g_build_filename(*state, "data", NULL);
+    g_autofree char *more = g_build_filename(root, "cat/more", NULL);
+    assert_int_equal(symlink("../../chain/0", more), 0);
+    assert_counts(root, "cat 3 1 1, dog 3 1 1");
+    touch(*state, "chain/24/a.jpg");
+    assert_refuses(root, "links give this folder more than 64 names");
+}
+
+static void a_split_may_be_a_link_to_another(void **state) {
+    put_class(*state, "train/cat", 5);
+    put_class(*state, "test/cat", 2);
+    g_autofree char *val = g_build_filename(*state, "val", NULL);
+    assert_int_equal(symlink("test", val), 0);
+    assert_counts(*state, "cat 5 2 2");
+}
+
 static void faults_in_class_folders_are_listed(void **state) {
     touch(*state, "train/cat/a.jpg|train/dog/a.jpg");
     assert_refuses(*state, "the val split has no images", "no class has enough");
@@ -154,8 +182,8 @@ static void other_files_do_not_change_the_layout(void **state) {
     static const char *const cases[][3] = {
         {"labels.csv", "photo,species\ncat/0.jpg,lynx\n", "tables but give no labels"},
         {"expenses.csv", "item,price\ncaf\xE9 noir,2\n", "expenses.csv"},
-        {"cat/0.xml", ANNOTATION(OBJECT("boat", "0")), "cat/0.xml are passed over"},
-        {"owl/0.jpg.xml", "<PAMDataset/>", "owl/0.jpg.xml are passed over"},
+        {"cat/0.xml", ANNOTATION(OBJECT("boat", "0")), "lack in VOC's form are left out"},
+        {"owl/0.jpg.xml", "<PAMDataset/>", "the first owl/0.jpg.xml"},
         {"cat/Icon\r", "", NULL},
         {"emu/0.CR2", "", "without a known extension are left out: 1"},
         {"cat/download", "", "cat/download"},
@@ -196,6 +224,8 @@ int main(void) {
         folder_test(missing_splits_are_drawn),
         folder_test(class_folders_may_stand_alone),
         folder_test(linked_folders_are_followed_once),
+        folder_test(forking_links_are_no_hang),
+        folder_test(a_split_may_be_a_link_to_another),
         folder_test(faults_in_class_folders_are_listed),
         folder_test(images_are_paired_with_xml_by_stem),
         folder_test(pairs_may_lie_in_split_folders),

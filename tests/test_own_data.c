@@ -188,8 +188,9 @@ static void output_never_changes_the_data_set(void **state) {
 }
 
 static void encode_needs_only_the_split_that_it_is_asked_for(void **state) {
+    copy_file(*state, "own/horizontal/08.png", "new/test/unknown/a.png");
+    folder_remove_entry(*state, "own/horizontal/08.png");
     program_succeeds(*state, RUN "--until classify -o o");
-    copy_file(*state, "data/JPEGImages/test_000.png", "new/test/unknown/a.png");
     program_succeeds(*state, "encode o new --split test -o e");
     assert_holds(*state, "e/test_ids.txt", "test/unknown/a\n");
     program_fails(*state, 1, "encode o new -o e", "the train split has no images");

@@ -1,8 +1,9 @@
-/* Which columns of a label file hold the labels and the splits. A key decides, then a usual
- * heading, and then what the cells show. */
+/* Which columns of a label file hold the labels, the splits and the groups. A key decides, then a
+ * usual heading, and then what the cells show. */
 #pragma once
 
-#include "dataset/label_table.h"
+#include "dataset/inventory.h"
+#include "dataset/sheet.h"
 
 typedef struct {
     GArray *labels; /* of int; empty if the file has none */
@@ -10,21 +11,15 @@ typedef struct {
     bool certain;   /* a key or a heading says that they hold labels */
     bool in_doubt;  /* any one of them might hold the labels */
     bool has_boxes;
-    int split, left_out, id;    /* -1 if there is none */
-    int flags[GSC_SPLIT_COUNT]; /* in place of `split`: yes or no for each split, or -1 */
+    int split, left_out, group; /* -1 if there is none */
+    int flags[GSC_SPLIT_KINDS]; /* yes or no for each split, or -1; `split` is then one of them */
 } gsc_columns;
 
+static inline int gsc_label_column(const gsc_columns *columns, size_t index) {
+    return g_array_index(columns->labels, int, index);
+}
+
 /* `leader` is another file of the same data set that has labels, or NULL. A small file follows its
- * choice. Doubts about the splits are added to `problems`. */
-gsc_columns gsc_columns_choose(const gsc_label_table *table, const gsc_dataset_options *options,
-                               const gsc_label_table *leader, const gsc_columns *leaders,
-                               gsc_problems *problems);
-
-bool gsc_columns_have_splits(const gsc_columns *columns);
-
-/* GSC_NO_SPLIT if the line gives none. A cell that is not a split's name adds a problem. */
-gsc_split gsc_columns_split(const gsc_columns *columns, const gsc_label_table *table, size_t line,
-                            gsc_problems *problems);
-
-/* Whether two lists of text sort their entries into the same groups. */
-bool gsc_same_groups(const GPtrArray *a, const GPtrArray *b);
+ * choice. It also gives the rows the splits that the columns say; any doubts become faults. */
+gsc_columns gsc_columns_choose(const gsc_inventory *inventory, gsc_sheet *sheet,
+                               const gsc_sheet *leader, const gsc_columns *leaders);

@@ -1,12 +1,11 @@
 #include "dataset/dataset.h"
 
-#include "dataset/layout.h"
 #include "formats/text.h"
 
-static const gsc_dataset_options defaults = {.val_share = GSC_USUAL_SHARE,
-                                             .test_share = GSC_USUAL_SHARE};
+const char *const gsc_layout_names[] = {"auto",    "voc",        "xml", "lists",
+                                        "folders", "subfolders", NULL};
 
-static const char *const split_names[GSC_SPLIT_COUNT] = {"train", "val", "test"};
+static const char *const split_names[GSC_SPLIT_KINDS] = {"train", "val", "test", "none", "eval"};
 
 const char *gsc_split_name(gsc_split split) {
     return split_names[split];
@@ -19,48 +18,6 @@ bool gsc_split_parse(const char *name, gsc_split *split) {
             return true;
         }
     return false;
-}
-
-bool gsc_split_recognise(const char *name, gsc_split *split) {
-    static const char *const names[GSC_SPLIT_COUNT][4] = {
-        {"train", "training"}, {"val", "valid", "validation"}, {"test", "testing"}};
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    for (int i = 0; i < GSC_SPLIT_COUNT; i++)
-        if (g_strv_contains(names[i], lower)) {
-            *split = (gsc_split)i;
-            return true;
-        }
-    return false;
-}
-
-gsc_dataset *gsc_dataset_survey(const char *path, const gsc_dataset_options *options,
-                                gsc_problems *problems) {
-    g_auto(gsc_builder) builder = gsc_builder_new(options, problems);
-    for (int split = 0; split < GSC_SPLIT_COUNT; split++)
-        builder.wants_split[split] = true;
-    builder.wants_files = true;
-    gsc_layout_read(path, &builder);
-    return gsc_builder_finish(&builder, path);
-}
-
-gsc_dataset *gsc_dataset_open(const char *path, const gsc_dataset_options *options,
-                              GError **error) {
-    g_auto(gsc_problems) problems = {0};
-    g_autoptr(gsc_dataset) dataset = gsc_dataset_survey(path, options, &problems);
-    return gsc_problems_none(&problems, error) ? g_steal_pointer(&dataset) : NULL;
-}
-
-gsc_dataset *gsc_dataset_read_labels(const char *path, const gsc_dataset_options *options,
-                                     gsc_split split, GError **error) {
-    g_auto(gsc_problems) problems = {0};
-    g_auto(gsc_builder) builder = gsc_builder_new(options ? options : &defaults, &problems);
-    for (gsc_split s = GSC_SPLIT_TRAIN; s <= GSC_SPLIT_TEST; s++) {
-        builder.options.optional[s] = split == GSC_NO_SPLIT;
-        builder.wants_split[s] = split == GSC_NO_SPLIT || split == s;
-    }
-    gsc_layout_read(path, &builder);
-    g_autoptr(gsc_dataset) dataset = gsc_builder_finish(&builder, path);
-    return gsc_problems_none(&problems, error) ? g_steal_pointer(&dataset) : NULL;
 }
 
 GStrv gsc_dataset_summary(const gsc_dataset *dataset) {
@@ -107,6 +64,7 @@ void gsc_dataset_free(gsc_dataset *dataset) {
     g_strfreev(dataset->classes);
     g_strfreev(dataset->warnings);
     g_clear_pointer(&dataset->short_ids, g_hash_table_unref);
+    g_clear_pointer(&dataset->groups, g_hash_table_unref);
     g_free(dataset->layout);
     g_free(dataset->items);
     g_free(dataset->labels);

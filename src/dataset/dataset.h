@@ -4,7 +4,15 @@
 #include "system/hash.h"
 #include "system/problems.h"
 
-typedef enum { GSC_SPLIT_TRAIN, GSC_SPLIT_VAL, GSC_SPLIT_TEST, GSC_NO_SPLIT } gsc_split;
+/* Only a data set that is being read has the last, which then becomes test or val. */
+typedef enum {
+    GSC_SPLIT_TRAIN,
+    GSC_SPLIT_VAL,
+    GSC_SPLIT_TEST,
+    GSC_NO_SPLIT,
+    GSC_SPLIT_EVAL
+} gsc_split;
+#define GSC_SPLIT_KINDS 5
 enum { GSC_SPLIT_COUNT = 3 };
 
 /* "train", "val" or "test". */
@@ -12,9 +20,6 @@ const char *gsc_split_name(gsc_split split);
 
 /* False if no split has that name. */
 bool gsc_split_parse(const char *name, gsc_split *split);
-
-/* The same for what people call a split, such as "Training" or "valid". */
-bool gsc_split_recognise(const char *name, gsc_split *split);
 
 typedef struct {
     char *id;
@@ -37,6 +42,7 @@ typedef struct {
     size_t left_out;             /* the number of files that the warnings say were left out */
     GStrv warnings;
     GHashTable *short_ids; /* for gsc_dataset_id, or NULL */
+    GHashTable *groups; /* by id, the cells of dataset.group_column that are not empty; or NULL */
 } gsc_dataset;
 
 /* The default share of each class in a split that is drawn. */
@@ -64,9 +70,10 @@ typedef struct {
     const char *classes, *exclude;  /* each name ends in a newline; NULL or empty for none */
     bool optional[GSC_SPLIT_COUNT]; /* the splits that may be missing */
     bool keeps_unlabelled;          /* a split without labels is kept, and not replaced by a draw */
+    bool without_files, unwanted[GSC_SPLIT_COUNT]; /* for gsc_dataset_read_labels */
     /* The dataset keys of the same names. NULL or empty text leaves the choice to the reader. */
     gsc_layout layout;
-    const char *images, *path_column, *label_column, *split_column, *label_separator;
+    const char *images, *path_column, *label_column, *split_column, *group_column, *label_separator;
 } gsc_dataset_options;
 
 static inline bool gsc_is_set(const char *option) {
@@ -87,7 +94,8 @@ static inline bool gsc_split_seed_matters(const gsc_dataset *dataset,
  * without opening it. The error lists the problems found, one a line. */
 gsc_dataset *gsc_dataset_open(const char *path, const gsc_dataset_options *options, GError **error);
 
-/* Like gsc_dataset_open, but collects the problems and reads on. An item may lack its path. */
+/* Like gsc_dataset_open, but reads on and puts the problems in an empty list. An item may lack its
+ * path. */
 gsc_dataset *gsc_dataset_survey(const char *path, const gsc_dataset_options *options,
                                 gsc_problems *problems);
 

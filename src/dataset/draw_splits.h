@@ -3,12 +3,26 @@
 
 #include "dataset/dataset.h"
 
-/* For each item, the number of the first of its copies, which may be its own. The caller frees
- * them. */
+/* A group is the images that must share a split or a fold: the copies of a file, those with one
+ * cell in dataset.group_column, and any chain of these. A file that cannot be read has no copies.
+ *
+ * For each item, the number of the first of its group, which may be its own. The caller frees them.
+ */
 size_t *gsc_find_originals(const gsc_dataset *dataset);
 
 /* The seeded order in which items are drawn. */
 gsc_hash gsc_draw_order(const gsc_item *item, uint64_t seed);
+
+/* Draws val and test from train by the options' shares, which may be 0, and their seed. The outcome
+ * depends on the ids and the labels, not on their order. It parts no group, and a draw of single
+ * images that parts none stands as it is. */
+void gsc_draw_shares(gsc_dataset *dataset, const gsc_dataset_options *options);
+
+/* How many of a split's items share their entry in `hashes` with an item of an earlier split. If
+ * that is NULL, their cell in dataset.group_column. If any do, and `warning` is not NULL, sets it
+ * to a message that the caller frees. */
+size_t gsc_count_parted(const gsc_dataset *dataset, const gsc_hash *hashes, gsc_split split,
+                        char **warning);
 
 /* The next two are in protocol.c, and add problems of the data set at `path`. */
 
@@ -21,10 +35,3 @@ void gsc_choose_classes(gsc_dataset *dataset, const gsc_dataset_options *options
  * have that many, and with `rest_to_test` its other items become test items. */
 void gsc_draw_per_class(gsc_dataset *dataset, gsc_split split, size_t limit, bool rest_to_test,
                         uint64_t seed, const char *path, gsc_problems *problems);
-
-/* Deals a list of item numbers out to train, val and test, by the options' shares and seed, and
- * sets `splits[number]` for each. The outcome depends on the ids and the labels, not on their
- * order. Copies of a file all get one split, and a draw that parts none stands as it is. A file
- * that cannot be read counts as unique. */
-void gsc_draw_keeping_copies(const gsc_dataset *dataset, const size_t *numbers, size_t count,
-                             const gsc_dataset_options *options, gsc_split *splits);

@@ -8,54 +8,52 @@
 char *gsc_id_of(const char *name);
 
 typedef enum {
-    GSC_FILES_IMAGES,
-    GSC_FILES_ARRAYS,
-    GSC_FILES_ANNOTATIONS,
-    GSC_FILES_TABLES,
-    GSC_FILES_JSON,
-    GSC_FILES_LISTS
+    GSC_FILE_IMAGE,
+    GSC_FILE_ARRAY,
+    GSC_FILE_XML,
+    GSC_FILE_TABLE,
+    GSC_FILE_JSON,
+    GSC_FILE_LIST,
+    GSC_FILE_OTHER,
 } gsc_file_kind;
 
-/* Whether the name ends in an extension of that kind, in any case. */
-bool gsc_file_kind_fits(gsc_file_kind kind, const char *name);
+/* By its extension, in any case. */
+gsc_file_kind gsc_kind_of(const char *name);
 
-/* Whether it is an image or an array. */
-bool gsc_file_is_item(const char *name);
+static inline bool gsc_file_is_item(const char *name) {
+    return gsc_kind_of(name) <= GSC_FILE_ARRAY;
+}
 
-/* Whether it is one of those, XML or a CSV. */
-bool gsc_file_is_data(const char *name);
+static inline bool gsc_file_is_sheet(const char *name) {
+    return gsc_kind_of(name) >= GSC_FILE_TABLE && gsc_kind_of(name) <= GSC_FILE_LIST;
+}
 
-typedef enum {
-    GSC_INDEX_FLAT,   /* the folder's own files */
-    GSC_INDEX_DEEP,   /* and those below it, whose ids begin with their subfolders */
-    GSC_INDEX_MERGED, /* the same, but without subfolders named for a kind, such as images */
-} gsc_index_reach;
+/* A folder's files. gsc's own output is not among them. */
+typedef struct {
+    char *folder;
+    size_t start; /* in a file's path, after the folder */
+    gsc_file_kind kind;
+    GPtrArray *files;    /* the paths of all kinds */
+    GPtrArray *ids;      /* of that kind, sorted by their bytes */
+    GHashTable *paths;   /* for each id, a list */
+    GHashTable *endings; /* for each id, and all that follows a slash in one, a list of ids */
+    gsc_problems faults; /* the folders that could not be read */
+} gsc_file_index;
 
-/* A folder's files of one kind, by their id. gsc's own output is not among them. */
-typedef struct gsc_file_index gsc_file_index;
+/* If it is `deep`, the ids begin with their subfolders. Links are followed. */
+gsc_file_index *gsc_file_index_new(const char *folder, gsc_file_kind kind, bool deep);
 
-/* A folder that cannot be read adds a problem. */
-gsc_file_index *gsc_file_index_new(const char *folder, gsc_file_kind kind, gsc_index_reach reach,
-                                   gsc_problems *problems);
-
-/* Sorted by their bytes. The caller frees the list. */
-GStrv gsc_file_index_list(const gsc_file_index *files);
-
-/* The paths of the files of other kinds. */
-const GPtrArray *gsc_file_index_others(const gsc_file_index *files);
-
-/* Those of them in subfolders whose extension is that of neither data nor notes. */
-const GPtrArray *gsc_file_index_unknown(const gsc_file_index *files);
-
-/* The paths of the id's files, or NULL. */
-const GPtrArray *gsc_file_index_all(const gsc_file_index *files, const char *id);
+/* Another kind of the same files, whose ids lack the first `skipped` bytes. If they are `merged`,
+ * they also lack the subfolders that are named for a kind, such as images. */
+gsc_file_index *gsc_file_index_of(const gsc_file_index *all, gsc_file_kind kind, size_t skipped,
+                                  bool merged);
 
 /* The path of the id's first file, or NULL. */
-const char *gsc_file_index_first(const gsc_file_index *files, const char *id);
+const char *gsc_file_index_first(const gsc_file_index *index, const char *id);
 
 /* The path of the id's file. None, or more than one, adds a problem and gives NULL. */
-const char *gsc_file_index_find(const gsc_file_index *files, const char *id,
+const char *gsc_file_index_find(const gsc_file_index *index, const char *id,
                                 gsc_problems *problems);
 
-void gsc_file_index_free(gsc_file_index *files);
+void gsc_file_index_free(gsc_file_index *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_file_index, gsc_file_index_free)

@@ -1,5 +1,6 @@
 #include "dataset/label_cells.h"
 
+#include "dataset/words.h"
 #include "formats/text.h"
 #include "system/file.h"
 
@@ -21,7 +22,8 @@ static const char *read_literal(const char *at, GString *name) {
     if (quote != '\'' && quote != '"') {
         const size_t digits = strspn(at, "0123456789");
         g_string_append_len(name, at, (gssize)digits);
-        return digits ? at + digits : NULL;
+        at += digits;
+        return digits ? at + (*at == '.' ? 1 + strspn(at + 1, "0") : 0) : NULL;
     }
     for (at++; *at != quote; at++) {
         if (!*at || (*at == '\\' && !strspn(++at, "\\'\"")))
@@ -37,7 +39,7 @@ static GStrv parse_list(const char *cell) {
     g_autoptr(GStrvBuilder) labels = g_strv_builder_new();
     g_autoptr(GString) name = g_string_new(NULL);
     for (const char *at = inside; *(at += strspn(at, ", \r\n")); add_label(labels, name))
-        if (!(at = read_literal(at, name)))
+        if (!(at = read_literal(at, name)) || g_ascii_isdigit(*at))
             return NULL;
     return g_strv_builder_end(labels);
 }
@@ -66,7 +68,9 @@ static GStrv part_at_marks(const char *cell, const char *marks) {
 }
 
 static GStrv part_at(const char *cell, const char *separator) {
-    g_auto(GStrv) parts = g_strsplit(cell, separator, gsc_is_none(separator) ? 1 : 0);
+    g_autofree char *plain = g_str_equal(separator, " ") ? gsc_plain_spelling(cell, false) : NULL;
+    g_auto(GStrv) parts =
+        g_strsplit(plain ? plain : cell, separator, gsc_is_none(separator) ? 1 : 0);
     g_autoptr(GStrvBuilder) labels = g_strv_builder_new();
     g_autoptr(GString) name = g_string_new(NULL);
     for (char **part = parts; *part; part++)
@@ -121,27 +125,22 @@ char *gsc_labels_vector(const char *cell) {
 }
 
 size_t gsc_labels_vector_length(const GPtrArray *cells) {
-    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GArray) counts = g_array_new(false, true, sizeof(size_t));
     size_t filled = 0, length = 0, most = 0;
     for (size_t i = 0; i < cells->len; i++) {
         g_autofree char *digits = gsc_labels_vector(cells->pdata[i]);
+        const size_t own = digits ? strlen(digits) : 0;
         filled += *(char *)cells->pdata[i] != '\0';
-        if (!digits)
-            continue;
-        const gint64 fresh[] = {(gint64)strlen(digits), 0}; /* a length and its count */
-        gint64 *entry = g_hash_table_lookup(counts, fresh);
-        if (!entry)
-            g_hash_table_add(counts, entry = g_memdup2(fresh, sizeof fresh));
-        if ((size_t)++entry[1] > most) {
-            most = (size_t)entry[1];
-            length = (size_t)entry[0];
-        }
+        g_array_set_size(counts, MAX(counts->len, own + 1));
+        if (own && ++g_array_index(counts, size_t, own) > most)
+            most = g_array_index(counts, size_t, length = own);
     }
     /* "0;1" beside "0" and "1" is an image with both classes. */
     return (length == 2 ? most == filled : 5 * most >= 4 * filled) ? length : 0;
 }
 
-/* The different names in the cells, and their parts under a possible separator. */
+/* The different names in the cells, and their parts under a possible separator, with their counts.
+ */
 typedef struct {
     GHashTable *uses_of_name, *names_with_part;
     const char *separator;
@@ -149,19 +148,17 @@ typedef struct {
 } tally;
 
 static size_t count_of(GHashTable *counts, const char *key) {
-    const size_t *count = g_hash_table_lookup(counts, key);
-    return count ? *count : 0;
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(counts, key));
 }
 
-static void count_up(GHashTable *counts, const char *key) {
-    size_t *count = g_hash_table_lookup(counts, key);
-    if (!count)
-        g_hash_table_insert(counts, g_strdup(key), count = g_new0(size_t, 1));
-    ++*count;
-}
-
-static GHashTable *new_counts(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+/* Takes over `keys`. */
+static void count_up(GHashTable *counts, GStrv keys) {
+    for (char **key = keys; *key; key++) {
+        char *plain = gsc_plain_spelling(*key, false);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        g_hash_table_insert(counts, plain, GSIZE_TO_POINTER(count_of(counts, plain) + 1));
+    }
+    g_strfreev(keys);
 }
 
 typedef enum { UNPARTED, SOUND, SUSPECT, DOUBTFUL } verdict;
@@ -193,15 +190,13 @@ static verdict judge(const tally *t, const char *name) {
 
 /* The first name, by its bytes, that casts doubt on how the separator is taken. */
 static const char *doubtful_name(GHashTable *uses_of_name, const char *separator, bool are_tags) {
-    g_autoptr(GHashTable) names_with_part = new_counts();
+    g_autoptr(GHashTable) names_with_part =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const tally t = {uses_of_name, names_with_part, separator, are_tags};
     g_autofree char **names = (char **)g_hash_table_get_keys_as_array(uses_of_name, NULL);
     gsc_sort_names(names);
-    for (char **name = names; *name; name++) {
-        g_auto(GStrv) parts = part_at(*name, separator);
-        for (char **part = parts; *part; part++)
-            count_up(names_with_part, *part);
-    }
+    for (char **name = names; *name; name++)
+        count_up(names_with_part, part_at(*name, separator));
     size_t counts[DOUBTFUL] = {0};
     const char *suspect = NULL;
     for (char **name = names; *name; name++) {
@@ -217,46 +212,50 @@ static const char *doubtful_name(GHashTable *uses_of_name, const char *separator
     return counts[SUSPECT] > MAX(2 * counts[SOUND], 1) ? suspect : NULL;
 }
 
-/* Such as "10,20,60,80,3", with four corners and a class. */
-static bool are_boxes(const GPtrArray *cells) {
+static bool all_match(const GPtrArray *cells, const char *pattern) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     for (size_t i = 0; i < cells->len; i++)
-        if (!g_regex_match_simple("^([\\d.]+,){4}[^,]+( |$)", cells->pdata[i], G_REGEX_RAW, 0))
+        if (!g_regex_match(regex, cells->pdata[i], 0, NULL))
             return false;
-    return cells->len > 0;
+    return true;
 }
 
-/* Such as 010 and 110, all of one length. */
-static bool are_bits(const GPtrArray *cells) {
-    const size_t length = cells->len ? strlen(cells->pdata[0]) : 0;
-    bool padded = false;
-    for (size_t i = 0; i < cells->len; i++) {
-        const char *cell = cells->pdata[i];
-        if (strspn(cell, "01") != length || cell[length])
-            return false;
-        padded |= length > 2 && *cell == '0' && strspn(cell, "0") < length - 1;
+/* Beside boxes, [0, 1] may be the classes of two objects. And flags that are all alike in every
+ * row would tell no class from another. */
+static char *doubt_of_vectors(const GPtrArray *cells, bool has_boxes) {
+    for (size_t i = 0; !has_boxes && i < cells->len; i++) {
+        g_autofree char *digits = gsc_labels_vector(cells->pdata[i]);
+        if (digits && strchr(digits, '0') && strchr(digits, '1'))
+            return NULL;
     }
-    return padded;
+    return g_strdup_printf(
+        "'%s' may list classes by number, or give a 0 or 1 for each class; set "
+        "dataset.label_separator=none for the first, or dataset.label_separator=comma",
+        (char *)cells->pdata[0]);
 }
 
-char *gsc_labels_doubt(const GPtrArray *cells, bool are_tags) {
-    if (are_bits(cells))
+char *gsc_labels_doubt(const GPtrArray *cells, bool are_tags, bool has_boxes) {
+    const char *first = cells->len ? cells->pdata[0] : NULL;
+    if (!first || gsc_labels_vector_length(cells))
+        return first ? doubt_of_vectors(cells, has_boxes) : NULL;
+    g_autofree char *bits = g_strdup_printf("^[01]{%zu}$", MIN(strlen(first), 9999));
+    if (all_match(cells, bits) && !all_match(cells, "^(?!0+1[01])"))
         return g_strdup_printf(
             "'%s' may be a 0 or 1 for each class; put spaces between the digits, "
             "or set dataset.label_separator=none if it is one class",
-            (char *)cells->pdata[0]);
-    if (are_boxes(cells))
+            first);
+    if (all_match(cells, "^([\\d.]+,){4}[^,]+( |$)"))
         return g_strdup_printf("'%s' may be a box and its class; write the classes alone, or set "
                                "dataset.label_separator=comma if these are all labels",
-                               (char *)cells->pdata[0]);
-    g_autoptr(GHashTable) uses_of_name = new_counts();
+                               first);
+    g_autoptr(GHashTable) uses_of_name =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bool is_parted = false;
     for (size_t i = 0; i < cells->len; i++) {
         const char *cell = cells->pdata[i];
         is_parted |= is_list(cell) || strpbrk(cell, SEPARATORS);
-        g_auto(GStrv) names =
-            is_list(cell) || strstr(cell, "\\,") ? NULL : part_at_marks(cell, ";|\n");
-        for (char **name = names; name && *name; name++)
-            count_up(uses_of_name, *name);
+        if (!is_list(cell) && !strstr(cell, "\\,"))
+            count_up(uses_of_name, part_at_marks(cell, ";|\n"));
     }
     static const char *const separators[][2] = {
         {",", "comma"}, {" ", "space"}, {"+", "+"}, {"/", "/"}, {"&", "'&'"}};
@@ -269,4 +268,24 @@ char *gsc_labels_doubt(const GPtrArray *cells, bool are_tags) {
                                    name, separators[i][1]);
     }
     return NULL;
+}
+
+gsc_pairing gsc_pairing_new(void) {
+    return (gsc_pairing){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), true};
+}
+
+void gsc_pairing_add(gsc_pairing *pairing, const char *one, const char *other) {
+    char *partner = g_hash_table_lookup(pairing->forth, one);
+    pairing->holds &=
+        partner ? g_str_equal(partner, other) : !g_hash_table_contains(pairing->back, other);
+    if (!partner && pairing->holds) {
+        g_hash_table_add(pairing->back, partner = g_strdup(other));
+        g_hash_table_insert(pairing->forth, g_strdup(one), partner);
+    }
+}
+
+void gsc_pairing_clear(gsc_pairing *pairing) {
+    g_hash_table_unref(pairing->forth);
+    g_hash_table_unref(pairing->back);
 }

@@ -22,6 +22,17 @@ char *gsc_labels_vector(const char *cell);
 /* The length of the vectors of 0 and 1 that nearly all of these cells are, or 0. */
 size_t gsc_labels_vector_length(const GPtrArray *cells);
 
-/* If a column's cells can be parted in two likely ways, a message that says so. Otherwise NULL.
+/* If a column's cells can be read in two likely ways, a message that says so. Otherwise NULL.
  * `are_tags` is true if its heading promises several labels in a cell. */
-char *gsc_labels_doubt(const GPtrArray *cells, bool are_tags);
+char *gsc_labels_doubt(const GPtrArray *cells, bool are_tags, bool has_boxes);
+
+/* Finds whether two ways to label the same images differ only in their names for the classes. */
+typedef struct {
+    GHashTable *forth, *back;
+    bool holds;
+} gsc_pairing;
+
+gsc_pairing gsc_pairing_new(void);
+void gsc_pairing_add(gsc_pairing *pairing, const char *one, const char *other);
+void gsc_pairing_clear(gsc_pairing *pairing);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_pairing, gsc_pairing_clear)

@@ -84,7 +84,7 @@ static int by_order(const void *a, const void *b) {
     return strcmp(((const ticket *)a)->order.hex, ((const ticket *)b)->order.hex);
 }
 
-/* A copy of a training image never becomes a test image. */
+/* No image in the group of a training image becomes a test image. */
 static void pass_rest_to_test(const gsc_dataset *dataset, gsc_split *splits) {
     g_autofree size_t *originals = gsc_find_originals(dataset);
     g_autofree bool *trained = g_new0(bool, dataset->item_count);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "dataset/label_cells.h"
-#include "dataset/label_table.h"
+#include "dataset/words.h"
 #include "formats/csv.h"
 #include "formats/text.h"
 #include "system/file.h"
@@ -16,14 +16,14 @@ static char *classes_with(const gsc_dataset *dataset, const gsc_item *item, int 
     return g_string_free(cell, false);
 }
 
-static void append_row(GString *csv, const char *const *cells) {
-    for (gsc_column column = 0; column <= GSC_COLUMN_ID; column++) {
+static void append_row(GString *csv, const char *const *cells, gsc_column last) {
+    for (gsc_column column = 0; column <= last; column++) {
         const char *cell = cells ? cells[column] : gsc_column_name(column);
         /* The reader takes one apostrophe off. */
         g_autofree char *text =
             g_strconcat(*cell == '\'' && gsc_csv_is_formula(cell) ? "'" : "", cell, NULL);
         gsc_append_csv_text(csv, text);
-        g_string_append_c(csv, column < GSC_COLUMN_ID ? ',' : '\n');
+        g_string_append_c(csv, column < last ? ',' : '\n');
     }
 }
 
@@ -60,22 +60,21 @@ bool gsc_split_file_stage(const char *staging, const char *place, const gsc_data
     g_autofree char *real = realpath(place, NULL);
     if (!real)
         return gsc_file_refuse(error, "write", place);
-    append_row(csv, NULL);
+    const gsc_column last = dataset->groups ? GSC_COLUMN_GROUP : GSC_COLUMN_ID;
+    append_row(csv, NULL, last);
     for (size_t i = 0; i < dataset->item_count; i++) {
         const gsc_item *item = &dataset->items[i];
         g_autofree char *name = name_from(real, item->path);
         g_autofree char *labels = classes_with(dataset, item, 1);
         g_autofree char *left_out = classes_with(dataset, item, 0);
+        const char *group = dataset->groups ? g_hash_table_lookup(dataset->groups, item->id) : NULL;
         append_row(csv,
-                   (const char *[]){name, labels, gsc_split_name(item->split), left_out, item->id});
+                   (const char *[]){name, labels, gsc_split_name(item->split), left_out, item->id,
+                                    group ? group : ""},
+                   last);
     }
     g_autofree char *path = g_build_filename(staging, GSC_SPLIT_FILE, NULL);
     return gsc_file_write(path, &(gsc_file_part){csv->str, csv->len}, 1, error);
-}
-
-bool gsc_split_file_write(const char *staging, const gsc_dataset *dataset, GError **error) {
-    g_autofree char *place = g_build_filename(staging, "../..", NULL);
-    return gsc_split_file_stage(staging, place, dataset, error);
 }
 
 /* The data set's id for each of the file's. An earlier gsc wrote whole paths there. */

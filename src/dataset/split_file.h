@@ -10,9 +10,6 @@
 bool gsc_split_file_stage(const char *staging, const char *place, const gsc_dataset *dataset,
                           GError **error);
 
-/* The same for a staging folder that is PLACE/.gsc/NAME. */
-bool gsc_split_file_write(const char *staging, const gsc_dataset *dataset, GError **error);
-
 /* Gives the data set's items the splits and the order that the file at `path` has, and removes the
  * items that it does not list. An id that the data set lacks is an error. */
 bool gsc_split_file_apply(const char *path, gsc_dataset *dataset, GError **error);

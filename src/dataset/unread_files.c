@@ -1,205 +1,152 @@
-/* Files that seem to hold labels or splits in a form that gsc does not read. While there is one,
- * gsc neither takes folders for classes nor draws a split. */
+#include "dataset/unread_files.h"
+
 #include "dataset/label_files.h"
-#include "dataset/layout.h"
-#include "dataset/names.h"
-#include "formats/text.h"
+#include "dataset/words.h"
 #include "system/file.h"
 
-#define OR_FOLDERS                                                                                 \
-    "If the folders are the classes, set dataset.layout=folders. Otherwise " GSC_WRITE_A_CSV
-
-enum { SIDECAR_SAMPLE = 200, SIDECAR_LIMIT = 1 << 24 };
+enum { TEXT_LIMIT = 1 << 28 };
 
 static bool matches(const char *pattern, const char *text) {
-    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_MULTILINE,
-                                0);
+    return text && g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-/* A format that gsc cannot look into, so only the name tells. */
-static bool is_opaque(const char *path) {
-    return matches("\\.(mat|xlsx?|ods|parquet|feather|xml)$", path) &&
-           gsc_is_named_for_labels(path);
+static bool holds(const char *path, const char *pattern) {
+    g_autofree char *text = gsc_file_read(path, TEXT_LIMIT, &(size_t){0}, NULL);
+    return matches(pattern, text);
 }
 
-/* A list whose extension does not say that it is text. */
-static bool is_odd_list(gsc_survey *survey, const char *path) {
-    return matches("(/[^./]*|\\.(flist|files|dat|data|tab|labels?|ids|split))$", path) &&
-           gsc_is_named_for_labels(path) && gsc_images_mentioned(survey, path, &(size_t){0});
+/* What an unused file seems to be for. It must be named for that, and have a row for many of the
+ * images, unless gsc cannot look into it. The export of a labelling tool may have any name. */
+static gsc_purpose purpose_of(const gsc_inventory *inventory, const char *path,
+                              const gsc_label_file *file) {
+    const gsc_file_kind kind = gsc_kind_of(path);
+    const gsc_purpose purpose = gsc_purpose_of(path);
+    const size_t rows = file ? file->sheet.rows->len : 0;
+    if (file && file->found && gsc_stem_matches(path, GSC_VAGUE_SPLIT "|partition|split"))
+        return GSC_FOR_SPLITS;
+    if (file && purpose == GSC_FOR_SPLITS)
+        return rows + (file->sheet.headings != NULL) > 1 ? purpose : GSC_FOR_ANYTHING;
+    if (inventory->named)
+        return GSC_FOR_ANYTHING;
+    const size_t images = gsc_inventory_images(inventory)->ids->len;
+    if (purpose != GSC_FOR_ANYTHING &&
+        (file ? file->sheet.width > 1 && 2 * rows >= images
+              : matches("\\.(mat|xlsx?|ods|parquet|feather|xml)$", path) ||
+                    (matches("(/[^./]*|\\.(flist|files|dat|data|tab|labels?|ids|split))$", path) &&
+                     gsc_images_mentioned(inventory, path))))
+        return purpose;
+    return (kind == GSC_FILE_XML || kind == GSC_FILE_JSON) &&
+                   holds(path, "label|class|categor|annotat|region|<tag|\"tags?\"") &&
+                   2 * gsc_images_mentioned(inventory, path) >= images
+               ? GSC_FOR_LABELS
+               : GSC_FOR_ANYTHING;
 }
 
-/* The folder above an image that a file of the same name describes. */
-static char *folder_of_image(gsc_survey *survey, const char *sidecar) {
-    g_autofree char *stem = gsc_name_stem(sidecar), *id = gsc_id_of(stem);
-    const GPtrArray *ids = gsc_survey_match(survey, id);
-    return g_path_get_dirname(ids->len == 1 ? ids->pdata[0] : sidecar);
+/* With a test split given, only a file that may be val counts. Beside train.csv, a test.csv without
+ * labels may name images that are not here. */
+static void check_for_split(gsc_reading *reading, const char *path, const gsc_label_file *file) {
+    const bool has_test = gsc_reading_has_split(reading, GSC_SPLIT_TEST);
+    const bool may_be_val = gsc_stem_matches(path, GSC_VAGUE_SPLIT "|\\b(e?val|dev)") &&
+                            reading->options->layout == GSC_LAYOUT_AUTO;
+    if (gsc_is_none(reading->options->split_column) ||
+        (has_test && (!may_be_val || gsc_reading_has_split(reading, GSC_SPLIT_VAL))) ||
+        (reading->layout == GSC_LAYOUT_LISTS && (!file || file->split != GSC_NO_SPLIT)))
+        return;
+    gsc_problems_add(
+        &reading->doubts, path, 0,
+        "it seems to give a split, but gsc cannot tell which, or of which images. "
+        "Name such files for train, val or test, with an image on each line, or set %s",
+        has_test ? "dataset.layout to pass it over"
+                 : "dataset.split_column=none to draw the splits");
 }
 
-/* YOLO, KITTI and labelme keep a file for each image. Boxes whose classes are those of the folders
- * do no harm, nor do captions and cameras' notes. */
-static const char *annotation_beside(gsc_survey *survey) {
-    const GPtrArray *paths = survey->sidecars;
-    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    const char *example = NULL;
-    bool varies = false;
-    if (2 * (size_t)paths->len < g_strv_length((char **)gsc_survey_ids(survey)))
-        return NULL;
-    for (size_t i = 0; i < paths->len; i += 1 + paths->len / SIDECAR_SAMPLE) {
-        g_autofree char *text = gsc_file_read(paths->pdata[i], SIDECAR_LIMIT, &(size_t){0}, NULL);
-        if (text &&
-            matches("\"(shapes|objects|annotations?|labels?|class(es)?|category)\"\\s*:", text))
-            return paths->pdata[i];
-        if (!text || !matches("\\A\\s*\\S+([ \\t,]+-?[\\d.e-]+){4}|\\A\\s*\\w+\\s*\\z", text))
-            continue;
-        example = paths->pdata[i];
-        g_strchug(text);
-        g_ptr_array_add(labels, g_strndup(text, strcspn(text, " \t\r\n,")));
-        g_autofree char *folder = folder_of_image(survey, example);
-        g_ptr_array_add(folders, g_path_get_basename(folder));
-        varies |= !g_str_equal(labels->pdata[0], labels->pdata[labels->len - 1]) ||
-                  g_str_equal(folders->pdata[0], "images");
-    }
-    return varies &&
-                   !(gsc_same_groups(labels, folders) && !g_str_equal(folders->pdata[0], "images"))
-               ? example
-               : NULL;
-}
-
-/* Whether a file names most images and speaks of labels, as the exports of labelling tools do. */
-static bool labels_most(gsc_survey *survey, const char *path, size_t images) {
-    size_t lines = 0;
-    g_autofree char *text = gsc_file_read(path, SIDECAR_LIMIT * (size_t)16, &(size_t){0}, NULL);
-    return text && matches("label|class|categor|annotat|region|<tag|\"tags?\"", text) &&
-           2 * gsc_images_mentioned(survey, path, &lines) >= images;
-}
-
-void gsc_label_file_explain(const gsc_label_file *file, const gsc_survey *survey,
-                            gsc_problems *problems) {
-    const gsc_dataset_options *options = survey->options;
-    g_autofree char *shown = gsc_label_table_show(&file->table);
-    const char *key = file->entries ? options->label_column : options->path_column;
-    const bool lacks_labels = file->entries && !file->columns.labels->len;
-    const char *advice = problems->count ? "" : ", or " GSC_WRITE_A_CSV;
-    if (file->broken)
-        gsc_problems_copy(problems, &file->faults);
-    else if (gsc_is_set(key) && (lacks_labels || !file->entries))
-        gsc_problems_add(problems, file->table.path, 0,
+/* Why a file gives no labels. */
+static void explain(gsc_reading *reading, const char *path, const gsc_label_file *file) {
+    const gsc_dataset_options *options = reading->options;
+    const bool has_images =
+        file && file->columns.labels && (file->found || !file->columns.labels->len);
+    const char *key = has_images ? options->label_column : options->path_column;
+    g_autofree char *shown = file ? gsc_sheet_show(&file->sheet) : NULL;
+    if (!file)
+        gsc_problems_add(
+            &reading->doubts, path, 0,
+            "it seems to hold labels, in a form that gsc does not read. " GSC_FOLDERS_OR_CSV);
+    else if (gsc_is_set(key))
+        gsc_problems_add(&reading->doubts, path, 0,
                          "it has no column '%s', which dataset.%s_column names (%s)", key,
-                         file->entries ? "label" : "path", shown);
-    else if (lacks_labels)
-        gsc_problems_add(problems, file->table.path, 0,
-                         "it names images, but no column seems to hold their labels (%s); set "
-                         "dataset.label_column%s",
-                         shown, advice);
+                         has_images ? "label" : "path", shown);
     else
-        gsc_problems_add(problems, file->table.path, 0,
-                         "no column names the %s below %s (%s); set dataset.images, "
-                         "dataset.path_column and dataset.label_column%s",
-                         options->npy ? ".npy files" : "images", survey->image_folder, shown,
-                         advice);
+        gsc_problems_add(&reading->doubts, path, 0,
+                         "no column %s (%s); set %sdataset.label_column%s",
+                         has_images ? "seems to hold their labels" : "names the images", shown,
+                         has_images ? "" : "dataset.images, dataset.path_column and ",
+                         reading->doubts.count ? "" : ". " GSC_FOLDERS_OR_CSV);
 }
 
-static bool refuse(gsc_builder *builder, const char *path, const char *what) {
-    gsc_problems_add(builder->problems, path, 0, "%s. " OR_FOLDERS, what);
-    return true;
+/* YOLO, KITTI and labelme keep a file for each image. Captions and cameras' notes do no harm. */
+static void check_sidecars(gsc_reading *reading, const GPtrArray *sidecars) {
+    enum { SAMPLE = 200 };
+    for (size_t i = 0; i < sidecars->len && !reading->doubts.count &&
+                       2 * sidecars->len >= gsc_inventory_images(reading->inventory)->ids->len;
+         i += 1 + sidecars->len / SAMPLE)
+        if (holds(sidecars->pdata[i],
+                  "\"(shapes|objects|annotations?|labels?|class(es)?|category)\"\\s*:|"
+                  "\\A\\s*\\S+([ \\t,]+-?[\\d.e-]+){4}|\\A\\s*\\w+\\s*\\z"))
+            gsc_problems_add(
+                &reading->doubts, sidecars->pdata[i], 0,
+                "the labels seem to be in a file for each image, as in YOLO's layout, and gsc "
+                "reads such files only as VOC's XML. " GSC_FOLDERS_OR_CSV);
 }
 
-bool gsc_labels_lie_unread(gsc_survey *survey, gsc_builder *builder) {
-    const GPtrArray *files = gsc_label_files(survey);
-    const size_t images = g_strv_length((char **)gsc_survey_ids(survey));
-    const char *sidecar = images ? annotation_beside(survey) : NULL;
-    if (sidecar)
-        return refuse(
-            builder, sidecar,
-            "the labels seem to be in a file for each image, as in YOLO's layout, and gsc "
-            "reads such files only as VOC's XML");
-    for (size_t i = 0; images && i < files->len; i++) {
-        const gsc_label_file *file = files->pdata[i];
-        const char *path = file->table.path;
-        if (file->redundant)
-            continue;
-        g_autofree char *shown = gsc_label_table_show(&file->table);
-        g_autofree char *what = g_strdup_printf(
-            "it seems to hold labels, but gsc finds no column %s (%s); dataset.path_column and "
-            "dataset.label_column can name the columns",
-            file->entries ? "of labels" : "that names the images", shown);
-        if (gsc_is_named_for_labels(path) && file->use == GSC_GIVES_NOTHING &&
-            file->table.width > 1 && 2 * (size_t)file->table.lines->len >= images &&
-            !gsc_is_named_for_splits(path))
-            return refuse(builder, path, what);
-        if (gsc_file_kind_fits(GSC_FILES_JSON, path) && labels_most(survey, path, images))
-            return refuse(builder, path, what);
-    }
-    size_t xml_count = 0;
-    for (size_t i = 0; i < survey->other_files->len; i++)
-        xml_count += gsc_file_kind_fits(GSC_FILES_ANNOTATIONS, survey->other_files->pdata[i]);
-    for (size_t i = 0; images && i < survey->other_files->len; i++) {
-        const char *path = survey->other_files->pdata[i];
-        const bool is_export = 2 * xml_count < images &&
-                               gsc_file_kind_fits(GSC_FILES_ANNOTATIONS, path) &&
-                               labels_most(survey, path, images);
-        if (is_export ||
-            ((is_opaque(path) || is_odd_list(survey, path)) && !gsc_is_named_for_splits(path)))
-            return refuse(builder, path,
-                          "it seems to hold labels, in a form that gsc does not read");
-    }
-    return false;
+static void check_file(gsc_reading *reading, const char *path, const gsc_label_file *file,
+                       bool lacks_labels) {
+    const gsc_inventory *inventory = reading->inventory;
+    const gsc_file_kind kind = gsc_kind_of(path);
+    const bool is_stuck = reading->layout == GSC_LAYOUT_AUTO,
+               is_used = file && (file->has_splits || file->columns.group >= 0);
+    const gsc_purpose purpose =
+        is_used && kind != GSC_FILE_JSON ? GSC_FOR_ANYTHING : purpose_of(inventory, path, file);
+    const bool is_table = file && file->sheet.width > 1 && (file->found || kind == GSC_FILE_TABLE);
+    if ((purpose == GSC_FOR_LABELS && lacks_labels) ||
+        (is_stuck && (inventory->named ? path == inventory->named : is_table)))
+        explain(reading, path, file);
+    else if (purpose == GSC_FOR_SPLITS && !is_used && !is_stuck)
+        check_for_split(reading, path, file);
+    if (kind == GSC_FILE_TABLE && !is_used && !inventory->named &&
+        reading->options->layout == GSC_LAYOUT_AUTO)
+        gsc_reading_leave_out(reading, path, "that are tables but give no labels");
+    /* macOS keeps a folder's icon in a file named "Icon" and a carriage return. */
+    if (kind == GSC_FILE_OTHER && reading->layout != GSC_LAYOUT_LISTS &&
+        strchr(gsc_inventory_name(inventory, path), '/') &&
+        !matches("\\.(md|db|ini|ya?ml)$|/Icon\\r?$", path))
+        gsc_reading_leave_out(reading, path, "without a known extension");
 }
 
-/* With a test split given, only a file that may be val counts. */
-static bool may_give_missing_split(const char *path, bool has_test) {
-    g_autofree char *stem = gsc_name_stem(path);
-    return !has_test || gsc_name_split(stem) == GSC_SPLIT_VAL ||
-           gsc_name_matches(stem, GSC_VAGUE_SPLIT);
-}
-
-static const char *unread_splits(gsc_survey *survey, const gsc_builder *builder, bool has_test) {
-    const GPtrArray *files = gsc_label_files(survey);
+void gsc_check_unread_files(gsc_reading *reading, const GPtrArray *files) {
+    const gsc_inventory *inventory = reading->inventory;
+    const bool lacks_labels =
+        reading->options->layout == GSC_LAYOUT_AUTO &&
+        (reading->layout == GSC_LAYOUT_AUTO || reading->layout == GSC_LAYOUT_FOLDERS);
     for (size_t i = 0; i < files->len; i++) {
         const gsc_label_file *file = files->pdata[i];
-        const char *path = file->table.path;
-        g_autofree char *stem = gsc_name_stem(path);
-        if (file->use != GSC_GIVES_NOTHING || file->redundant ||
-            file->table.lines->len + (file->table.headings != NULL) < 2 ||
-            !may_give_missing_split(path, has_test))
-            continue;
-        /* Beside train.csv, a test.csv without labels may name images that are not here. */
-        if ((gsc_is_named_for_splits(path) && (!builder->listed || file->split == GSC_NO_SPLIT)) ||
-            (file->found && gsc_name_matches(stem, GSC_VAGUE_SPLIT "|partition|split")))
-            return path;
+        if (!g_hash_table_contains(reading->files, file) && !(file->has_labels && file->has_splits))
+            check_file(reading, file->is_named ? inventory->named : file->sheet.path, file,
+                       lacks_labels);
     }
-    for (size_t i = 0; i < survey->other_files->len; i++) {
-        const char *path = survey->other_files->pdata[i];
-        if ((matches("\\.(mat|xlsx?|ods)$", path) || is_odd_list(survey, path)) &&
-            gsc_is_named_for_splits(path) && !builder->listed &&
-            may_give_missing_split(path, has_test))
-            return path;
+    g_autoptr(GPtrArray) others = gsc_inventory_others(inventory);
+    g_autoptr(GPtrArray) sidecars = g_ptr_array_new();
+    for (size_t i = 0; !inventory->named && i < others->len; i++) {
+        char *path = others->pdata[i];
+        if (gsc_kind_of(path) == GSC_FILE_OTHER || !gsc_is_sidecar(inventory, path)) {
+            if (!gsc_file_is_sheet(path))
+                check_file(reading, path, NULL, lacks_labels);
+        } else if (gsc_file_is_sheet(path)) {
+            g_ptr_array_add(sidecars, path);
+        } else if (reading->layout != GSC_LAYOUT_XML &&
+                   reading->options->layout == GSC_LAYOUT_AUTO) {
+            gsc_reading_leave_out(reading, path, "of XML that most images lack in VOC's form");
+        }
     }
-    return NULL;
-}
-
-void gsc_check_unread_files(gsc_survey *survey, gsc_builder *builder) {
-    if (builder->problems->count || builder->is_exact)
-        return;
-    const bool is_auto = builder->options.layout == GSC_LAYOUT_AUTO;
-    const bool has_test = gsc_builder_has_split(builder, GSC_SPLIT_TEST);
-    const bool draws = !has_test || (is_auto && !gsc_builder_has_split(builder, GSC_SPLIT_VAL));
-    const char *path = draws && !gsc_is_none(builder->options.split_column)
-                           ? unread_splits(survey, builder, has_test)
-                           : NULL;
-    if (path)
-        gsc_problems_add(
-            builder->problems, path, 0,
-            "it seems to give a split, but gsc cannot tell which, or of which images. "
-            "Name such files for train, val or test, with an image on each line, or set %s",
-            has_test ? "dataset.layout to pass it over"
-                     : "dataset.split_column=none to draw the splits");
-    const GPtrArray *files = gsc_label_files(survey);
-    for (size_t i = 0; is_auto && !survey->named && i < files->len; i++) {
-        const gsc_label_file *file = files->pdata[i];
-        if (file->use == GSC_GIVES_NOTHING && !file->redundant &&
-            gsc_file_kind_fits(GSC_FILES_TABLES, file->table.path))
-            gsc_builder_leave_out(builder, file->table.path, "that are tables but give no labels");
-    }
+    if (lacks_labels)
+        check_sidecars(reading, sidecars);
 }

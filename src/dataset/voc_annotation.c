@@ -87,24 +87,24 @@ static char *child_text(xmlNode *parent, const char *name) {
 static const char *const yes[] = {"1", "1.0", "true", "yes", NULL};
 static const char *const no[] = {"0", "0.0", "false", "no", "unspecified", "", NULL};
 
-static void read_object(xmlNode *object, const char *path, gsc_builder *builder,
-                        gsc_builder_item *item) {
+static void read_object(xmlNode *object, const char *path, gsc_reading *reading,
+                        gsc_reading_item *item) {
     const size_t line = (size_t)xmlGetLineNo(object);
     g_autofree char *name = child_text(object, "name");
     g_autofree char *difficult = child_text(object, "difficult");
     g_autofree char *word = g_ascii_strdown(difficult, -1);
     if (!*name) {
-        gsc_problems_add(builder->problems, path, line, "the object has no <name>");
+        gsc_problems_add(&reading->faults, path, line, "the object has no <name>");
         return;
     }
-    const size_t class_index = gsc_builder_class(builder, name);
+    const size_t class_index = gsc_reading_class(reading, name);
     if (g_strv_contains(no, word))
-        gsc_builder_set_label(item, class_index, 1);
+        gsc_item_set_label(item, class_index, 1);
     else if (!g_strv_contains(yes, word))
-        gsc_problems_add(builder->problems, path, line,
+        gsc_problems_add(&reading->faults, path, line,
                          "the object's <difficult> is '%s'; write 0 or 1", difficult);
-    else if (gsc_builder_label(item, class_index) == GSC_NO_LABEL)
-        gsc_builder_set_label(item, class_index, 0);
+    else if (gsc_item_label(item, class_index) == GSC_NO_LABEL)
+        gsc_item_set_label(item, class_index, 0);
 }
 
 bool gsc_voc_annotation_is_foreign(const char *path) {
@@ -114,24 +114,24 @@ bool gsc_voc_annotation_is_foreign(const char *path) {
     return root && !is_named(root, "annotation");
 }
 
-void gsc_voc_annotation_read(const char *path, gsc_builder *builder, gsc_builder_item *item) {
-    g_autoptr(xmlDoc) document = parse(path, builder->problems);
+void gsc_voc_annotation_read(const char *path, gsc_reading *reading, gsc_reading_item *item) {
+    g_autoptr(xmlDoc) document = parse(path, &reading->faults);
     xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
     if (!root)
         return;
     if (defines_entities(document)) {
-        gsc_problems_add(builder->problems, path, 0,
+        gsc_problems_add(&reading->faults, path, 0,
                          "the XML defines entities; write their text out");
         return;
     }
     if (!is_named(root, "annotation")) {
-        gsc_problems_add(builder->problems, path, (size_t)xmlGetLineNo(root),
+        gsc_problems_add(&reading->faults, path, (size_t)xmlGetLineNo(root),
                          "the root is <%s>, and VOC's is <annotation>", (const char *)root->name);
         return;
     }
     for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node))
         if (is_named(node, "object"))
-            read_object(node, path, builder, item);
+            read_object(node, path, reading, item);
 }
 
 static double child_number(xmlNode *parent, const char *name) {

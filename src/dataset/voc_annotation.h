@@ -2,12 +2,11 @@
  * boxes serve only the report. */
 #pragma once
 
-#include "dataset/builder.h"
+#include "dataset/reading.h"
 
-/* Adds the file's classes to the builder and labels the item: +1 for a class with an object that is
- * not difficult, and 0 for one with only difficult objects. Faults become the builder's problems.
- */
-void gsc_voc_annotation_read(const char *path, gsc_builder *builder, gsc_builder_item *item);
+/* Adds the file's classes to the reading and labels the item: +1 for a class with an object that is
+ * not difficult, and 0 for one with only difficult objects. */
+void gsc_voc_annotation_read(const char *path, gsc_reading *reading, gsc_reading_item *item);
 
 /* Whether the file is sound XML of some other kind. */
 bool gsc_voc_annotation_is_foreign(const char *path);

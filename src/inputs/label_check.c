@@ -1,6 +1,7 @@
 #include "inputs/label_check.h"
 
 #include "config/options.h"
+#include "dataset/draw_splits.h"
 #include "inputs/evaluation.h"
 
 static void check_class(GStrvBuilder *warnings, const gsc_dataset *dataset, size_t class) {
@@ -17,31 +18,7 @@ static void check_class(GStrvBuilder *warnings, const gsc_dataset *dataset, size
 
 size_t gsc_count_copies(const gsc_dataset *dataset, const gsc_hash *hashes, gsc_split split,
                         char **warning) {
-    const gsc_item_range range = gsc_dataset_split(dataset, split);
-    g_autoptr(GHashTable) item_of_hash = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = range.first; range.count && i-- > 0;)
-        if (*hashes[i].hex)
-            g_hash_table_insert(item_of_hash, (char *)hashes[i].hex, &dataset->items[i]);
-    const gsc_item *copy = NULL, *original = NULL;
-    size_t count = 0, of_train = 0;
-    for (size_t i = range.first + range.count; i-- > range.first;) {
-        const gsc_item *twin = g_hash_table_lookup(item_of_hash, hashes[i].hex);
-        if (!twin)
-            continue;
-        count++;
-        of_train += twin->split == GSC_SPLIT_TRAIN;
-        copy = &dataset->items[i];
-        original = twin;
-    }
-    if (!copy)
-        return 0;
-    const char *sources = of_train ? "training or val" : "val";
-    *warning = g_strdup_printf(
-        "%zu %s %s the bytes of %s images, so the %s scores are too high; the "
-        "first is '%s', a copy of '%s'",
-        count, gsc_split_name(split), count == 1 ? "image has" : "images have",
-        of_train == count ? "training" : sources, gsc_split_name(split), copy->id, original->id);
-    return count;
+    return gsc_count_parted(dataset, hashes, split, warning);
 }
 
 GStrv gsc_label_warnings(const gsc_dataset *dataset, const gsc_config *config,

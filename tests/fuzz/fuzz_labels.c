@@ -29,6 +29,8 @@ static void set_key(gsc_dataset_options *options, const char *key) {
         options->split_column = "3";
     else if (g_str_equal(key, "lists"))
         options->layout = GSC_LAYOUT_LISTS;
+    else if (g_str_equal(key, "groups"))
+        options->group_column = "3";
     else if (g_str_equal(key, "draw"))
         options->split_column = "none";
 }
