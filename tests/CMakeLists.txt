@@ -37,4 +37,9 @@ foreach(script IN LISTS scripts)
     gsc_test(${name} ${script} $<TARGET_FILE:gsc>)
 endforeach()
 
+# Each of these takes 4 seconds of CPU time or more. `ctest -LE slow` runs the rest.
+set_tests_properties(test_compression test_decisions test_dependencies test_install test_kill
+    test_methods test_own_data test_report test_resume test_run test_shared_pass test_sweep
+    test_tuning PROPERTIES LABELS slow)
+
 add_subdirectory(fuzz)
