@@ -7,6 +7,7 @@
 #include <gsc/learning.h>
 
 #include "core/matrix.h"
+#include "learning/word_update.h"
 #include "support/problems.h"
 
 enum { GROUPS = 70, GROUP_ROWS = 40, STEP = 20, ROWS = (GROUPS + 1) * STEP };
@@ -186,6 +187,40 @@ static void threads_do_not_change_a_bit(void **state) {
     }
 }
 
+/* With v = nu D, the words D are the optimum. There are enough for several blocks. */
+static void the_word_update_finds_known_words_on_any_threads(void **state) {
+    (void)state;
+    enum { MANY = 301 };
+    problem p = problem_new(2, MANY, MANY, COLS);
+    gsc_learning_options options = gsc_learning_defaults();
+    gsc_matrix found[2];
+    for (size_t run = 0; run < 2; run++) {
+        gsc_moments moments;
+        assert_int_equal(gsc_moments_new(&moments, MANY, COLS, NULL), GSC_OK);
+        double optimum = 0, change = 0;
+        for (size_t j = 0; j < MANY; j++)
+            for (size_t k = 0; k < MANY; k++) {
+                const float *word = gsc_matrix_row(p.dictionary, k);
+                const float nu = j == k ? 1 : (float)(j * k % 7) / (10 * MANY);
+                gsc_matrix_row(moments.nu, j)[k] = nu;
+                for (size_t c = 0; c < COLS; c++)
+                    gsc_matrix_row(moments.v, j)[c] += nu * word[c];
+                optimum -= nu * gsc_dot(gsc_matrix_row(p.dictionary, j), word, COLS) / 2;
+            }
+        assert_int_equal(gsc_matrix_new(&found[run], MANY, COLS, NULL), GSC_OK);
+        options.threads = 1 + 2 * run;
+        assert_int_equal(gsc_update_words(found[run], &moments, &options, &change, NULL), GSC_OK);
+        assert_near(change / optimum, 1, 1e-5);
+        gsc_moments_free(&moments);
+    }
+    for (size_t i = 0; i < (size_t)MANY * COLS; i++)
+        assert_near(found[0].data[i], p.dictionary.data[i], 1e-2);
+    assert_memory_equal(found[0].data, found[1].data, sizeof(float[MANY][COLS]));
+    gsc_matrix_free(&found[0]);
+    gsc_matrix_free(&found[1]);
+    problem_free(&p);
+}
+
 static bool stop_at_five(size_t done, void *context) {
     (void)context;
     return done < 5;
@@ -225,6 +260,7 @@ int main(void) {
         LESSON(free_words_grow),
         LESSON(unused_words_go_and_gamma_removes_more),
         LESSON(threads_do_not_change_a_bit),
+        cmocka_unit_test(the_word_update_finds_known_words_on_any_threads),
         LESSON(failures_name_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

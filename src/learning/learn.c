@@ -110,8 +110,7 @@ gsc_status gsc_learner_round(gsc_learner *learner, gsc_round *round, gsc_error *
     if (status == GSC_OK)
         status = gsc_code_groups(set, gsc_matrix_view(*words), options, &moments, error);
     if (status == GSC_OK)
-        status = gsc_update_words(*words, &moments, options->gamma, options->norm,
-                                  &round->objective, error);
+        status = gsc_update_words(*words, &moments, options, &round->objective, error);
     gsc_moments_free(&moments);
     gsc_blas_restore(threads);
     if (status != GSC_OK)

@@ -1,4 +1,6 @@
-/* Groups are coded in batches, which bounds the memory of their records. */
+/* Groups are coded in batches, which bounds the memory of their records. A thread that finds no
+ * more groups in a batch adds up records of the batch before, and so seldom waits for the others.
+ */
 #include "learning/round.h"
 
 #include <omp.h>
@@ -25,7 +27,8 @@ typedef struct {
     gsc_coder *coder;
     worker *workers;
     job *jobs;
-    gsc_record *records;
+    size_t batch;        /* groups */
+    gsc_record *records; /* of two batches */
     size_t done;
     gsc_error failure; /* the first */
 } round_work;
@@ -43,11 +46,16 @@ static gsc_status keep_state(gsc_group_state *state, const gsc_code_summary *sum
     return GSC_OK;
 }
 
-static gsc_status code_group(const round_work *work, worker *w, size_t index, gsc_record *record,
-                             gsc_error *error) {
+static gsc_record *record_of(const round_work *work, size_t group) {
+    return &work->records[group % (2 * work->batch)];
+}
+
+static gsc_status code_group(const round_work *work, worker *w, size_t index, gsc_error *error) {
     const gsc_view descriptors = work->set->descriptors;
     const gsc_group group = work->set->groups[index];
     gsc_group_state *state = &work->set->states[index];
+    gsc_record *record = record_of(work, index);
+    gsc_record_free(record);
     gsc_arena_reset(&w->arena);
     const gsc_view x = gsc_group_gather(descriptors, group, &w->arena);
     float *guess = gsc_arena_zeros(&w->arena, work->coder->dictionary.rows, sizeof *guess);
@@ -85,32 +93,28 @@ static int largest_first(const void *a, const void *b) {
     return (left->rows < right->rows) - (left->rows > right->rows);
 }
 
-static void code_batch(round_work *work, size_t first, size_t count, gsc_moments *moments) {
+/* Codes the groups from `first` up to `end`, and adds those from `before` up to `first`. */
+static void code_batch(round_work *work, size_t before, size_t first, size_t end,
+                       gsc_moments *moments) {
     const gsc_training_set *set = work->set;
+    const size_t count = end - first, threads = work->options->threads;
     for (size_t i = 0; i < count; i++)
         work->jobs[i] = (job){first + i, set->groups[first + i].count};
     qsort(work->jobs, count, sizeof *work->jobs, largest_first);
 
-#pragma omp parallel num_threads(work->options->threads)
-    {
-        const size_t thread = omp_get_thread_num(), threads = omp_get_num_threads();
-        bool go_on = true;
-#pragma omp for schedule(dynamic)
-        for (size_t i = 0; i < count; i++) {
-            if (!go_on)
-                continue;
-            const size_t group = work->jobs[i].group;
+    bool go_on = true;
+#pragma omp parallel for schedule(dynamic) firstprivate(go_on) num_threads(threads)
+    for (size_t i = 0; i < count + threads; i++) {
+        if (i >= count) {
+            for (size_t g = before; g < first; g++)
+                gsc_moments_add(moments, record_of(work, g), set->descriptors, set->groups[g],
+                                i - count, threads);
+        } else if (go_on) {
             gsc_error outcome = {0};
-            code_group(work, &work->workers[thread], group, &work->records[group - first],
-                       &outcome);
+            code_group(work, &work->workers[omp_get_thread_num()], work->jobs[i].group, &outcome);
             go_on = report(work, &outcome);
         }
-        for (size_t i = 0; i < count; i++)
-            gsc_moments_add(moments, &work->records[i], set->descriptors, set->groups[first + i],
-                            thread, threads);
     }
-    for (size_t i = 0; i < count; i++)
-        gsc_record_free(&work->records[i]);
 }
 
 gsc_status gsc_code_groups(const gsc_training_set *set, gsc_view words,
@@ -118,18 +122,24 @@ gsc_status gsc_code_groups(const gsc_training_set *set, gsc_view words,
                            gsc_error *error) {
     const size_t threads = options->threads, batch = threads * GROUPS_A_THREAD;
     gsc_arena arena = {0};
-    round_work work = {.set = set, .options = options};
+    round_work work = {.set = set, .options = options, .batch = batch};
     work.workers = gsc_arena_zeros(&arena, threads, sizeof *work.workers);
     work.jobs = gsc_arena_take(&arena, batch, sizeof *work.jobs);
-    work.records = gsc_arena_zeros(&arena, batch, sizeof *work.records);
+    work.records = gsc_arena_zeros(&arena, 2 * batch, sizeof *work.records);
     if (arena.failed)
         gsc_no_memory(&work.failure);
     else
         gsc_coder_new(&work.coder, words, &options->coding, &work.failure);
 
-    for (size_t first = 0; work.coder && !work.failure.status && first < set->count; first += batch)
-        code_batch(&work, first, gsc_min(batch, set->count - first), moments);
+    for (size_t before = 0, first = 0; before < set->count && !work.failure.status;) {
+        const size_t end = gsc_min(first + batch, set->count);
+        code_batch(&work, before, first, end, moments);
+        before = first;
+        first = end;
+    }
 
+    for (size_t i = 0; work.records && i < 2 * batch; i++)
+        gsc_record_free(&work.records[i]);
     for (size_t t = 0; work.workers && t < threads; t++) {
         gsc_code_free(work.workers[t].code);
         gsc_arena_free(&work.workers[t].arena);
