@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "coding/group.h"
+#include "coding/methods.h"
 #include "core/matrix.h"
 #include "core/random.h"
 #include "support/kernels.h"
@@ -242,11 +243,13 @@ static void a_tiny_lambda_is_certified(void **state) {
 typedef gsc_status solver(gsc_code *code, gsc_view group, gsc_error *error);
 
 /* Runs one solver alone, so that no other can make up for it, and checks it against the paper's. */
-static void check_solver(solver *solve, const problem *p, double share_of_max) {
+static void check_solver(solver *solve, const problem *p, double share_of_max, gsc_kernel kernel) {
     gsc_coding_options options = options_at(p, share_of_max, 1e-4);
+    options.kernel = kernel;
     options.solver = GSC_SOLVER_COORDINATE;
     const verdict oracle = problem_solve(p, &options, NULL);
-    const gsc_algorithm algorithm = {.solve = solve};
+    const gsc_algorithm algorithm = {.prepare = gsc_methods[GSC_METHOD_L1L2].algorithm->prepare,
+                                     .solve = solve};
     gsc_coder *coder;
     gsc_code *code;
     gsc_matrix dense;
@@ -260,15 +263,15 @@ static void check_solver(solver *solve, const problem *p, double share_of_max) {
     assert_true(found.least >= 0);
     assert_near(found.objective / oracle.objective, 1, 1e-5);
     assert_near(gsc_code_summarise(code)->objective / found.objective, 1, 1e-5);
-    assert_near(gsc_code_summarise(code)->gap, found.gap, 1e-5);
+    assert_at_most(found.gap, gsc_code_summarise(code)->gap + 1e-5);
+    assert_at_most(gsc_code_summarise(code)->gap, found.gap + 3e-5); /* it allows for rounding */
     assert_int_equal(gsc_code_summarise(code)->used_words, found.used_words);
     gsc_matrix_free(&dense);
     gsc_code_free(code);
     gsc_coder_free(coder);
 }
 
-/* The shapes give the wide solver rounds with a Gram matrix and without. */
-static void the_wide_and_precise_solvers_match_coordinate_descent(void **state) {
+static void the_precise_solver_matches_coordinate_descent(void **state) {
     (void)state;
     const size_t shapes[][3] = {{1, 9, 700}, {6, 150, 600}, {40, 70, 90}, {25, 130, 20}};
     const double shares[] = {1.1, 0.5, 0.1};
@@ -276,10 +279,108 @@ static void the_wide_and_precise_solvers_match_coordinate_descent(void **state) 
         problem p = problem_new(i, shapes[i % 4][0], shapes[i % 4][1], shapes[i % 4][2]);
         if (i > 7)
             problem_make_degenerate(&p);
-        check_solver(gsc_wide_solve, &p, shares[i % 3]);
-        check_solver(gsc_newton_solve_precisely, &p, shares[i % 3]);
+        check_solver(gsc_newton_solve_precisely, &p, shares[i % 3], GSC_KERNEL_AUTO);
         problem_free(&p);
     }
+}
+
+static gsc_status solve_by_descent(gsc_code *code, gsc_view group, gsc_error *error) {
+    return gsc_wide_solve(code, group, false, error);
+}
+
+/* The shapes have several tiles, several chunks of words, more used words than values, and more
+ * words than a Gram matrix is kept for. */
+static void the_wide_solver_matches_coordinate_descent(void **state) {
+    (void)state;
+    const size_t shapes[][3] = {
+        {1, 9, 700}, {6, 500, 300}, {133, 70, 90}, {25, 130, 20}, {3, GSC_GRAM_MOST_WORDS + 1, 40}};
+    const double shares[] = {1.1, 0.5, 0.1};
+    for (size_t i = 0; i < 14; i++) {
+        problem p = problem_new(i, shapes[i % 5][0], shapes[i % 5][1], shapes[i % 5][2]);
+        if (i > 7)
+            problem_make_degenerate(&p);
+        check_solver(solve_by_descent, &p, shares[i % 3], tested_kernel);
+        problem_free(&p);
+    }
+}
+
+/* Earlier groups decide in which lanes, and beside which others, the Gram matrix's rows are made.
+ */
+static void a_wide_code_does_not_depend_on_other_groups_or_threads(void **state) {
+    (void)state;
+    enum { GROUPS = 12, ROWS = 5, WORDS = 700 };
+    problem p = problem_new(11, (size_t)GROUPS * ROWS, WORDS, 300);
+    gsc_coding_options options = options_at(&p, 0.1, 1e-3);
+    options.kernel = tested_kernel;
+    size_t rows[GROUPS * ROWS];
+    gsc_group groups[GROUPS];
+    for (size_t i = 0; i < (size_t)GROUPS * ROWS; i++) {
+        rows[i] = i;
+        groups[i / ROWS] = (gsc_group){rows + i / ROWS * ROWS, ROWS};
+    }
+    static float together[GROUPS][WORDS], alone[WORDS];
+    for (size_t i = 0; i <= GROUPS; i++) {
+        gsc_coder *coder;
+        assert_int_equal(gsc_coder_new(&coder, gsc_matrix_view(p.dictionary), &options, NULL),
+                         GSC_OK);
+        assert_int_equal(gsc_coder_apply(coder, gsc_matrix_view(p.group), groups + (i ? i - 1 : 0),
+                                         i ? 1 : GROUPS, 3, NULL, i ? alone : together[0], NULL),
+                         GSC_OK);
+        gsc_coder_free(coder);
+        if (i) {
+            assert_true(gsc_dot(alone, alone, WORDS) > 0);
+            assert_memory_equal(alone, together[i - 1], sizeof alone);
+        }
+    }
+    problem_free(&p);
+}
+
+static void scale(gsc_matrix matrix, double factor) {
+    for (size_t i = 0; i < matrix.rows * matrix.cols; i++)
+        matrix.data[i] = (float)(matrix.data[i] * factor);
+}
+
+/* At some of these scales the squares of responses leave the range of a float. */
+static void wide_groups_are_certified_at_any_scale(void **state) {
+    (void)state;
+    const double scales[][2] = {{1, 1},        {1e-25, 1},     {1e22, 1},    {1, 1e-22},
+                                {1, 1e22},     {1e-12, 1e-12}, {1e12, 1e12}, {1e15, 1e-15},
+                                {1e-15, 1e15}, {1e19, 1e-19},  {1e-12, 1e20}};
+    double wanted = 0;
+    for (size_t i = 0; i < sizeof scales / sizeof *scales; i++) {
+        problem p = problem_new(12, 7, 40, 600);
+        scale(p.group, scales[i][0]);
+        scale(p.dictionary, scales[i][1]);
+        gsc_coding_options options = options_at(&p, 0.2, 1e-4);
+        options.kernel = tested_kernel;
+        const double objective = problem_solve(&p, &options, NULL).objective / pow(scales[i][0], 2);
+        wanted = i ? wanted : objective;
+        assert_near(objective / wanted, 1, 1e-4);
+        problem_free(&p);
+    }
+}
+
+/* The code has so many entries that descent hands the group to Newton's method. */
+static void descent_gives_up_only_if_it_is_impatient(void **state) {
+    (void)state;
+    problem p = problem_new(13, 2000, 300, 256);
+    const gsc_coding_options options = options_at(&p, 0.03, 1e-3);
+    gsc_coder *coder;
+    gsc_code *code;
+    assert_int_equal(gsc_coder_new(&coder, gsc_matrix_view(p.dictionary), &options, NULL), GSC_OK);
+    assert_int_equal(gsc_code_new(&code, coder, NULL), GSC_OK);
+    assert_int_equal(gsc_code_solve(code, gsc_matrix_view(p.group), NULL), GSC_OK);
+    const double objective = code->summary.objective;
+    for (int impatient = 0; impatient < 2; impatient++) {
+        memset(code->norms, 0, p.dictionary.rows * sizeof *code->norms);
+        assert_int_equal(gsc_wide_solve(code, gsc_matrix_view(p.group), impatient, NULL), GSC_OK);
+        assert_int_equal(code->summary.gap > options.gap, impatient);
+        if (!impatient)
+            assert_near(code->summary.objective / objective, 1, 1e-4);
+    }
+    gsc_code_free(code);
+    gsc_coder_free(coder);
+    problem_free(&p);
 }
 
 /* A matrix as wide as these descriptors would take 17 GB. */
@@ -319,7 +420,11 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_million_rows_cost_what_their_pattern_does),
         cmocka_unit_test(a_code_does_not_depend_on_earlier_groups_and_survives_a_bad_guess),
         kernel_tests(a_tiny_lambda_is_certified),
-        cmocka_unit_test(the_wide_and_precise_solvers_match_coordinate_descent),
+        cmocka_unit_test(the_precise_solver_matches_coordinate_descent),
+        kernel_tests(the_wide_solver_matches_coordinate_descent),
+        kernel_tests(a_wide_code_does_not_depend_on_other_groups_or_threads),
+        kernel_tests(wide_groups_are_certified_at_any_scale),
+        cmocka_unit_test(descent_gives_up_only_if_it_is_impatient),
         cmocka_unit_test(a_few_very_wide_descriptors_need_no_basis),
         cmocka_unit_test(a_gap_out_of_reach_is_reported),
     };

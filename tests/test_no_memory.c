@@ -73,13 +73,14 @@ static void fail_each_allocation(work *attempt, size_t variants) {
 }
 
 enum { ROWS = 48, WORDS = 12, COLS = 9, CLASSES = 2 };
-static problem data;
+static problem data, wide;
 static gsc_view group, words;
 static gsc_image scene;
 static int8_t labels[ROWS][CLASSES];
 
 static int make_data(void **state G_GNUC_UNUSED) {
     data = problem_new(1, ROWS, WORDS, COLS);
+    wide = problem_new(1, 2, WORDS, 600);
     group = gsc_matrix_view(data.group);
     words = gsc_matrix_view(data.dictionary);
     scene = disc_scene(48, 48, 1);
@@ -91,6 +92,7 @@ static int make_data(void **state G_GNUC_UNUSED) {
 
 static int free_data(void **state G_GNUC_UNUSED) {
     problem_free(&data);
+    problem_free(&wide);
     gsc_image_free(&scene);
     return 0;
 }
@@ -135,6 +137,17 @@ static gsc_status code(size_t variant, gsc_error *error) {
     gsc_coder *coder = NULL;
     const gsc_status status = gsc_coder_new(&coder, words, &options, error);
     return status ? status : use_coder(coder, error);
+}
+
+/* Wide descriptors have a solver of their own. */
+static gsc_status code_wide(size_t variant G_GNUC_UNUSED, gsc_error *error) {
+    const gsc_coding_options options = coding_options(0);
+    const gsc_view pair = gsc_matrix_view(wide.group);
+    gsc_coder *coder = NULL;
+    gsc_status status = gsc_coder_new(&coder, gsc_matrix_view(wide.dictionary), &options, error);
+    status = status ? status : gsc_coder_apply(coder, pair, NULL, 0, 1, NULL, NULL, error);
+    gsc_coder_free(coder);
+    return status;
 }
 
 static gsc_status learn(size_t variant, gsc_error *error) {
@@ -234,6 +247,7 @@ static gsc_status classify(size_t variant, gsc_error *error) {
 
 static void in_coding(void **state G_GNUC_UNUSED) {
     fail_each_allocation(code, G_N_ELEMENTS(coders));
+    fail_each_allocation(code_wide, 1);
 }
 
 static void in_learning(void **state G_GNUC_UNUSED) {

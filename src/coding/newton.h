@@ -2,7 +2,6 @@
 #pragma once
 
 #include "coding/group.h"
-#include "kernels/tile.h"
 
 /* The dictionary on its principal axes, longest first. Eq. 1 is the same after a rotation, and
  * real words lie almost wholly along the first third of these axes. */
@@ -14,11 +13,6 @@ struct gsc_basis {
     double unit;     /* the length of the longest word */
     float *energy;   /* the words' mean square along each axis */
 };
-
-typedef struct {
-    uint32_t *words;
-    size_t count;
-} gsc_word_list;
 
 /* A smaller version of the problem: its first rows, on its first axes. */
 typedef struct {

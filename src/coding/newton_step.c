@@ -114,21 +114,20 @@ static void fill_slope(const model *m, const gsc_newton *s, gsc_word_list list) 
     }
 }
 
-/* Minimises u' H u / 2 - slope . u over u >= lowest. */
-static void descend(const model *m) {
+void gsc_minimise_above(gsc_view h, float *slope, const float *lowest, float *u) {
     float total = 0;
     for (size_t sweep = 0; sweep < MAX_SWEEPS; sweep++) {
         float gain = 0;
-        for (size_t j = 0; j < m->count; j++) {
-            const float *row = m->h + j * m->count;
-            const float wanted = m->u[j] + m->slope[j] / row[j];
-            const float next = wanted > m->lowest[j] ? wanted : m->lowest[j];
-            const float move = next - m->u[j];
+        for (size_t j = 0; j < h.rows; j++) {
+            const float *row = h.data + j * h.cols;
+            const float wanted = u[j] + slope[j] / row[j];
+            const float next = wanted > lowest[j] ? wanted : lowest[j];
+            const float move = next - u[j];
             if (move == 0)
                 continue;
-            gain += move * (m->slope[j] - move * row[j] / 2);
-            m->u[j] = next;
-            cblas_saxpy((int)m->count, -move, row, 1, m->slope, 1);
+            gain += move * (slope[j] - move * row[j] / 2);
+            u[j] = next;
+            cblas_saxpy((int)h.cols, -move, row, 1, slope, 1);
         }
         total += gain;
         if (!(gain > least_gain * total))
@@ -172,7 +171,7 @@ bool gsc_newton_step(gsc_newton *s, gsc_word_list list, size_t rank, gsc_arena *
         return false;
 
     fill_slope(&m, s, list);
-    descend(&m);
+    gsc_minimise_above((gsc_view){m.h, count, count}, m.slope, m.lowest, m.u);
     for (size_t j = 0; j < count; j++) {
         const double moved = s->weights[list.words[j]] + m.u[j] / m.scale[j];
         weights[j] = m.u[j] > m.lowest[j] ? fmax(moved, 0) : 0;

@@ -63,21 +63,25 @@ double gsc_newton_best_score(const gsc_newton *s) {
 
 /* The best scores belong to near copies of one word, of which a code wants one. Similar leaves of a
  * tree are neighbours, so the best of each stretch of the candidates is a more varied choice. */
-void gsc_newton_working_set(const gsc_newton *s, gsc_word_list *working) {
-    memcpy(working->words, s->used.words, s->used.count * sizeof *working->words);
-    uint32_t *candidates = working->words + s->used.count;
-    size_t count = 0;
-    for (size_t i = 0; i < s->watched.count; i++)
-        if (s->scores[s->watched.words[i]] > entry_score * s->level.lambda)
-            candidates[count++] = s->watched.words[i];
-
-    const size_t entering = gsc_min(count, gsc_max(LEAST_ENTERING, s->used.count / 2));
+void gsc_enter_words(gsc_word_list *working, size_t count, const double *scores) {
+    uint32_t *candidates = working->words + working->count;
+    const size_t entering = gsc_min(count, gsc_max(LEAST_ENTERING, working->count / 2));
     for (size_t e = 0; e < entering; e++) {
         size_t best = e * count / entering;
         for (size_t i = best + 1; i < (e + 1) * count / entering; i++)
-            if (s->scores[candidates[i]] > s->scores[candidates[best]])
+            if (scores[candidates[i]] > scores[candidates[best]])
                 best = i;
         candidates[e] = candidates[best];
     }
-    working->count = s->used.count + entering;
+    working->count += entering;
+}
+
+void gsc_newton_working_set(const gsc_newton *s, gsc_word_list *working) {
+    memcpy(working->words, s->used.words, s->used.count * sizeof *working->words);
+    working->count = s->used.count;
+    size_t count = 0;
+    for (size_t i = 0; i < s->watched.count; i++)
+        if (s->scores[s->watched.words[i]] > entry_score * s->level.lambda)
+            working->words[working->count + count++] = s->watched.words[i];
+    gsc_enter_words(working, count, s->scores);
 }

@@ -1,289 +1,398 @@
-/* Group coding of a few wide descriptors, such as a neural network's, by descent in blocks.
+/* Group coding of wide descriptors, such as a neural network's, by descent on the columns of A.
  *
- * Newton's method factors a matrix as wide as a descriptor. This solver factors nothing. Between
- * rounds it finds the responses D R' of all words, and from them the duality gap (newton.c). A
- * round takes the used words and the best of the others, and sweeps the paper's Eq. 7 over them. If
- * a round is slow their order is shuffled, which takes far fewer sweeps when the words share a
- * direction.
+ * Newton's method factors a matrix as wide as a descriptor. Here the descriptors enter only through
+ * the words' responses C = D X', and the words through their Gram matrix G, whose rows all groups
+ * share. The responses to the residual are C - G A', and they give the duality gap (newton.c).
  *
- * One matrix product gives the responses of a block of words, and each word then corrects its own
- * for the words that moved before it in the block. The product may be with R itself. But when the
- * columns of A change by E, the responses change by -G E, where G is the words' Gram matrix. That
- * costs less if the round has enough sweeps to repay making G. */
+ * A round takes the used words and the best of the others, and sweeps the paper's Eq. 7 over them.
+ * Sweeps soon find each column's direction, but are slow to move weight between similar words. So
+ * between sweeps we hold the directions, and find all the columns' lengths at once. That problem is
+ * quadratic, with the Hessian G o A'A, and its size does not depend on the number of rows.
+ *
+ * Words that score well below lambda are not watched, but the certificate covers every word. */
+#include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "coding/gram.h"
 #include "coding/group.h"
 #include "core/blas.h"
 #include "core/error.h"
 #include "core/matrix.h"
-#include "core/random.h"
 
 enum {
-    BLOCK = 48,
-    LEAST_ENTERING = 64,
-    MAX_ROUNDS = 100,
+    CHUNK = 20 * GSC_PANEL, /* words that meet every tile while they are in the cache */
+    GATHERING = 2, /* picking entries out of G takes as long as this many tiles' products */
+    PIECE = 64,
+    ROUND_SWEEPS = 50,
     MAX_SWEEPS = 5000,
-    QUICK_ROUND = 4, /* sweeps; a round needs so few only if its words hardly overlap */
+    SWEEPS_A_GAP = 500, /* a gap of 1 takes the work of this many, as the working set grows */
+    NEWTON_WORK = 350,  /* for a used word, it takes as long as sweeping so many n^2 entries of A */
 };
 
-static const double round_share = 0.1;    /* of the gap, that a round aims to leave */
-static const double least_lambda = 1e-25; /* below it, responses that matter may underflow */
+static const double least_lambda = 1e-15; /* below it, the squares of scores may underflow */
+
+/* These set the speed, never the accuracy. */
+static const double round_share = 0.3; /* of the gap, that a round aims to leave */
+static const double drift = 0.2;       /* times the root of the gap: how far a score may yet rise */
+static const double near_entry = 0.02; /* the most that an entering word may score below lambda */
 
 typedef struct {
-    uint32_t word;
-    double score;
-} candidate;
-
-typedef struct {
-    gsc_view x, dictionary;
-    double lambda;
-    uint32_t *words; /* the working set */
-    size_t count;
-    gsc_matrix columns;   /* K x N; the first rows are the working set's columns of A */
-    gsc_matrix responses; /* K x N */
-    float *norms;         /* K */
-    float *r, *gathered;  /* N x n, and the working set's words */
-    candidate *candidates;
-    gsc_random random;
-    size_t sweeps, last_sweeps; /* in all, and in the last round */
+    gsc_code *code;
+    const gsc_tile_kernel *kernel;
+    gsc_panels words; /* D */
+    gsc_gram *gram;   /* NULL if it would be too large */
+    size_t rows, lanes;
+    double energy, noise; /* |X|^2, and the error that rounding may leave in the objective */
+    gsc_tiled_code tiled;
+    gsc_word_list working, watched; /* the former is `tiled.words` */
+    uint32_t *places;               /* of each word in the working set */
+    double *scores;
+    size_t sweeps;
+    gsc_arena scratch;
 } descent;
 
-/* A round's workspace. Words are numbered by their place in the working set. */
-typedef struct {
-    uint32_t *order;
-    float *gram, *changes; /* G and E, or NULL if R is kept up to date */
-    /* For a block: its rows of D or of G, their products with each other, and its responses. */
-    float *rows, *products, *moves;
-} workspace;
-
-static double clipped_length(const float *values, size_t count) {
-    double square = 0;
-#pragma omp simd reduction(+ : square)
-    for (size_t i = 0; i < count; i++)
-        square += values[i] > 0 ? (double)values[i] * values[i] : 0;
-    return sqrt(square);
+static float *take_tiles(descent *d, size_t tiles, size_t rows) {
+    return gsc_arena_zeros(&d->scratch, tiles * rows, d->lanes * sizeof(float));
 }
 
-static void gather(const descent *d) {
-    for (size_t j = 0; j < d->count; j++)
-        memcpy(d->gathered + j * d->x.cols, gsc_view_row(d->dictionary, d->words[j]),
-               d->x.cols * sizeof(float));
+static float *take_rows(descent *d, size_t rows, size_t cols) {
+    return gsc_arena_take(&d->scratch, rows + GSC_PANEL, cols * sizeof(float));
 }
 
-/* Finds R, the responses and scores of all words, the objective and the gap. */
-static void judge(const descent *d, gsc_code_summary *summary) {
-    const int rows = (int)d->x.rows, n = (int)d->x.cols;
-    const size_t values = d->x.rows * d->x.cols;
-    gather(d);
-    memcpy(d->r, d->x.data, values * sizeof *d->r);
-    cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, rows, n, (int)d->count, -1,
-                d->columns.data, rows, d->gathered, n, 1, d->r, n);
-    gsc_inner_products(d->dictionary, (gsc_view){d->r, d->x.rows, d->x.cols}, d->responses.data);
+static gsc_panels some_rows(gsc_panels m, size_t first, size_t most) {
+    return (gsc_panels){m.data + first * m.depth, gsc_min(most, m.rows - first), m.depth, NULL};
+}
 
-    const double square = gsc_dot(d->r, d->r, values);
-    double best = d->lambda;
-    summary->objective = square / 2;
-    for (uint32_t j = 0; j < d->dictionary.rows; j++) {
-        d->candidates[j] =
-            (candidate){j, clipped_length(gsc_matrix_row(d->responses, j), d->x.rows)};
-        best = fmax(best, d->candidates[j].score);
-        summary->objective += d->lambda * d->norms[j];
+static float *column(const descent *d, size_t tile, size_t place) {
+    return d->tiled.a + tile * d->tiled.stride + place * d->lanes;
+}
+
+/* Multiplies `m` with each tile. Those of `in` and of `out` lie their strides apart. */
+static void multiply(const descent *d, gsc_panels m, const float *in, size_t in_stride, float *out,
+                     size_t out_stride) {
+    for (size_t t = 0; t < d->tiled.tiles; t++)
+        d->kernel->multiply(&m, in + t * in_stride, out + t * out_stride);
+}
+
+/* Finds C. The descriptors go into tiles in pieces that fit the cache. */
+static void respond(descent *d, gsc_view group) {
+    const size_t n = group.cols, lanes = d->lanes, tiles = d->tiled.tiles;
+    float *x = take_rows(d, tiles * lanes, n);
+    if (!x)
+        return;
+    memset(x + (tiles - 1) * lanes * n, 0, lanes * n * sizeof *x);
+    for (size_t row = 0; row < group.rows; row += lanes)
+        for (size_t first = 0; first < n; first += PIECE)
+            for (size_t i = 0; i < gsc_min(lanes, group.rows - row); i++)
+                for (size_t k = first; k < gsc_min(first + PIECE, n); k++)
+                    x[row * n + k * lanes + i] = group.data[(row + i) * n + k];
+    for (size_t first = 0; first < d->words.rows && !gsc_code_stops(d->code); first += CHUNK)
+        multiply(d, some_rows(d->words, first, CHUNK), x, n * lanes, d->tiled.c + first * lanes,
+                 d->tiled.stride);
+}
+
+/* The working set's words, which are unset if the arena fails. */
+static gsc_view gather_words(descent *d) {
+    const size_t n = d->words.depth;
+    float *words = take_rows(d, d->working.count, n);
+    for (size_t j = 0; words && j < d->working.count; j++)
+        memcpy(words + j * n, gsc_view_row(d->code->coder->dictionary, d->working.words[j]),
+               n * sizeof *words);
+    return (gsc_view){words, d->working.count, n};
+}
+
+/* Writes each working word's products with the listed words. */
+static gsc_view gather_gram(const descent *d, gsc_word_list list, float *products) {
+    for (size_t j = 0; j < d->working.count; j++) {
+        const float *row = d->gram->matrix.rows[d->working.words[j]];
+        for (size_t k = 0; k < list.count; k++)
+            products[j * list.count + k] = row[list.words[k]];
     }
-    const double shrink = d->lambda / best;
-    const double dual = shrink * (gsc_dot(d->x.data, d->r, values) - shrink * square / 2);
-    summary->gap = dual >= summary->objective ? 0 : 1 - dual / summary->objective;
-    if (d->lambda < least_lambda || !gsc_view_is_finite(gsc_matrix_view(d->responses)))
-        summary->gap = NAN;
+    return (gsc_view){products, d->working.count, list.count};
 }
 
-static int best_first(const void *a, const void *b) {
-    const candidate *left = a, *right = b;
-    if (left->score != right->score)
-        return left->score < right->score ? 1 : -1;
-    return left->word < right->word ? -1 : 1;
+/* Scores the listed words, whose responses to A D are `m` times the tiles `in`. Returns the inner
+ * product of their columns of A with their responses to R. */
+static double score(descent *d, gsc_word_list list, gsc_panels m, const float *in, size_t stride,
+                    float *z) {
+    const gsc_tiled_code *s = &d->tiled;
+    _Alignas(GSC_ALIGNMENT) float squares[CHUNK][GSC_SQUARE_LANES] = {0};
+    double product = 0;
+    for (size_t t = 0; t < s->tiles; t++) {
+        d->kernel->multiply(&m, in + t * stride, z);
+        d->kernel->add_scores(s->c + t * s->stride, list.words, z, list.count, squares[0]);
+        for (size_t j = 0; j < list.count; j++)
+            if (s->norms[list.words[j]] != 0)
+                product += cblas_sdot((int)d->lanes, column(d, t, d->places[list.words[j]]), 1,
+                                      z + j * d->lanes, 1);
+    }
+    for (size_t j = 0; j < list.count; j++) {
+        float square = 0;
+#pragma omp simd reduction(+ : square)
+        for (size_t i = 0; i < GSC_SQUARE_LANES; i++)
+            square += squares[j][i];
+        d->scores[list.words[j]] = sqrtf(square);
+    }
+    return product;
 }
 
-/* Adds the unused words that score most above lambda to the working set. If words overlap, most of
- * those would only leave again, so the set grows slowly. */
+/* Scores the watched words, or all of them, and returns <A D, R>. With many words in use, it is
+ * faster to form A D and multiply every word with that. */
+static double measure(descent *d, bool all) {
+    const size_t words = d->words.rows, n = d->words.depth, used = d->working.count;
+    const size_t tiles = d->tiled.tiles, entries = (all ? words : d->watched.count) * used;
+    const bool direct =
+        used && (!d->gram || entries * (tiles + GATHERING) > (words + used) * n * tiles);
+    const size_t stride = direct ? gsc_round_up(n, GSC_PANEL) * d->lanes : d->tiled.stride;
+    if (all || direct)
+        for (d->watched.count = 0; d->watched.count < words; d->watched.count++)
+            d->watched.words[d->watched.count] = (uint32_t)d->watched.count;
+    gsc_panels m = {.data = take_rows(d, direct ? n : CHUNK, used)};
+    float *z = take_tiles(d, 1, CHUNK), *products = take_rows(d, CHUNK, used);
+    float *in = direct ? gsc_arena_take(&d->scratch, tiles, stride * sizeof *in) : d->tiled.a;
+    const gsc_view used_words = direct ? gather_words(d) : (gsc_view){0};
+    if (d->scratch.failed)
+        return 0;
+    if (direct) {
+        gsc_pack_transposed(d->kernel, used_words, &m);
+        multiply(d, m, d->tiled.a, d->tiled.stride, in, stride);
+    }
+    double product = 0;
+    for (size_t first = 0; first < d->watched.count && !gsc_code_stops(d->code); first += CHUNK) {
+        const gsc_word_list list = {d->watched.words + first,
+                                    gsc_min(CHUNK, d->watched.count - first)};
+        if (direct)
+            m = some_rows(d->words, first, CHUNK);
+        else
+            gsc_pack_transposed(d->kernel, gather_gram(d, list, products), &m);
+        product += score(d, list, m, in, stride, z);
+    }
+    return product;
+}
+
+/* Finds the objective, and the gap as far as the watched words show it. The gap becomes NaN, which
+ * ends the search, if single precision cannot show the one that was asked for. */
+static void judge(descent *d, bool all) {
+    const gsc_tiled_code *s = &d->tiled;
+    double x_dot_r = d->energy, penalty = 0, best = s->lambda;
+    for (uint32_t j = 0; j < d->working.count; j++) {
+        d->places[s->words[j]] = j;
+        penalty += s->lambda * s->norms[s->words[j]];
+        x_dot_r -= s->fits[s->words[j]];
+    }
+    const double r_dot_r = x_dot_r - measure(d, all);
+    for (size_t j = 0; j < d->watched.count; j++) {
+        const double next = d->scores[d->watched.words[j]];
+        best = next > best || isnan(next) ? next : best;
+    }
+    const double shrink = s->lambda / best, dual = shrink * (x_dot_r - shrink * r_dot_r / 2);
+    const double objective = d->code->summary.objective = r_dot_r / 2 + penalty;
+    const double gap = objective == 0 ? 0 : (fmax(objective - dual, 0) + d->noise) / objective;
+    const bool sound = isfinite(best + objective) && s->lambda >= least_lambda &&
+                       d->noise <= objective * d->code->coder->options.gap;
+    d->code->summary.gap = sound && !d->scratch.failed && !d->code->stopped ? gap : NAN;
+}
+
+/* Adds the best words to the working set, and stops watching those that are far below lambda. */
 static void enter(descent *d) {
-    const size_t words = d->dictionary.rows;
-    const size_t growth = d->last_sweeps > QUICK_ROUND ? 3 : 64;
-    const size_t most = gsc_max(d->count + LEAST_ENTERING, growth * d->count);
-    qsort(d->candidates, words, sizeof *d->candidates, best_first);
-    for (size_t i = 0; i < words && d->candidates[i].score > d->lambda && d->count < most; i++)
-        if (d->norms[d->candidates[i].word] == 0) {
-            memset(gsc_matrix_row(d->columns, d->count), 0, d->x.rows * sizeof(float));
-            d->words[d->count++] = d->candidates[i].word;
-        }
+    const gsc_tiled_code *s = &d->tiled;
+    const double gap = d->code->summary.gap, watch = s->lambda * (1 - drift * sqrt(gap));
+    const double entry = s->lambda * (1 - fmin(near_entry, round_share * gap));
+    const size_t used = d->working.count;
+    size_t kept = 0, candidates = 0;
+    for (size_t j = 0; j < d->watched.count; j++) {
+        const uint32_t word = d->watched.words[j];
+        if (s->norms[word] != 0 || d->scores[word] > watch)
+            d->watched.words[kept++] = word;
+        if (s->norms[word] == 0 && d->scores[word] > entry)
+            s->words[used + candidates++] = word;
+    }
+    d->watched.count = kept;
+    gsc_enter_words(&d->working, candidates, d->scores);
+    for (size_t t = 0; t < s->tiles; t++)
+        memset(column(d, t, used), 0, (d->working.count - used) * d->lanes * sizeof(float));
+
+    float *wanted = gsc_arena_take(&d->scratch, d->words.rows, sizeof *wanted);
+    for (size_t j = 0; wanted && j < d->words.rows; j++)
+        wanted[j] = (float)d->scores[j];
+    for (size_t j = used; wanted && j < d->working.count; j++)
+        wanted[s->words[j]] = INFINITY;
+    for (size_t j = used; wanted && d->gram && j < d->working.count; j++)
+        if (gsc_gram_lacks(d->gram, s->words[j]) && !gsc_code_stops(d->code))
+            gsc_gram_fetch(d->gram, s->words[j], wanted);
 }
 
 static void drop_unused(descent *d) {
+    const gsc_tiled_code *s = &d->tiled;
     size_t kept = 0;
-    for (size_t j = 0; j < d->count; j++)
-        if (d->norms[d->words[j]] != 0) {
-            memmove(gsc_matrix_row(d->columns, kept), gsc_matrix_row(d->columns, j),
-                    d->x.rows * sizeof(float));
-            d->words[kept++] = d->words[j];
+    for (size_t j = 0; j < d->working.count; j++)
+        if (s->norms[s->words[j]] != 0) {
+            for (size_t t = 0; t < s->tiles; t++)
+                memmove(column(d, t, kept), column(d, t, j), d->lanes * sizeof(float));
+            s->words[kept++] = s->words[j];
         }
-    d->count = kept;
+    d->working.count = kept;
 }
 
-/* Eq. 7. `row` arrives as the word's responses, and leaves as the change in its column. Returns by
- * how much that changes the responses, in length. */
-static double update_word(const descent *d, size_t j, float square, float *row) {
-    float *column = gsc_matrix_row(d->columns, j);
-    for (size_t i = 0; i < d->x.rows; i++)
-        row[i] += square * column[i];
-    const double length = clipped_length(row, d->x.rows);
-    const double norm = length > d->lambda ? (length - d->lambda) / square : 0;
-    const float scale = norm > 0 ? (float)(norm / length) : 0;
-    for (size_t i = 0; i < d->x.rows; i++) {
-        const float next = scale * (row[i] > 0 ? row[i] : 0);
-        row[i] = next - column[i];
-        column[i] = next;
+/* Multiplies each column by the best factor 1 + u. `h` has room for N + 3 more rows than `gram`. */
+static void rescale(const descent *d, gsc_view gram, float *h) {
+    const gsc_tiled_code *s = &d->tiled;
+    const size_t count = gram.rows, lanes = d->lanes, width = s->tiles * lanes;
+    float *slope = h + count * count, *lowest = slope + count, *u = lowest + count, *a = u + count;
+    for (size_t t = 0; t < s->tiles; t++)
+        for (size_t j = 0; j < count; j++)
+            memcpy(a + j * width + t * lanes, column(d, t, j), lanes * sizeof *a);
+    gsc_gram_matrix((gsc_view){a, count, width}, h, count);
+    for (size_t j = 0; j < count; j++) {
+        float sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (size_t k = j * count; k < (j + 1) * count; k++)
+            sum += h[k] *= gram.data[k];
+        slope[j] = (float)(s->fits[s->words[j]] - s->lambda * s->norms[s->words[j]] - sum);
+        lowest[j] = -1;
+        u[j] = 0;
     }
-    d->norms[d->words[j]] = (float)norm;
-    return square * sqrt(gsc_dot(row, row, d->x.rows));
+    gsc_minimise_above((gsc_view){h, count, count}, slope, lowest, u);
+    for (size_t j = 0; j < count; j++)
+        s->norms[s->words[j]] *= 1 + u[j];
+    for (size_t t = 0; t < s->tiles; t++)
+        for (size_t j = 0; j < count; j++)
+            cblas_sscal((int)lanes, 1 + u[j], column(d, t, j), 1);
 }
 
-/* Finds the responses and the products of a block of words, from R. */
-static void respond_directly(const descent *d, const workspace *w, const uint32_t *block,
-                             size_t count) {
-    const gsc_view words = {w->rows, count, d->x.cols};
-    for (size_t i = 0; i < count; i++)
-        cblas_scopy((int)words.cols, d->gathered + block[i] * words.cols, 1,
-                    w->rows + i * words.cols, 1);
-    gsc_inner_products(words, (gsc_view){d->r, d->x.rows, d->x.cols}, w->moves);
-    gsc_gram_matrix(words, w->products, count);
-}
-
-/* The same from G, and the responses at the start of the round. */
-static void respond_by_gram(const descent *d, const workspace *w, const uint32_t *block,
-                            size_t count) {
-    const int rows = (int)d->x.rows, size = (int)d->count;
-    for (size_t i = 0; i < count; i++) {
-        const float *products = w->gram + block[i] * d->count;
-        cblas_scopy(size, products, 1, w->rows + i * d->count, 1);
-        cblas_scopy(rows, gsc_matrix_row(d->responses, d->words[block[i]]), 1,
-                    w->moves + i * d->x.rows, 1);
-        for (size_t k = 0; k <= i; k++)
-            w->products[i * count + k] = products[block[k]];
+/* Estimates what rounding does to the gap, as each entry of C and of G is a sum of n terms. It
+ * shifts the fit, and shifts the best score, which scales the penalty in the dual objective. */
+static double noise(const descent *d, gsc_view gram) {
+    double norms = 0, squares = 0, largest = 0;
+    for (size_t j = 0; j < gram.rows; j++) {
+        const double norm = d->tiled.norms[d->working.words[j]];
+        const double response = norm * gsc_view_row(gram, j)[j];
+        norms += norm;
+        squares += norm * response;
+        largest = fmax(largest, response);
     }
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, rows, size, -1, w->rows,
-                size, w->changes, rows, 1, w->moves, rows);
+    return FLT_EPSILON / 4 * sqrt((double)d->words.depth) *
+           (sqrt(squares * d->energy) + 2 * largest * norms);
 }
 
-/* Returns the largest result of update_word. */
-static double update_block(const descent *d, const workspace *w, const uint32_t *block,
-                           size_t count) {
-    const int rows = (int)d->x.rows, n = (int)d->x.cols;
-    (w->gram ? respond_by_gram : respond_directly)(d, w, block, count);
-    double largest = 0;
-    for (size_t i = 0; i < count; i++) {
-        const float *products = w->products + i * count;
-        float *row = w->moves + i * d->x.rows;
-        cblas_sgemv(CblasRowMajor, CblasTrans, (int)i, rows, -1, w->moves, rows, products, 1, 1,
-                    row, 1);
-        largest = fmax(largest, update_word(d, block[i], products[i], row));
-        if (w->gram)
-            cblas_saxpy(rows, 1, row, 1, w->changes + block[i] * d->x.rows, 1);
-    }
-    if (!w->gram)
-        cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, rows, n, (int)count, -1, w->moves,
-                    rows, w->rows, n, 1, d->r, n);
-    return largest;
-}
-
-static double sweep(descent *d, const workspace *w) {
-    for (uint32_t j = 0; j < d->count; j++) {
-        const size_t other = d->last_sweeps > QUICK_ROUND ? gsc_random_below(&d->random, j + 1) : j;
-        w->order[j] = w->order[other];
-        w->order[other] = j;
-    }
-    double largest = 0;
-    for (size_t first = 0; first < d->count; first += BLOCK)
-        largest =
-            fmax(largest, update_block(d, w, w->order + first, gsc_min(BLOCK, d->count - first)));
-    return largest;
-}
-
-/* Compares the multiplications for one word, if this round takes as many sweeps as the last. */
-static bool gram_pays(const descent *d) {
-    const size_t count = d->count, n = d->x.cols, passes = d->last_sweeps * d->x.rows;
-    return count * n / 2 + passes * count < passes * 2 * n;
-}
-
-/* Sweeps the working set until the next sweep should move no word's responses by more than
- * `tolerance`. */
-static void descend(descent *d, gsc_code *code, double tolerance, gsc_arena *scratch) {
-    const size_t count = d->count, rows = d->x.rows;
-    gsc_arena_reset(scratch);
-    workspace w = {.order = gsc_arena_zeros(scratch, count, sizeof *w.order)};
-    w.rows = gsc_arena_take(scratch, BLOCK, gsc_max(count, d->x.cols) * sizeof *w.rows);
-    w.products = gsc_arena_take(scratch, BLOCK, BLOCK * sizeof *w.products);
-    w.moves = gsc_arena_take(scratch, BLOCK, rows * sizeof *w.moves);
-    if (gram_pays(d)) {
-        w.gram = gsc_arena_take(scratch, count, count * sizeof *w.gram);
-        w.changes = gsc_arena_zeros(scratch, count, rows * sizeof *w.changes);
-    }
-    if (scratch->failed)
+/* Sweeps the working set until no score moves by more than `tolerance`. */
+static void descend(descent *d, double tolerance) {
+    const gsc_tiled_code *s = &d->tiled;
+    const size_t count = d->working.count, width = s->tiles * d->lanes;
+    gsc_panels m = {.data = take_rows(d, count, count)};
+    float *products = take_rows(d, count, count), *moves = take_tiles(d, s->tiles, GSC_PANEL);
+    float *h = take_rows(d, count + width + 3, count);
+    const gsc_view gram = {products, count, count};
+    const gsc_view words = d->gram ? (gsc_view){0} : gather_words(d);
+    if (d->scratch.failed || d->code->stopped)
         return;
-    gather(d);
-    if (w.gram)
-        gsc_gram_matrix((gsc_view){d->gathered, count, d->x.cols}, w.gram, count);
-    d->last_sweeps = 0;
-    for (double before = 0, expected = INFINITY;
-         expected > tolerance && d->sweeps < MAX_SWEEPS && !gsc_code_stops(code); d->sweeps++) {
-        d->last_sweeps++;
-        const double move = sweep(d, &w);
-        expected = move < before ? move * move / before : move;
-        before = move;
+    if (d->gram)
+        gather_gram(d, d->working, products);
+    else
+        gsc_gram_matrix(words, products, count);
+    gsc_pack_transposed(d->kernel, gram, &m);
+
+    float largest = INFINITY;
+    for (size_t i = 0; i < ROUND_SWEEPS && largest > tolerance && !gsc_code_stops(d->code); i++) {
+        if (i)
+            rescale(d, gram, h);
+        largest = 0;
+        for (size_t first = 0; first < count; first += GSC_PANEL) {
+            multiply(d, some_rows(m, first, GSC_PANEL), s->a, s->stride, moves,
+                     GSC_PANEL * d->lanes);
+            largest = fmaxf(largest, d->kernel->descend(s, gram, first, moves));
+        }
+        d->sweeps++;
     }
+    d->noise = noise(d, gram);
 }
 
 static void visit(gsc_code *code, gsc_tile_visitor *visitor, void *context) {
     const descent *d = code->solution;
-    visitor(&(gsc_tile){0, d->x.rows, d->words, d->count, d->columns.data, d->x.rows}, context);
+    for (size_t t = 0, row = 0; row < d->rows; t++, row += d->lanes)
+        visitor(&(gsc_tile){row, gsc_min(d->lanes, d->rows - row), d->working.words,
+                            d->working.count, column(d, t, 0), d->lanes},
+                context);
 }
 
-gsc_status gsc_wide_solve(gsc_code *code, gsc_view group, gsc_error *error) {
-    const size_t rows = group.rows, n = group.cols, words = code->coder->dictionary.rows;
-    gsc_arena *arena = &code->arena, scratch = {0};
+static bool prepare(const gsc_coder *coder) {
+    gsc_group_preparation *shared = coder->prepared;
+    const gsc_view words = coder->dictionary;
+    if (shared->words.data)
+        return true;
+    shared->gram = gsc_gram_new(words, coder->options.kernel, true, shared->arena);
+    float *panels =
+        gsc_arena_take(shared->arena, words.rows + GSC_PANEL, words.cols * sizeof *panels);
+    if (shared->arena->failed)
+        return false;
+    shared->words.data = panels;
+    gsc_pack(gsc_tile_kernel_for(coder->options.kernel), words, &shared->words);
+    return true;
+}
+
+/* Returns NULL without memory. */
+static descent *start(gsc_code *code, gsc_view group) {
+    const gsc_tile_kernel *kernel = gsc_tile_kernel_for(code->coder->options.kernel);
+    const size_t words = code->summary.words, padded = gsc_round_up(words, GSC_PANEL);
+    gsc_group_preparation *shared = code->coder->prepared;
+    gsc_arena *arena = &code->arena;
     descent *d = gsc_arena_take(arena, 1, sizeof *d);
     if (!d)
-        return gsc_no_memory(error);
-    *d = (descent){group,
-                   code->coder->dictionary,
-                   code->summary.lambda,
-                   .norms = code->norms,
-                   .random = gsc_random_stream(0, 0),
-                   .last_sweeps = 2};
-    d->words = gsc_arena_take(arena, words, sizeof *d->words);
-    d->columns = (gsc_matrix){gsc_arena_take(arena, words, rows * sizeof(float)), words, rows};
-    d->responses = (gsc_matrix){gsc_arena_take(arena, words, rows * sizeof(float)), words, rows};
-    d->r = gsc_arena_take(arena, rows, n * sizeof *d->r);
-    d->gathered = gsc_arena_take(arena, words, n * sizeof *d->gathered);
-    d->candidates = gsc_arena_take(arena, words, sizeof *d->candidates);
-    if (arena->failed)
-        return gsc_no_memory(error);
+        return NULL;
+    *d = (descent){code,
+                   kernel,
+                   shared->words,
+                   shared->gram.matrix.rows ? &shared->gram : NULL,
+                   group.rows,
+                   kernel->lanes,
+                   .energy = gsc_dot(group.data, group.data, group.rows * group.cols)};
+    gsc_tiled_code *s = &d->tiled;
+    *s = (gsc_tiled_code){.tiles = (group.rows - 1) / d->lanes + 1,
+                          .stride = padded * d->lanes,
+                          .norms = code->norms,
+                          .lambda = code->summary.lambda};
+    s->c = gsc_arena_take(arena, s->tiles, s->stride * sizeof *s->c);
+    s->a = gsc_arena_take(arena, s->tiles, s->stride * sizeof *s->a);
+    s->fits = gsc_arena_take(arena, words, sizeof *s->fits);
+    s->words = d->working.words = gsc_arena_take(arena, words, sizeof *s->words);
+    d->watched.words = gsc_arena_take(arena, words, sizeof *d->watched.words);
+    d->places = gsc_arena_take(arena, words, sizeof *d->places);
+    d->scores = gsc_arena_zeros(arena, words, sizeof *d->scores);
+    return arena->failed ? NULL : d;
+}
 
-    const double goal = code->coder->options.gap;
-    gsc_code_summary *summary = &code->summary;
-    judge(d, summary);
-    for (size_t round = 0; round < MAX_ROUNDS && summary->gap > goal && d->sweeps < MAX_SWEEPS &&
-                           !scratch.failed && !code->stopped;
-         round++) {
+static bool goes_on(const descent *d, bool impatient) {
+    const size_t n = d->words.depth, entries = d->working.count * d->rows;
+    const size_t sweeps = gsc_max(d->sweeps, (size_t)(SWEEPS_A_GAP * d->code->summary.gap));
+    return d->sweeps < MAX_SWEEPS && !(impatient && sweeps * entries > NEWTON_WORK * n * n);
+}
+
+gsc_status gsc_wide_solve(gsc_code *code, gsc_view group, bool impatient, gsc_error *error) {
+    bool prepared;
+#pragma omp critical(gsc_group_preparation)
+    prepared = prepare(code->coder);
+    descent *d = prepared ? start(code, group) : NULL;
+    if (!d)
+        return gsc_no_memory(error);
+    const double goal = code->coder->options.gap, *gap = &code->summary.gap;
+    respond(d, group);
+    judge(d, true);
+    /* All words are scored again at the gap `stage`: once while the code is rough, and at the end.
+     */
+    for (double stage = goal; *gap > goal && goes_on(d, impatient);) {
+        if (d->watched.count == d->words.rows)
+            stage = fmax(goal, round_share * pow(*gap, 4));
+        gsc_arena_reset(&d->scratch);
         enter(d);
-        descend(d, code, round_share * summary->gap * d->lambda, &scratch);
+        descend(d, fmax(round_share * *gap, 2 * goal) * code->summary.lambda);
         drop_unused(d);
-        judge(d, summary);
+        judge(d, false);
+        if (*gap <= stage && d->watched.count < d->words.rows)
+            judge(d, true);
     }
     code->solution = d;
     code->visit = visit;
-    const bool failed = scratch.failed;
-    gsc_arena_free(&scratch);
+    const bool failed = d->scratch.failed;
+    gsc_arena_free(&d->scratch);
     return failed ? gsc_no_memory(error) : GSC_OK;
 }

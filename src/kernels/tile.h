@@ -8,6 +8,8 @@
  * Each kernel has a rough twin, whose products are faster and have about four correct digits. */
 #pragma once
 
+#include <stdint.h>
+
 #include <gsc/core.h>
 
 enum {
@@ -36,6 +38,16 @@ static inline void gsc_tile_sums_add(gsc_tile_sums *total, gsc_tile_sums part) {
     total->x_dot_r += part.x_dot_r;
 }
 
+/* A group's responses C to X and its code A, for block descent (coding/wide.c). Both are tiles
+ * that lie `stride` floats apart. Row j of A belongs to row words[j] of C. */
+typedef struct {
+    float *c, *a;
+    size_t tiles, stride;
+    uint32_t *words;
+    float *norms, *fits; /* for each row c of C, with its row a of A: |a| and <a, c> */
+    double lambda;
+} gsc_tiled_code;
+
 typedef struct gsc_tile_kernel {
     size_t lanes;
     const struct gsc_tile_kernel *rough; /* with the same lanes; it may be this kernel */
@@ -58,6 +70,12 @@ typedef struct gsc_tile_kernel {
     /* With next = r + step * direction: r = next + momentum * (next - last), and last = next. */
     void (*advance)(float *r, float *last, const float *direction, size_t rows, float step,
                     float momentum);
+
+    /* Row j of z becomes row words[j] of c, less itself. Then `add_squares` for [z]+. */
+    void (*add_scores)(const float *c, const uint32_t *words, float *z, size_t rows, float *sums);
+    /* Eq. 7 for each row of A from `first` on, up to GSC_PANEL of them. `moves` arrives as their
+     * rows of `gram` times A, in tiles of GSC_PANEL rows. Returns the most that a score moved. */
+    float (*descend)(const gsc_tiled_code *code, gsc_view gram, size_t first, float *moves);
 } gsc_tile_kernel;
 
 /* `kernel` has been resolved. */

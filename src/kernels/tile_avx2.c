@@ -23,5 +23,6 @@ static inline pairs add_products(pairs sums, pairs a, pairs b) {
 #include "kernels/tile_rough.h"
 
 const gsc_tile_kernel gsc_tile_avx2 = {
-    LANES, &rough, pack, multiply, clip, subtract, add_squares, compare, advance,
+    LANES,       &rough,  pack,    multiply,   clip,    subtract,
+    add_squares, compare, advance, add_scores, descend,
 };

@@ -8,13 +8,16 @@
 typedef float vector __attribute__((vector_size(16), may_alias));
 enum { WIDTH = 4, LANES = GSC_MAX_LANES, PANEL = 1 };
 
+static inline vector positive_part(vector v) {
+    return (vector)((__typeof__(v > 0))v & (v > 0));
+}
+
 #include "kernels/tile_elements.h"
 
 /* out = scale * M in + keep * out */
 static void product(const gsc_panels *m, const float *in, float scale, float keep, float *out) {
-    if (m->depth)
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)m->rows, LANES, (int)m->depth,
-                    scale, m->data, (int)m->depth, in, LANES, keep, out, LANES);
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)m->rows, LANES, (int)m->depth,
+                scale, m->data, (int)gsc_max(m->depth, 1), in, LANES, keep, out, LANES);
 }
 
 static void multiply(const gsc_panels *m, const float *in, float *out) {
@@ -35,5 +38,6 @@ static void subtract(const gsc_panels *m, const float *in, const float *from, co
 }
 
 const gsc_tile_kernel gsc_tile_portable = {
-    LANES, &gsc_tile_portable, pack, multiply, clip, subtract, add_squares, compare, advance,
+    LANES,   &gsc_tile_portable, pack,    multiply, clip, subtract, add_squares, compare,
+    advance, add_scores,         descend,
 };

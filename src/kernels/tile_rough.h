@@ -127,6 +127,6 @@ static void rough_subtract(const gsc_panels *m, const float *in, const float *fr
 }
 
 static const gsc_tile_kernel rough = {
-    LANES,          &rough,      rough_pack, rough_multiply, rough_clip,
-    rough_subtract, add_squares, compare,    advance,
+    LANES,       &rough,  rough_pack, rough_multiply, rough_clip, rough_subtract,
+    add_squares, compare, advance,    add_scores,     descend,
 };
