@@ -43,7 +43,17 @@ add_library(gsc_api OBJECT ${api_sources})
 target_link_libraries(gsc_api PRIVATE libgsc gsc_program_dependencies)
 
 # Files, configuration and stages: the program without its command line.
-gsc_sources(pipeline_sources system formats storage dataset config inputs model run page report sweep)
+gsc_sources(pipeline_sources system formats storage dataset config inputs model run results page
+            report sweep)
+# The fixed texts of a report become strings, such as gsc_head_html.
+foreach(name head.html preamble.gp)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/page/${name})
+    file(READ src/page/${name} hex HEX)
+    string(REGEX REPLACE ".." "0x\\0," bytes ${hex})
+    string(MAKE_C_IDENTIFIER gsc_${name} symbol)
+    file(CONFIGURE OUTPUT ${symbol}.c CONTENT "const char ${symbol}[] = {${bytes} 0};\n")
+    list(APPEND pipeline_sources ${PROJECT_BINARY_DIR}/${symbol}.c)
+endforeach()
 add_library(gsc_pipeline STATIC ${pipeline_sources} $<TARGET_OBJECTS:gsc_api>)
 target_link_libraries(gsc_pipeline PUBLIC libgsc gsc_program_dependencies ${CMAKE_DL_LIBS})
 

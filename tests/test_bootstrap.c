@@ -3,7 +3,7 @@
 
 #include "classify/ap.h"
 #include "classify/bootstrap.h"
-#include "report/bootstrap.h"
+#include "results/estimate.h"
 #include "support/check.h"
 #include "support/normal.h"
 
@@ -86,7 +86,7 @@ enum { TEST_IMAGES = 240, TEST_CLASSES = 6, TRIALS = 400, RESAMPLES = 100 };
 
 /* A list of one result, for a method whose scores are noise plus `skill` for the right class. Two
  * methods of one trial see the same test images. */
-static json_t *simulated(uint64_t trial, uint64_t method, double skill) {
+static gsc_result *simulated(uint64_t trial, uint64_t method, double skill) {
     gsc_random images = gsc_random_stream(trial, 0), noise = gsc_random_stream(trial, method);
     float scores[TEST_IMAGES * TEST_CLASSES];
     int8_t labels[TEST_IMAGES * TEST_CLASSES];
@@ -106,11 +106,13 @@ static json_t *simulated(uint64_t trial, uint64_t method, double skill) {
     json_t *list = json_array();
     for (size_t r = 0; r < RESAMPLES; r++)
         json_array_append_new(list, json_real(maps[r]));
-    return json_pack("[{sfs{ssso}}]", "map", gsc_mean_ap(ap, TEST_CLASSES, NULL).eleven_point,
-                     "bootstrap", "id", "test", "map", list);
+    g_autoptr(json_t) json =
+        json_pack("{sfs{ssso}}", "map", gsc_mean_ap(ap, TEST_CLASSES, NULL).eleven_point,
+                  "bootstrap", "id", "test", "map", list);
+    return gsc_result_parse(json);
 }
 
-static double share_holding(const gsc_interval *intervals, double truth) {
+static double share_holding(const gsc_estimate *intervals, double truth) {
     double count = 0;
     for (size_t t = 0; t < TRIALS; t++)
         count += intervals[t].low <= truth && truth <= intervals[t].high;
@@ -120,17 +122,18 @@ static double share_holding(const gsc_interval *intervals, double truth) {
 /* The truth is the mean mAP over test sets of this size, and 0 for two equally good methods. */
 static void intervals_cover_the_truth_95_times_in_100(void **state) {
     (void)state;
-    gsc_interval single[TRIALS], means[TRIALS], differences[TRIALS];
+    gsc_estimate single[TRIALS], means[TRIALS], differences[TRIALS];
     double truth = 0;
     for (uint64_t t = 0; t < TRIALS; t++) {
-        g_autoptr(json_t) a = simulated(t, 1, 1), b = simulated(t, 2, 1);
-        const double map = gsc_json_get_number(json_array_get(a, 0), "map");
+        g_autoptr(gsc_result) a = simulated(t, 1, 1), b = simulated(t, 2, 1);
+        const double map = gsc_result_value(a, "map", NULL);
         truth += map / TRIALS;
-        single[t] = gsc_bootstrap_interval(a, NULL, "map");
+        single[t] = gsc_estimate_of(a->alone, NULL, "map", NULL);
         assert_near((single[t].low + single[t].high) / 2, map, 1e-12);
-        differences[t] = gsc_bootstrap_interval(a, b, "map");
-        json_array_extend(a, b);
-        means[t] = gsc_bootstrap_interval(a, NULL, "map");
+        differences[t] = gsc_estimate_of(a->alone, b->alone, "map", NULL);
+        g_autoptr(GPtrArray) both = g_ptr_array_copy(a->alone, NULL, NULL);
+        g_ptr_array_add(both, b);
+        means[t] = gsc_estimate_of(both, NULL, "map", NULL);
     }
     assert_near(share_holding(single, truth), 0.95, 0.035);
     assert_near(share_holding(means, truth), 0.95, 0.035);

@@ -189,8 +189,8 @@ static void maps_share_a_scale_and_series_differ_in_colour(void **state) {
                  "[b]}\n- {name: c, type: classes, curves: [c]}\n",
                  -1);
     program_succeeds(*state, "report a=s/p0 b=s/p5 s --figures f.yaml -o o");
-    assert_int_equal(count_in(*state, "o/figures/a.gp", "cbrange [0.3:0.35]"), 1);
-    assert_int_equal(count_in(*state, "o/figures/b.gp", "cbrange [0.3:0.35]"), 1);
+    assert_int_equal(count_in(*state, "o/figures/a.gp", "cbrange [0.3:0.41]"), 1);
+    assert_int_equal(count_in(*state, "o/figures/b.gp", "cbrange [0.3:0.41]"), 1);
     assert_int_equal(count_in(*state, "o/figures/c.gp", "#0072b2"), 1);
 }
 

@@ -102,7 +102,7 @@ static void accuracy_follows_the_highest_score(void **state) {
         "class,<owl>,\"'=cat\",dog,emu\n<owl>,0,0,0,0\n\"'=cat\",0,1,2,0\ndog,0,0,1,1\n");
     program_succeeds(*state, "report s");
     g_autofree char *page = file_text(*state, "s/report.html");
-    assert_contains(page, "<th class=\"n\">&lt;owl&gt;</th>");
+    assert_contains(page, "<td>&lt;owl&gt;</td>");
     assert_null(strstr(page, "<owl>"));
 
     folder_write(*state, "l.csv",

@@ -146,10 +146,12 @@ static void other_data_and_metrics_are_not_ranked(void **state) {
     sweep s = sweep_in(*state);
     add_two_settings(&s);
     set_in(json_array_get(s.results, 4), "data", "train", "edited");
+    set_in(json_array_get(s.results, 4), "data", "test", "edited");
     json_object_set_new(s.file, "baseline", json_string("lambda=0.1"));
     g_autofree char *data = report(&s);
-    assert_contains(data, "No best point is named");
-    assert_null(strstr(data, "less baseline"));
+    assert_null(strstr(data, "Best by"));
+    assert_contains(data, "lack some of the 4 splits, and so cannot be the best: 2 of 2.");
+    assert_file_has(*state, "s/summary.csv", ",0,2,0.020000,"); /* the two that both scored */
     s = sweep_in(*state);
     add(&s, 0.1, 0, 0, 0.5, 0.5);
     json_object_del(add(&s, 0.2, 0, 0, 0.4, 0.4), "metric");

@@ -85,23 +85,20 @@ static bool check_folders(const char *const *sources, const char *output, bool a
                           GError **error) {
     if (sources[1] && !output)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "a report on several folders needs -o DIR");
-    bool own_folder = false;
-    for (const char *const *source = sources; *source; source++) {
-        own_folder = output && !sources[1] && gsc_file_same(*source, output);
+    const bool own_folder = !output || (!sources[1] && gsc_file_same(*sources, output));
+    for (const char *const *source = sources; *source; source++)
         if (!has_results(*source))
             return gsc_refuse(error, GSC_FAILURE_DATA,
                               "%s is not the folder of a run or a sweep: it has no " GSC_RESULT_FILE
                               " or " GSC_SWEEP_FILE,
                               *source);
-        if (as_sweep && (!output || own_folder) && gsc_file_exists(*source, GSC_RESULT_FILE))
-            return gsc_refuse(error, GSC_FAILURE_USAGE,
-                              "with a name or --figures, a run is drawn as a sweep of one point, "
-                              "which needs another folder as -o DIR");
-    }
-    if (output && has_results(output) && !own_folder)
+    if (as_sweep && own_folder && gsc_file_exists(*sources, GSC_RESULT_FILE))
         return gsc_refuse(error, GSC_FAILURE_USAGE,
-                          "%s has results and a report of its own; choose another -o", output);
-    return true;
+                          "with a name or --figures, a run is drawn as a sweep of one point, "
+                          "which needs another folder as -o DIR");
+    return own_folder || !has_results(output) ||
+           gsc_refuse(error, GSC_FAILURE_USAGE,
+                      "%s has results and a report of its own; choose another -o", output);
 }
 
 static bool report(gsc_invocation *call, GError **error) {

@@ -52,6 +52,13 @@ gsc_table gsc_confusion_table(const json_t *result, bool for_people) {
     return table;
 }
 
+double gsc_row_total(const json_t *row) {
+    double total = 0;
+    for (size_t i = 0; i < json_array_size(row); i++)
+        total += json_number_value(json_array_get(row, i));
+    return total;
+}
+
 static bool is_curve(const json_t *curve) {
     const json_t *points = json_object_get(curve, "points");
     for (size_t i = 0; i < json_array_size(points); i++)

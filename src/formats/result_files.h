@@ -33,6 +33,9 @@ gsc_table gsc_ap_table(const json_t *result, bool for_people);
  * for people numbers the rows and columns. It has no rows unless the result is single-label. */
 gsc_table gsc_confusion_table(const json_t *result, bool for_people);
 
+/* The images in a row of the confusion matrix's "counts". */
+double gsc_row_total(const json_t *row);
+
 /* Reads a folder's sweep.json, and checks that each curve has a name and a list of points. */
 json_t *gsc_sweep_json_read(const char *folder, GError **error);
 

@@ -7,7 +7,7 @@
 #include "system/file.h"
 #include "system/installed.h"
 
-enum { PNG_DPI = 160, PAGE_DPI = 110, SVG_SIZE_LIMIT = 1 << 28, HEIGHT_LIMIT = 100 };
+enum { PAGE_DPI = 110, SVG_SIZE_LIMIT = 1 << 28, HEIGHT_LIMIT = 100 };
 enum { TIC_BYTES = 32, MARGIN_LIMIT = 200 };
 
 static void free_string(void *string) {
@@ -33,6 +33,16 @@ gsc_figure gsc_figure_new(gsc_report *report, json_t *fields) {
     }
     if (!font_given && figure.spec.size[0] && figure.spec.size[0] < 5)
         figure.spec.font_size = figure.spec.size[0] < 4 ? 7 : 8;
+    if (figure.spec.title)
+        gsc_figure_text(&figure, "set title ", figure.spec.title, "\n");
+    return figure;
+}
+
+gsc_figure gsc_figure_named(gsc_report *report, const char *name, int font_size) {
+    g_autoptr(json_t) fields =
+        json_pack(font_size ? "{sssi}" : "{ss}", "name", name, "font_size", font_size);
+    gsc_figure figure = gsc_figure_new(report, fields);
+    figure.spec.name = name; /* which outlasts the fields */
     return figure;
 }
 
@@ -134,22 +144,6 @@ static double width_of(const gsc_figure *figure) {
     return figure->spec.size[0] ? figure->spec.size[0] : figure->width;
 }
 
-/* Roughly the width of a text in Helvetica, in ems. */
-static double ems_of(const char *text) {
-    double ems = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        if (strchr(" fijlrt/,.:;()-", *text))
-            ems += 0.29;
-        else if (g_unichar_iswide(g_utf8_get_char(text)))
-            ems += 1;
-        else if (strchr("mwMW", *text))
-            ems += 0.85;
-        else
-            ems += g_ascii_isupper(*text) ? 0.7 : 0.55;
-    }
-    return ems;
-}
-
 void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names) {
     static const char *const corners[] = {[GSC_LEGEND_TOP_LEFT] = "top left",
                                           [GSC_LEGEND_TOP_RIGHT] = "top right",
@@ -158,9 +152,9 @@ void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names) {
     const gsc_legend_place place = figure->spec.legend;
     if (place == GSC_LEGEND_NONE || !names->len)
         return;
-    double ems = 0;
+    double ems = 0; /* in Helvetica, with a gap before the next column */
     for (size_t i = 0; i < names->len; i++)
-        ems = fmax(ems, ems_of(names->pdata[i]) + 0.5); /* with a gap before the next column */
+        ems = fmax(ems, 0.82 * gsc_text_ems(names->pdata[i], 1.2) + 0.5);
     const double em = figure->spec.font_size / 72, entry = em * (ems + 3);
     /* gnuplot takes all characters to be equally wide, and larger in SVG than in the others. */
     gsc_figure_say(figure,
@@ -188,25 +182,56 @@ void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names) {
     }
 }
 
-/* Okabe and Ito's colours, which the colour-blind can tell apart, then seven more, and then steps
- * of the golden angle round the hues, which never repeat. */
-static unsigned colour_of(size_t series) {
+/* Okabe and Ito's colours, which the colour-blind can tell apart, and then eight more. The symbols
+ * are for print without colour. A pair of the two comes again only after 120 series. */
+void gsc_figure_series(gsc_figure *figure, size_t series, const char *title, const char *format,
+                       ...) {
     static const unsigned colours[] = {0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00,
                                        0x333333, 0x56b4e9, 0x882255, 0x999933, 0x332288,
-                                       0x999999, 0x8c510a, 0xaa44ee, 0x66cc33};
-    if (series < G_N_ELEMENTS(colours))
-        return colours[series];
-    unsigned colour = 0;
-    for (int channel = 0; channel < 3; channel++)
-        colour = colour << 8 |
-                 (unsigned)(120 + 100 * cos(2.399963 * (double)series + 2 * G_PI * channel / 3));
-    return colour;
+                                       0x999999, 0x8c510a, 0xaa44ee, 0x66cc33, 0xee3377};
+    static const int symbols[] = {7, 5, 9, 13, 11, 6, 4, 8};
+    const bool first = g_str_has_suffix(figure->commands->str, "\n");
+    g_string_append(figure->commands, first ? "plot " : ", \\\n    ");
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(figure->commands, format, arguments);
+    va_end(arguments);
+    gsc_figure_say(figure, " lc rgb '#%06x' pt %d", colours[series % G_N_ELEMENTS(colours)],
+                   symbols[series % G_N_ELEMENTS(symbols)]);
+    gsc_figure_text(figure, " title ", title, "");
 }
 
-void gsc_figure_series_style(gsc_figure *figure, size_t series) {
-    static const int symbols[] = {7, 5, 9, 13, 11, 6, 4, 8}; /* for print without colour */
-    gsc_figure_say(figure, " lc rgb '#%06x' pt %d", colour_of(series),
-                   symbols[series % G_N_ELEMENTS(symbols)]);
+void gsc_figure_dots(gsc_figure *figure, const char *label, const GPtrArray *rows,
+                     const GPtrArray *series, bool differences) {
+    const size_t count = series ? series->len : 1, row = series ? 2 : 1; /* gnuplot's column */
+    figure->width = series ? 6 : 4.8;
+    figure->height = 1.1 + rows->len * CLAMP(0.055 * (double)count, 0.22, 0.4);
+    figure->spec.x.log &= series && !differences;
+    if (series || differences)
+        gsc_figure_column_axis(figure, 'x', label, row, false);
+    else
+        gsc_figure_number_axis(figure, 'x', label, 0, 1);
+    gsc_figure_rows(figure, rows);
+    if (series)
+        gsc_figure_legend(figure, series);
+    gsc_figure_say(figure,
+                   "set for [row = 1:%u:2] object row rectangle from graph 0, first row - 0.5 \\\n"
+                   "    to graph 1, first row + 0.5 behind fc rgb '#f2f5f9' fill solid noborder\n"
+                   "set errorbars 0\nreach(c) = valid(c) ? column(c) : $%zu\n",
+                   rows->len, row + 1);
+    if (differences)
+        gsc_figure_say(figure,
+                       "set yzeroaxis lt 1 lc rgb 'black'\n"
+                       "plot data skip 1 using (0):%zu with dots lc rgb 'black' notitle",
+                       row);
+    for (size_t i = 0; series && i < count; i++)
+        gsc_figure_series(figure, i, series->pdata[i],
+                          "data skip 1 using ($1 == %zu ? x_at($3) : NaN):($2 + %.3f)%s", i + 1,
+                          0.8 * (((double)i + 0.5) / (double)count - 0.5),
+                          differences ? ":(reach(4)):(reach(5)) with xerrorbars ps 0.6" : "");
+    if (!series)
+        gsc_figure_series(figure, 0, "",
+                          "data skip 1 using 2:1:(reach(3)):(reach(4)) with xerrorbars lw 1.6");
 }
 
 void gsc_figure_panels(gsc_figure *figure, size_t count, size_t columns, double width,
@@ -224,41 +249,16 @@ void gsc_figure_panels(gsc_figure *figure, size_t count, size_t columns, double 
 static GString *script_of(const gsc_figure *figure) {
     const gsc_figure_spec *spec = &figure->spec;
     GString *script = g_string_new(NULL);
-    g_string_printf(
-        script,
-        "# To draw it again, run this in its folder: gnuplot %s.gp\n"
-        "name = '%s'\n"
-        "width = %g  # inches\n"
-        "height = %g\n"
-        "face = '%s,%g'\n"
-        "dpi = %d.0\n"
-        "ink = %g  # scales lines and symbols\n\n"
-        "data = name.'.csv'\n"
-        "set encoding utf8\n"
-        "do for [kind in 'svg pdf png'] {\n"
-        "reset\n"
-        "if (kind eq 'svg') { set terminal svg size 72*width,72*height font face \\\n"
-        "    noenhanced background 'white' linewidth 0.7*ink; set pointsize 0.7*ink }\n"
-        "if (kind eq 'pdf') { set terminal pdfcairo size width,height font face \\\n"
-        "    noenhanced fontscale 0.75 linewidth 1.4*ink; set pointsize 0.7*ink }\n"
-        "if (kind eq 'png') { set terminal pngcairo size dpi*width,dpi*height font face \\\n"
-        "    noenhanced fontscale dpi/96 linewidth 0.7*ink*dpi/72; set pointsize ink*dpi/100 }\n"
-        "set output name.'.'.kind\n"
-        "set datafile separator comma\n"
-        "set border 3 lc rgb '#555555'\n"
-        "set tics nomirror out scale 0.5 textcolor rgb 'black'\n"
-        "set xtics offset 0,0.3\nset ytics offset 0.5\nset xlabel offset 0,0.7\nset ylabel offset "
-        "1.2\n"
-        "set grid noxtics noytics back lt 1 lc rgb '#e4e4e4'\n"
-        "unset key\n\n",
-        spec->name, spec->name, width_of(figure),
-        spec->size[1] ? spec->size[1] : fmin(figure->height, HEIGHT_LIMIT), spec->font,
-        spec->font_size, PNG_DPI, fmin(1, spec->font_size / 10));
-    if (spec->title) {
-        g_string_append(script, "set title ");
-        gsc_append_gnuplot_text(script, spec->title);
-        g_string_append_c(script, '\n');
-    }
+    g_string_printf(script,
+                    "# To draw it again, run this in its folder: gnuplot %s.gp\n"
+                    "name = '%s'\n"
+                    "width = %g  # inches\n"
+                    "height = %g\n"
+                    "face = '%s,%g'\n"
+                    "ink = %g  # scales lines and symbols\n\n%s\n",
+                    spec->name, spec->name, width_of(figure),
+                    spec->size[1] ? spec->size[1] : fmin(figure->height, HEIGHT_LIMIT), spec->font,
+                    spec->font_size, fmin(1, spec->font_size / 10), gsc_preamble_gp);
     g_string_append_printf(script, "%s\nunset multiplot\nunset output\n}\n", figure->commands->str);
     return script;
 }
@@ -325,6 +325,10 @@ static bool embed(const gsc_figure *figure, gsc_report *report) {
 }
 
 void gsc_figure_draw(const gsc_figure *figure, gsc_report *report) {
+    if (!gsc_table_rows(&figure->table))
+        return;
+    gsc_report_section(report, figure->heading->str);
+    gsc_report_note(report, "%s", figure->caption->str);
     const gsc_output *output = &report->output;
     g_autofree char *csv_name = file_name(figure, "csv"), *script_name = file_name(figure, "gp");
     g_autoptr(GString) script = script_of(figure);
@@ -350,15 +354,6 @@ void gsc_figure_draw(const gsc_figure *figure, gsc_report *report) {
     }
     if (embed(figure, report))
         return;
-    g_autofree char *why =
-        gsc_clean_message(&(gsc_data_place){0}, cause ? cause->message : "gnuplot wrote no SVG");
+    g_autofree char *why = gsc_clean_failure(cause ? cause->message : "gnuplot wrote no SVG");
     gsc_append_html(report->body, "<p class=\"problem\">This figure was not drawn: %s</p>\n", why);
-}
-
-void gsc_figure_draw_section(const gsc_figure *figure, gsc_report *report) {
-    if (!gsc_table_rows(&figure->table))
-        return;
-    gsc_report_section(report, figure->heading->str);
-    gsc_report_note(report, "%s", figure->caption->str);
-    gsc_figure_draw(figure, report);
 }

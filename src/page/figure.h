@@ -18,6 +18,9 @@ typedef struct {
 /* Reads `fields` as a spec, which must be valid, and then the report's own style. */
 gsc_figure gsc_figure_new(gsc_report *report, json_t *fields);
 
+/* One that has no spec. `font_size` is 0 for the default. */
+gsc_figure gsc_figure_named(gsc_report *report, const char *name, int font_size);
+
 void gsc_figure_clear(gsc_figure *figure);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_figure, gsc_figure_clear)
 
@@ -47,16 +50,20 @@ void gsc_figure_rows(gsc_figure *figure, const GPtrArray *names);
 /* Puts a legend of these names where the spec wants it, and makes room for it. */
 void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names);
 
-/* Adds the colour and the symbol of a series, counted from 0. */
-void gsc_figure_series_style(gsc_figure *figure, size_t series);
+/* Adds a clause to the last line's plot, or starts a plot, in the colour and the symbol of a
+ * series, counted from 0. An empty title stays out of the legend. */
+void gsc_figure_series(gsc_figure *figure, size_t series, const char *title, const char *format,
+                       ...) G_GNUC_PRINTF(4, 5);
+
+/* Plots a dot for each row of the table, whose columns are its series unless `series` is NULL, its
+ * row and its value. The ends of an interval follow, for `differences` or a lone series. */
+void gsc_figure_dots(gsc_figure *figure, const char *label, const GPtrArray *rows,
+                     const GPtrArray *series, bool differences);
 
 /* Starts a multiplot of `count` panels, each of this size in inches. */
 void gsc_figure_panels(gsc_figure *figure, size_t count, size_t columns, double width,
                        double height);
 
-/* Writes the files, runs gnuplot, and puts the picture on the page. If gnuplot fails, the page
- * says so, and the report's first such failure is a warning. */
+/* Unless the table is empty, writes the files, runs gnuplot, and adds a section with the picture.
+ * If gnuplot fails, the page says so, and the report's first such failure is a warning. */
 void gsc_figure_draw(const gsc_figure *figure, gsc_report *report);
-
-/* The same under its heading and caption, or nothing if its table is empty. */
-void gsc_figure_draw_section(const gsc_figure *figure, gsc_report *report);

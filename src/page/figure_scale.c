@@ -79,10 +79,8 @@ void gsc_figure_column_axis(gsc_figure *figure, char axis, const char *label, si
     may_choose &= !wish->linear && isnan(wish->range[0]) && isnan(wish->range[1]);
     wish->log = possible && (wish->log || (may_choose && pile_up(values, count) &&
                                            values[count - 1] >= 10 * values[values[0] == 0]));
-    if (wish->log) {
+    if (wish->log)
         add_log_axis(figure, axis, label, values, count);
-        return;
-    }
-    gsc_figure_number_axis(figure, axis, label, NAN, NAN);
-    gsc_figure_say(figure, "%c_at(v) = v\n", axis);
+    else
+        gsc_figure_number_axis(figure, axis, label, NAN, NAN);
 }

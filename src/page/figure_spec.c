@@ -3,41 +3,9 @@
 #include <math.h>
 
 #include "formats/text.h"
+#include "results/quantity.h"
 
 enum { NAME_LIMIT = 100 };
-
-static const char *const types[] = {"curves",      "heatmap", "word-use", "classes",
-                                    "differences", "mosaic",  NULL};
-
-static const struct {
-    const char *name, *label;
-} quantities[] = {
-    {"map", "Test mAP"},
-    {"map_area", "Test mAP by area"},
-    {"val_map", "Val mAP"},
-    {"accuracy", "Test accuracy"},
-    {"val_accuracy", "Val accuracy"},
-    {"mean_class_accuracy", "Test mean class accuracy"},
-    {"val_mean_class_accuracy", "Val mean class accuracy"},
-    {"found_gamma", "Gamma found"},
-    {"dictionary_size", "Dictionary size"},
-    {"mean_nonzeros", "Non-zeros per image"},
-    {"val_mean_nonzeros", "Non-zeros per val image"},
-    {"mean_bytes", "Bytes per image"},
-    {"val_mean_bytes", "Bytes per val image"},
-    {"val_error", "Share of energy left"},
-    {"dictionary_seconds", "Seconds to make the dictionary"},
-    {"effective_lambda", "Effective lambda"},
-    {"effective_gamma", "Effective gamma"},
-    {"c", "C"},
-};
-
-const char *gsc_quantity_label(const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(quantities); i++)
-        if (g_str_equal(name, quantities[i].name))
-            return quantities[i].label;
-    return NULL;
-}
 
 gsc_figure_spec gsc_figure_spec_defaults(void) {
     const gsc_figure_axis axis = {.range = {NAN, NAN}};
@@ -52,35 +20,34 @@ static const char *read_text(const json_t *value, void *field) {
     return json_is_string(value) ? NULL : "text";
 }
 
-/* Whether it starts with a letter or a digit, and has only those and `marks`. */
-static bool is_plain(const char *text, const char *marks) {
-    if (!text || !g_unichar_isalnum(g_utf8_get_char(text)) || strlen(text) > NAME_LIMIT)
-        return false;
-    for (; *text; text = g_utf8_next_char(text))
-        if (!g_unichar_isalnum(g_utf8_get_char(text)) && !strchr(marks, *text))
-            return false;
-    return true;
+static const char *read_plain(const json_t *value, void *field, const char *pattern,
+                              const char *wanted) {
+    return !read_text(value, field) && json_string_length(value) <= NAME_LIMIT &&
+                   g_regex_match_simple(pattern, json_string_value(value), 0, 0)
+               ? NULL
+               : wanted;
 }
 
 static const char *read_name(const json_t *value, void *field) {
-    read_text(value, field);
-    return is_plain(json_string_value(value), "-_.")
-               ? NULL
-               : "a short file name: a letter or a digit, and then those, '-', '_' and '.'";
+    return read_plain(value, field, "^[^\\W_][\\w.-]*\\z",
+                      "a short file name: a letter or a digit, and then those, '-', '_' and '.'");
 }
 
 static const char *read_font(const json_t *value, void *field) {
-    read_text(value, field);
-    return is_plain(json_string_value(value), " -_") ? NULL : "a font's name, such as Times";
+    return read_plain(value, field, "^[^\\W_][\\w -]*\\z", "a font's name, such as Times");
+}
+
+/* `words` is a list such as "a, b or c", in the order of the field's enum. */
+static const char *read_choice(const json_t *value, int *field, const char *words) {
+    g_auto(GStrv) choices = g_regex_split_simple(", | or ", words, 0, 0);
+    for (*field = 0; choices[*field]; ++*field)
+        if (!g_strcmp0(json_string_value(value), choices[*field]))
+            return NULL;
+    return words;
 }
 
 static const char *read_type(const json_t *value, void *field) {
-    for (size_t i = 0; types[i]; i++)
-        if (!g_strcmp0(json_string_value(value), types[i])) {
-            *(gsc_figure_type *)field = (gsc_figure_type)i;
-            return NULL;
-        }
-    return "curves, heatmap, word-use, classes, differences or mosaic";
+    return read_choice(value, field, "curves, heatmap, word-use, classes, differences or mosaic");
 }
 
 static const char *read_scale(const json_t *value, void *field) {
@@ -91,14 +58,8 @@ static const char *read_scale(const json_t *value, void *field) {
 }
 
 static const char *read_legend(const json_t *value, void *field) {
-    static const char *const places[] = {"below",       "right",        "top-left", "top-right",
-                                         "bottom-left", "bottom-right", "none"};
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
-        if (!g_strcmp0(json_string_value(value), places[i])) {
-            *(gsc_legend_place *)field = (gsc_legend_place)i;
-            return NULL;
-        }
-    return "below, right, top-left, top-right, bottom-left, bottom-right or none";
+    return read_choice(value, field,
+                       "below, right, top-left, top-right, bottom-left, bottom-right or none");
 }
 
 static const char *read_curves(const json_t *value, void *field) {
@@ -202,22 +163,13 @@ static bool check_quantity(const char *field, const char *name, bool allowed, co
                            GError **error) {
     if (name && !allowed)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "this type of figure takes no %s", field);
-    if (!name || gsc_quantity_label(name) || !config || json_object_get(config, name))
+    if (!name || gsc_quantity_of(name)->name || !config || json_object_get(config, name))
         return true;
     g_autoptr(GString) known = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(quantities); i++)
-        g_string_append_printf(known, ", %s", quantities[i].name);
+    for (const gsc_quantity *quantity = gsc_quantities; quantity->name; quantity++)
+        g_string_append_printf(known, ", %s", quantity->name);
     return gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be a config key or one of %s, not '%s'",
                       field, known->str + 2, name);
-}
-
-static bool check_curves(const json_t *names, const json_t *curves, GError **error) {
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        g_autofree char *name = gsc_json_line(json_array_get(names, i));
-        if (!gsc_json_find(curves, "name", json_array_get(names, i)))
-            return gsc_refuse(error, GSC_FAILURE_USAGE, "there is no curve named %s", name);
-    }
-    return true;
 }
 
 static bool check_figure(const json_t *sweep, size_t index, const json_t *config, GError **error) {
@@ -230,17 +182,21 @@ static bool check_figure(const json_t *sweep, size_t index, const json_t *config
         return gsc_refuse(error, GSC_FAILURE_USAGE, "it needs a name and a type");
     if (gsc_json_find(figures, "name", json_object_get(given, "name")) != given)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "an earlier figure is named '%s'", spec.name);
-    if (spec.value && (g_str_has_prefix(spec.value, "map") || g_str_equal(spec.value, "accuracy") ||
-                       g_str_equal(spec.value, "mean_class_accuracy")))
+    if (gsc_names_a_score(spec.value) && gsc_quantity_of(spec.value)->split == GSC_ON_TEST)
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "a heat map is for choosing settings, so its value cannot be a test "
                           "score; use val_map");
+    for (size_t i = 0; i < json_array_size(spec.curves); i++) {
+        g_autofree char *name = gsc_json_line(json_array_get(spec.curves, i));
+        if (!gsc_json_find(json_object_get(sweep, "curves"), "name",
+                           json_array_get(spec.curves, i)))
+            return gsc_refuse(error, GSC_FAILURE_USAGE, "there is no curve named %s", name);
+    }
     const bool heatmap = spec.type == GSC_FIGURE_HEATMAP;
     const bool has_axes = heatmap || spec.type == GSC_FIGURE_CURVES;
     return check_quantity("x", spec.x.quantity, has_axes, config, error) &&
            check_quantity("y", spec.y.quantity, has_axes, config, error) &&
-           check_quantity("value", spec.value, heatmap, config, error) &&
-           check_curves(spec.curves, json_object_get(sweep, "curves"), error);
+           check_quantity("value", spec.value, heatmap, config, error);
 }
 
 bool gsc_figure_specs_check(const json_t *sweep, const json_t *config, GError **error) {

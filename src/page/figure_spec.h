@@ -46,9 +46,6 @@ gsc_figure_spec gsc_figure_spec_defaults(void);
 /* Sets the fields that `fields` has. Errors are of usage. */
 bool gsc_figure_spec_read(gsc_figure_spec *spec, json_t *fields, GError **error);
 
-/* The words for a number in result.json that can go on an axis, or NULL for any other name. */
-const char *gsc_quantity_label(const char *name);
-
 /* Checks the "figures" of the object in sweep.json, which may have none, against its "curves" and
  * against `config`, any config as result.json holds it, or NULL to allow any key. A number may be
  * given as text, so YAML's scalars need no conversion. An error is one of usage, and names the

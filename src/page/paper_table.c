@@ -17,21 +17,9 @@ typedef struct {
     GArray *columns;
 } layout;
 
-/* No less than the text's width in Computer Modern. */
+/* A character that pdfTeX lacks takes the room of its code point. */
 static double width_of(const char *text) {
-    double width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        const gunichar character = g_utf8_get_char(text);
-        if (character > 127)
-            width += gsc_pdftex_can_set(character) ? 9 : 48;
-        else if (strchr(" fijlrst.,:;/()-", *text))
-            width += strchr("il", *text) ? 2.4 : 4.3;
-        else
-            width += (g_ascii_islower(*text) || g_ascii_isdigit(*text)) && !strchr("mw", *text)
-                         ? 4.9
-                         : 8.8;
-    }
-    return width;
+    return 8 * gsc_text_ems(text, 6);
 }
 
 static bool is_fraction(const gsc_table *table, size_t row, size_t index) {

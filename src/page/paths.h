@@ -8,33 +8,21 @@
  * NULL. The caller frees it. */
 char *gsc_path_name(const char *path, const char *const *paths);
 
-/* The dataset.path of a config, or NULL. */
-const char *gsc_data_path(const json_t *config);
+/* A stored message or id, in which a file of the data set at `data_path`, which may be "", has its
+ * place within it. From the start of a path that leads elsewhere to the line's last slash, all is
+ * dropped, because nothing tells where a path with spaces ends. The caller frees it. */
+char *gsc_clean_text(const char *data_path, const char *text);
 
-/* What is known of the data set that some text may speak of. Any field may be NULL. */
-typedef struct {
-    const char *path;      /* as its config has it */
-    const char *name;      /* what to show in its place */
-    const json_t *classes; /* an object whose keys are its classes */
-} gsc_data_place;
-
-/* A message in which each file of the data set has its place within the data set, and any other
- * path has only its last name. The caller frees it. */
-char *gsc_clean_message(const gsc_data_place *place, const char *message);
-
-/* The same for an image's id. */
-char *gsc_clean_id(const gsc_data_place *place, const char *id);
+/* The same for an error's message, in which any path may lead elsewhere. */
+char *gsc_clean_failure(const char *message);
 
 /* A point's name without its report.image, if that lies outside the data set. Call it before the
  * config is cleaned. The caller frees it. */
 char *gsc_clean_point_name(const char *name, const json_t *config);
 
-/* Cleans a config and its result, either of which may be NULL. `place` must not borrow its path
- * from that config. */
-void gsc_clean_result(const gsc_data_place *place, json_t *config, json_t *result);
-
-/* The classes of a result, for a gsc_data_place. */
-const json_t *gsc_result_classes(const json_t *result);
+/* Cleans a config and its result, either of which may be NULL. `data_paths` are those that its own
+ * must be told from, as for gsc_path_name. */
+void gsc_clean_result(json_t *config, json_t *result, const char *const *data_paths);
 
 /* A folder's own name, as UTF-8. The caller frees it. */
 char *gsc_folder_title(const char *path);

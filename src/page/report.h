@@ -36,17 +36,18 @@ void gsc_report_section(gsc_report *report, const char *heading);
 /* A paragraph of plain text. */
 void gsc_report_note(gsc_report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* A headline number, or nothing for NaN. `remark` may be NULL. */
-void gsc_report_card(gsc_report *report, const char *title, int decimals, double number,
-                     const char *remark);
-
-/* Writes a page. `style` is CSS to add to the report's own, and `body` is HTML. */
+/* Writes a page. `body` is HTML. */
 void gsc_report_page(gsc_report *report, const char *name, const char *title, const char *subtitle,
-                     const char *style, const char *body);
+                     const char *body);
 
 /* Writes a table to a file, in the form that `append` gives it. */
 void gsc_report_table_file(gsc_report *report, const char *name, const gsc_table *table,
                            void (*append)(GString *, const gsc_table *));
+
+/* A section with a note and a table, unless that has no rows. It first rounds the table's columns
+ * to at most `decimals`. */
+void gsc_report_table(gsc_report *report, const char *heading, gsc_table *table, int decimals,
+                      const char *note);
 
 void gsc_report_file(gsc_report *report, const char *name, const GString *text);
 

@@ -31,11 +31,28 @@ void gsc_append_html(GString *html, const char *format, ...) {
     g_string_append(html, text);
 }
 
-bool gsc_pdftex_can_set(gunichar character) {
+/* Whether LaTeX's default fonts have a character that is not ASCII. Any other stops pdfTeX. */
+static bool pdftex_can_set(gunichar character) {
     gunichar letter = 0, accent = 0;
     if (character < 0x180 && g_unichar_decompose(character, &letter, &accent))
         return accent != 0x328; /* the ogonek */
     return g_utf8_strchr("ßæÆøØœŒłŁı–—‘’“”…¡¿§©®°±µ·×÷£€\u00a0", -1, character);
+}
+
+double gsc_text_ems(const char *text, double foreign) {
+    double ems = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        const gunichar character = g_utf8_get_char(text);
+        const bool small =
+            (g_ascii_islower(*text) || g_ascii_isdigit(*text)) && !strchr("mw", *text);
+        if (character > 127)
+            ems += pdftex_can_set(character) ? 1.125 : foreign;
+        else if (strchr(" fijlrst.,:;/()-", *text))
+            ems += strchr("il", *text) ? 0.3 : 0.5375;
+        else
+            ems += small ? 0.6125 : 1.1;
+    }
+    return ems;
 }
 
 void gsc_append_latex_text(GString *latex, const char *text) {
@@ -54,7 +71,7 @@ void gsc_append_latex_text(GString *latex, const char *text) {
     for (const char *at = flat; *at; at = g_utf8_next_char(at)) {
         const gunichar character = g_utf8_get_char(at);
         const int size = (int)(g_utf8_next_char(at) - at);
-        if (character >= G_N_ELEMENTS(commands) && !gsc_pdftex_can_set(character))
+        if (character >= G_N_ELEMENTS(commands) && !pdftex_can_set(character))
             g_string_append_printf(latex, "\\ifdefined\\Umathchar{}%.*s\\else{[}U+%04X]\\fi{}",
                                    size, at, character);
         else if (character < G_N_ELEMENTS(commands) && commands[character])

@@ -3,6 +3,9 @@
 
 #include "formats/text.h"
 
+/* The files head.html and preamble.gp of this folder, which the build turns into strings. */
+extern const char gsc_head_html[], gsc_preamble_gp[];
+
 /* The columns that gsc_append_padded takes on a terminal before it pads. */
 size_t gsc_text_width(const char *text);
 
@@ -12,8 +15,8 @@ void gsc_append_padded(GString *line, const char *text, size_t width);
 /* As printf, but every argument is escaped for HTML. */
 void gsc_append_html(GString *html, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Whether LaTeX's default fonts have a character that is not ASCII. Any other stops pdfTeX. */
-bool gsc_pdftex_can_set(gunichar character);
+/* No less than a text's width in Computer Modern, if a character that it lacks takes `foreign`. */
+double gsc_text_ems(const char *text, double foreign);
 
 /* A character that pdfTeX lacks shows there as its code point, and as itself in XeTeX and LuaTeX.
  */

@@ -8,31 +8,6 @@ typedef struct {
     json_t *columns, *rows;
 } grid;
 
-typedef struct {
-    const gsc_replicates *highest; /* of the groups in the cell, or NULL if it has none */
-    bool crowded, unlike;          /* It has several groups; they differ in their data. */
-} cell;
-
-/* The cells, row by row. The caller frees them. */
-static cell *fill_cells(const grid *g, const GPtrArray *groups) {
-    const size_t width = json_array_size(g->columns);
-    cell *cells = g_new0(cell, width * json_array_size(g->rows));
-    for (size_t i = 0; i < groups->len; i++) {
-        const gsc_replicates *group = groups->pdata[i];
-        const double value = gsc_replicates_mean(group, g->value);
-        const size_t column = gsc_level_of(group, g->x, g->columns);
-        const size_t row = gsc_level_of(group, g->y, g->rows);
-        if (isnan(value) || !column || !row)
-            continue;
-        cell *c = &cells[(row - 1) * width + column - 1];
-        c->unlike |= c->highest && c->highest->data_number != group->data_number;
-        c->crowded |= c->highest && !c->unlike;
-        if (!c->highest || value > gsc_replicates_mean(c->highest, g->value))
-            c->highest = group;
-    }
-    return cells;
-}
-
 static void add_text(gsc_figure *figure, const char *text, size_t column, size_t row,
                      const char *style) {
     gsc_figure_text(figure, "set label ", text, "");
@@ -44,39 +19,62 @@ static void add_box(gsc_figure *figure, size_t column, size_t row, const char *s
                    style);
 }
 
-/* Returns whether the cell holds the best point. */
-static bool describe_cell(gsc_figure *figure, const grid *g, const cell *c, size_t column,
-                          size_t row, const gsc_replicates *best) {
-    if (!c->highest || c->unlike) {
-        add_box(figure, column, row, "back fill empty border lc rgb '#999999' dt 3");
-        add_text(figure, c->unlike ? "mixed data" : "no result", column, row, "tc rgb '#777777'");
-        return false;
-    }
-    const bool is_score =
-        g_str_equal(g->value, "val_map") || g_str_has_suffix(g->value, "accuracy");
-    g_autofree char *value =
-        g_strdup_printf(is_score ? "%.4f" : "%.5g", gsc_replicates_mean(c->highest, g->value));
-    const double size = gsc_replicates_mean(c->highest, "dictionary_size");
+static void fill_cell(gsc_figure *figure, const grid *g, const gsc_setting *setting, size_t column,
+                      size_t row) {
+    const gsc_estimate value = gsc_estimate_of(setting->results, NULL, g->value, NULL);
+    const double size = gsc_mean(setting->results, "dictionary_size");
     const bool sized = !isnan(size) && !g_str_equal(g->value, "dictionary_size");
-    add_text(figure, value, column, row, sized ? "offset 0,0.4" : "");
+    g_autofree char *text =
+        g_strdup_printf(gsc_names_a_score(g->value) ? "%.4f" : "%.5g", value.mean);
     g_autofree char *words = g_strdup_printf("%.0f words", size);
     g_autofree char *style =
         g_strdup_printf("offset 0,-0.45 font ',%g'", 0.85 * figure->spec.font_size);
+    add_text(figure, text, column, row, sized ? "offset 0,0.4" : "");
     if (sized)
         add_text(figure, words, column, row, style);
-    const bool wins = best && g_str_equal(best->method, c->highest->method);
-    if (wins)
-        add_box(figure, column, row, "front fill empty border lc rgb 'black' lw 3");
-    return wins;
+    gsc_table *table = &figure->table;
+    gsc_table_row(table);
+    gsc_table_number(table, "column", 0, (double)column);
+    gsc_table_number(table, "row", 0, (double)row);
+    gsc_table_number(table, g->value, GSC_SHORTEST, value.mean);
+    gsc_table_number(table, "sd", GSC_SHORTEST, value.sd);
+    gsc_table_value(table, g->x, json_array_get(g->columns, column - 1));
+    gsc_table_value(table, g->y, json_array_get(g->rows, row - 1));
+    gsc_table_text(table, "point", setting->first->name);
 }
 
-/* The colour bar and its label are placed by hand, because in SVG gnuplot leaves them no room. */
+/* It shows the highest of the settings in its row that fall into its column. */
+static void add_cell(gsc_figure *figure, const grid *g, const GPtrArray *settings, size_t column,
+                     size_t row, const gsc_setting *best) {
+    const gsc_setting *highest = NULL;
+    bool unlike = false;
+    for (size_t i = 0; i < settings->len; i++) {
+        const gsc_setting *setting = settings->pdata[i];
+        const double value = gsc_mean(setting->results, g->value);
+        if (isnan(value) || gsc_level_of(setting, g->x, g->columns) != column)
+            continue;
+        unlike |= highest && highest->data != setting->data;
+        if (!highest || value > gsc_mean(highest->results, g->value))
+            highest = setting;
+    }
+    if (!highest || unlike) {
+        add_box(figure, column, row, "back fill empty border lc rgb '#999999' dt 3");
+        add_text(figure, unlike ? "mixed data" : "no result", column, row, "tc rgb '#777777'");
+        return;
+    }
+    fill_cell(figure, g, highest, column, row);
+    if (highest == best)
+        add_box(figure, column, row, "front fill empty border lc rgb 'black' lw 3");
+}
+
+/* The scale covers `all` the report's settings, so its maps share it. The colour bar and its label
+ * are placed by hand, because in SVG gnuplot leaves them no room. */
 static void write_commands(gsc_figure *figure, const grid *g, const char *label,
-                           const GPtrArray *mapped) {
+                           const GPtrArray *all) {
     double least = INFINITY, most = -INFINITY;
-    for (size_t i = 0; i < mapped->len; i++) {
-        least = fmin(least, gsc_replicates_mean(mapped->pdata[i], g->value));
-        most = fmax(most, gsc_replicates_mean(mapped->pdata[i], g->value));
+    for (size_t i = 0; i < all->len; i++) {
+        least = fmin(least, gsc_mean(((gsc_setting *)all->pdata[i])->results, g->value));
+        most = fmax(most, gsc_mean(((gsc_setting *)all->pdata[i])->results, g->value));
     }
     figure->width = CLAMP(1.9 + 0.9 * (double)json_array_size(g->columns), 4.5, 16);
     figure->height = CLAMP(1.2 + 0.55 * (double)json_array_size(g->rows), 2.6, 12);
@@ -103,54 +101,26 @@ void gsc_plot_heatmap(gsc_figure *figure, const gsc_plotted *selection) {
     const gsc_figure_spec *spec = &figure->spec;
     grid g = {.x = spec->x.quantity ? spec->x.quantity : "coding.lambda",
               .y = spec->y.quantity ? spec->y.quantity : "dictionary.gamma",
-              .value = spec->value ? spec->value : selection->set->measure->val};
-    g_autoptr(json_t) columns = g.columns = gsc_levels_of(selection->groups, g.x);
-    g_autoptr(json_t) rows = g.rows = gsc_levels_of(selection->groups, g.y);
-    g_autofree char *partial = gsc_least_coverage(selection->groups, g.value);
-    size_t first_data = 0;
-    bool mixed = false, crowded = false, unlike = false, won = false;
-    g_autofree cell *cells = fill_cells(&g, selection->groups);
-    const cell *c = cells;
-    for (size_t row = 1; row <= json_array_size(rows); row++)
-        for (size_t column = 1; column <= json_array_size(columns); column++, c++) {
-            const gsc_replicates *group = c->highest;
-            won |= describe_cell(figure, &g, c, column, row, selection->best);
-            crowded |= c->crowded;
-            unlike |= c->unlike;
-            if (!group || c->unlike)
-                continue;
-            const double value = gsc_replicates_mean(group, g.value);
-            gsc_table *table = &figure->table;
-            gsc_table_row(table);
-            gsc_table_number(table, "column", 0, (double)column);
-            gsc_table_number(table, "row", 0, (double)row);
-            gsc_table_number(table, g.value, GSC_SHORTEST, value);
-            gsc_table_number(table, "sd", GSC_SHORTEST, gsc_replicates_spread(group, g.value));
-            gsc_table_value(table, g.x, json_array_get(columns, column - 1));
-            gsc_table_value(table, g.y, json_array_get(rows, row - 1));
-            gsc_table_text(table, "point", group->first_point);
-            gsc_figure_add_coverage(figure, partial != NULL, group, g.value);
-            first_data = first_data ? first_data : group->data_number;
-            mixed |= group->data_number != first_data;
-        }
-    g_autofree char *label = gsc_mean_label(gsc_axis_label(g.value), selection->groups, g.value);
-    write_commands(figure, &g, label, selection->mapped);
+              .value = spec->value ? spec->value : gsc_on_val(selection->set->metric)};
+    g_autoptr(json_t) columns = g.columns = gsc_levels_of(selection->settings, g.x);
+    g_autoptr(json_t) rows = g.rows = gsc_levels_of(selection->settings, g.y);
+    for (size_t row = 1; row <= json_array_size(rows); row++) {
+        g_autoptr(GPtrArray) in_row = g_ptr_array_new();
+        for (size_t i = 0; i < selection->settings->len; i++)
+            if (gsc_level_of(selection->settings->pdata[i], g.y, rows) == row)
+                g_ptr_array_add(in_row, selection->settings->pdata[i]);
+        for (size_t column = 1; column <= json_array_size(columns); column++)
+            add_cell(figure, &g, in_row, column, row, selection->set->best);
+    }
+    g_autofree char *label = gsc_mean_label(gsc_axis_label(g.value), selection, g.value);
+    write_commands(figure, &g, label, selection->set->settings);
 
     g_string_printf(figure->heading, "%s by %s and %s", label, gsc_axis_label(g.x),
                     gsc_axis_label(g.y));
     if (selection->curves->len == 1 && selection->set->curves->len > 1)
         g_string_printf(figure->caption, "For the curve \u201c%s\u201d. ",
                         ((gsc_set_curve *)selection->curves->pdata[0])->name);
-    if (g_str_equal(g.value, selection->set->measure->val))
-        g_string_append(figure->caption, "Settings are chosen on val, so no test score is shown. ");
-    if (won)
-        g_string_append(figure->caption, "The best point has a black frame. ");
-    if (mixed)
-        g_string_append(figure->caption,
-                        "The cells are not all from the same images, labels and classes, "
-                        "so they cannot all be compared. ");
-    if (unlike)
-        g_string_append(figure->caption, "A cell is empty if its points differ in their data. ");
-    if (crowded)
-        g_string_append(figure->caption, "Where other keys vary too, a cell shows its highest.");
+    g_string_append(figure->caption,
+                    "Settings are chosen on val, so no test score is shown. A black frame marks "
+                    "the best point. Where other keys vary too, a cell shows its highest.");
 }

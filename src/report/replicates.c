@@ -1,96 +1,51 @@
 #include "report/replicates.h"
 
-#include <math.h>
-
-#include "report/results.h"
-
-static double number_of(const json_t *result, const char *quantity) {
-    const json_t *config = json_object_get(result, "config");
-    return gsc_json_get_number(json_object_get(config, quantity) ? config : result, quantity);
+void gsc_add_names(GPtrArray *names, json_t *object) {
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+        if (!gsc_has_name(names, json_object_iter_key(at)))
+            g_ptr_array_add(names, (char *)json_object_iter_key(at));
 }
 
-double gsc_replicates_mean(const gsc_replicates *group, const char *quantity) {
-    /* Summing the differences from the first value makes the mean of equal values exact. */
-    const size_t count = json_array_size(group->results);
-    const double first = number_of(json_array_get(group->results, 0), quantity);
-    double sum = 0;
-    for (size_t i = 1; i < count; i++)
-        sum += number_of(json_array_get(group->results, i), quantity) - first;
-    return first + sum / (double)count;
-}
-
-double gsc_replicates_spread(const gsc_replicates *group, const char *quantity) {
-    const size_t count = json_array_size(group->results);
-    const double mean = gsc_replicates_mean(group, quantity);
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += pow(number_of(json_array_get(group->results, i), quantity) - mean, 2);
-    return count > 1 ? sqrt(sum / (double)(count - 1)) : NAN;
-}
-
-double gsc_replicates_ap(const gsc_replicates *group, const char *field, const char *class) {
-    const size_t count = json_array_size(group->results);
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum +=
-            gsc_json_get_number(json_object_get(json_array_get(group->results, i), field), class);
-    return sum / (double)count;
-}
-
-char *gsc_replicates_coverage(const gsc_replicates *group, const char *quantity) {
-    return group ? gsc_coverage_text(gsc_least_covered(group->results, quantity), quantity) : NULL;
-}
-
-const char *gsc_nonzeros_field(const gsc_result_set *set) {
-    return gsc_result_set_has(set, "mean_nonzeros") ? "mean_nonzeros" : "val_mean_nonzeros";
+GPtrArray *gsc_classes_of(const GPtrArray *results, const char *quantity) {
+    GPtrArray *classes = g_ptr_array_new();
+    for (size_t i = 0; i < results->len; i++)
+        gsc_add_names(classes, json_object_get(((gsc_result *)results->pdata[i])->json,
+                                               gsc_quantity_of(quantity)->by_class));
+    return classes;
 }
 
 const char *gsc_bytes_field(const gsc_result_set *set) {
     static const char *const keys[] = {"vector.pca", "vector.keep", "vector.bits"};
-    for (size_t i = 0; i < set->points->len; i++)
-        for (size_t k = 0; k < G_N_ELEMENTS(keys); k++)
-            if (gsc_json_get_number(((gsc_set_point *)set->points->pdata[i])->config, keys[k]) > 0)
-                return gsc_result_set_has(set, "mean_bytes") ? "mean_bytes" : "val_mean_bytes";
+    for (size_t k = 0; k < G_N_ELEMENTS(keys); k++)
+        if (gsc_mean(set->points, keys[k]) > 0)
+            return gsc_furthest(set, "mean_bytes");
     return NULL;
 }
 
-char *gsc_replicates_edge(const gsc_replicates *group) {
+const char *gsc_replicates_word(const gsc_result_set *set) {
+    return gsc_has_name(set->all_keys, "dataset.split_seed") ? "replicates" : "seeds";
+}
+
+char *gsc_setting_edge(const gsc_setting *setting) {
     GString *text = g_string_new(NULL);
-    const json_t *keys = json_object_get(group->tuning, "edge");
+    const json_t *keys = json_object_get(setting->tuning, "edge");
     for (size_t i = 0; json_is_string(json_array_get(keys, i)); i++)
-        g_string_append_printf(text, "%s%s", i ? " " : "",
-                               json_string_value(json_array_get(keys, i)));
+        g_string_append_printf(text, "%s ", json_string_value(json_array_get(keys, i)));
     bool c = false;
-    for (size_t i = 0; i < json_array_size(group->results); i++)
-        c |= json_is_true(json_object_get(json_array_get(group->results, i), "c_at_edge"));
-    if (c)
-        g_string_append(text, text->len ? " C" : "C");
-    return g_string_free(text, false);
+    for (size_t i = 0; i < setting->results->len; i++)
+        c |= json_is_true(
+            json_object_get(((gsc_result *)setting->results->pdata[i])->json, "c_at_edge"));
+    return g_strchomp(g_string_free(g_string_append(text, c ? "C" : ""), false));
 }
 
-char *gsc_least_coverage(const GPtrArray *groups, const char *quantity) {
-    const gsc_replicates *fewest = NULL;
-    gsc_coverage least = {0}, first = {0};
-    bool varies = false;
-    for (size_t i = 0; i < groups->len; i++) {
-        const gsc_replicates *group = groups->pdata[i];
-        const gsc_coverage c =
-            gsc_coverage_of(gsc_least_covered(group->results, quantity), quantity);
-        first = first.classes ? first : c;
-        varies |= c.classes && (c.averaged != first.averaged || c.classes != first.classes);
-        if (c.averaged < c.classes && (!fewest || c.averaged < least.averaged)) {
-            fewest = group;
-            least = c;
-        }
-    }
-    g_autofree char *text = gsc_replicates_coverage(fewest, quantity);
-    return text ? g_strconcat(varies ? "as few as " : "", text, NULL) : NULL;
-}
-
-char *gsc_with_data_number(const gsc_result_set *set, const gsc_replicates *group,
-                           const char *text) {
-    return set->data_count > 1 ? g_strdup_printf("%s (data %zu)", text, group->data_number)
-                               : g_strdup(text);
+char *gsc_with_origin(const gsc_result_set *set, const gsc_setting *setting, const char *text) {
+    GString *whole = g_string_new(text);
+    if (set->data_count > 1)
+        g_string_append_printf(whole, " (data %zu)", setting->data);
+    if (set->mixed_versions && setting->first->config)
+        g_string_append_printf(whole, " (gsc %s)",
+                               gsc_json_get_text(setting->first->json, "version"));
+    return g_string_free(whole, false);
 }
 
 const char *gsc_short_key(const char *key) {
@@ -112,13 +67,13 @@ static const char *short_name(const char *key, const GPtrArray *keys) {
     return gsc_short_key(key);
 }
 
-char *gsc_replicates_text(const gsc_replicates *group, const GPtrArray *keys, const char *omitted) {
+char *gsc_keys_text(const gsc_result *point, const GPtrArray *keys, const char *omitted) {
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < keys->len; i++) {
         const char *key = keys->pdata[i];
-        const json_t *value = json_object_get(group->config, key);
-        const bool named = ((gsc_set_point *)group->points->pdata[0])->given;
-        if (!value || !g_strcmp0(key, omitted) || (named && g_str_equal(key, "dataset.path")))
+        const json_t *value = json_object_get(point->config, key);
+        if (!value || !g_strcmp0(key, omitted) ||
+            (point->given && g_str_equal(key, "dataset.path")))
             continue;
         g_autofree char *shown = gsc_value_text(value);
         g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", short_name(key, keys), shown);
@@ -126,57 +81,40 @@ char *gsc_replicates_text(const gsc_replicates *group, const GPtrArray *keys, co
     return g_string_free(text, false);
 }
 
-/* The mean, or else the config's value if that is not a number. It is a new reference, or NULL. */
-static json_t *value_of(const gsc_replicates *group, const char *quantity) {
-    const double mean = gsc_replicates_mean(group, quantity);
-    return isnan(mean) ? json_incref(json_object_get(group->config, quantity)) : json_real(mean);
+/* Points without a result count too, so that a failure changes no other point's label. */
+static void find_keys(GPtrArray *keys, const GPtrArray *points, bool with_seeds) {
+    json_t *first = NULL, *value = NULL;
+    for (size_t i = 0; !first && i < points->len; i++)
+        first = ((gsc_result *)points->pdata[i])->config;
+    const char *key = NULL;
+    json_object_foreach(first, key, value) {
+        bool varies = false;
+        for (size_t i = 0; i < points->len; i++) {
+            const json_t *other = json_object_get(((gsc_result *)points->pdata[i])->config, key);
+            varies |= other && !json_equal(value, other);
+        }
+        if (varies && (with_seeds || !gsc_is_seed_key(key)))
+            g_ptr_array_add(keys, (char *)key);
+    }
 }
 
-size_t gsc_level_of(const gsc_replicates *group, const char *quantity, const json_t *levels) {
-    g_autoptr(json_t) value = value_of(group, quantity);
-    for (size_t i = 0; i < json_array_size(levels); i++)
-        if (json_equal(json_array_get(levels, i), value))
-            return i + 1;
-    return 0;
-}
-
-json_t *gsc_levels_of(const GPtrArray *groups, const char *quantity) {
-    json_t *levels = json_array();
-    for (size_t i = 0; i < groups->len; i++) {
-        g_autoptr(json_t) value = value_of(groups->pdata[i], quantity);
-        if (!value || gsc_level_of(groups->pdata[i], quantity, levels))
+static void label_curve(const gsc_result_set *set, gsc_set_curve *curve) {
+    find_keys(curve->keys, curve->points, false);
+    for (size_t i = 0; i < curve->settings->len; i++) {
+        gsc_setting *setting = curve->settings->pdata[i];
+        if (setting->label)
             continue;
-        size_t place = json_array_size(levels);
-        while (place &&
-               json_number_value(json_array_get(levels, place - 1)) > json_number_value(value))
-            place--;
-        json_array_insert(levels, place, value);
+        g_autofree char *text = gsc_keys_text(setting->first, curve->keys, NULL);
+        g_autofree char *whole = g_strconcat(curve->name, *text ? ": " : "", text, NULL);
+        setting->curve = curve->name;
+        setting->label =
+            gsc_with_origin(set, setting, set->curves->len == 1 && *text ? text : whole);
     }
-    return levels;
 }
 
-GPtrArray *gsc_classes_of(const GPtrArray *groups, const char *field) {
-    GPtrArray *classes = g_ptr_array_new();
-    for (size_t i = 0; i < groups->len; i++) {
-        const gsc_replicates *group = groups->pdata[i];
-        json_t *aps = json_object_get(json_array_get(group->results, 0), field);
-        for (void *at = json_object_iter(aps); at; at = json_object_iter_next(aps, at))
-            if (!g_ptr_array_find_with_equal_func(classes, json_object_iter_key(at), g_str_equal,
-                                                  NULL))
-                g_ptr_array_add(classes, (char *)json_object_iter_key(at));
-    }
-    return classes;
-}
-
-bool gsc_result_set_has(const gsc_result_set *set, const char *quantity) {
-    for (size_t i = 0; i < set->groups->len; i++)
-        if (!isnan(gsc_replicates_mean(set->groups->pdata[i], quantity)))
-            return true;
-    return false;
-}
-
-const char *gsc_replicates_word(const gsc_result_set *set) {
-    return g_ptr_array_find_with_equal_func(set->all_keys, "dataset.split_seed", g_str_equal, NULL)
-               ? "replicates"
-               : "seeds";
+void gsc_label_settings(gsc_result_set *set) {
+    for (size_t i = 0; i < set->curves->len; i++)
+        label_curve(set, set->curves->pdata[i]);
+    find_keys(set->keys, set->points, false);
+    find_keys(set->all_keys, set->points, true);
 }

@@ -2,77 +2,33 @@
 
 #include <math.h>
 
-#include "page/figure_spec.h"
-#include "page/table.h"
 #include "page/text.h"
-#include "report/comparison.h"
 
 /* The most classes whose confusion matrix fits on a terminal. */
 enum { CONFUSION_LIMIT = 30 };
 
-const gsc_measure *gsc_measure_of(const json_t *result) {
-    static const gsc_measure measures[] = {
-        {"map", "val_map", "test mAP", "val mAP"},
-        {"accuracy", "val_accuracy", "test accuracy", "val accuracy"},
-        {"mean_class_accuracy", "val_mean_class_accuracy", "test mean class accuracy",
-         "val mean class accuracy"},
-    };
-    const json_t *source =
-        json_object_get(result, "metric") ? result : json_object_get(result, "config");
-    for (size_t i = 0; i < G_N_ELEMENTS(measures); i++)
-        if (g_str_equal(gsc_json_get_text(source, "metric"), measures[i].test))
-            return &measures[i];
-    return measures;
-}
-
-bool gsc_is_cross_validated(const json_t *result) {
-    return gsc_json_get_number(json_object_get(result, "config"), "svm.folds") > 0;
-}
-
-/* Accuracy is averaged over the classes whose row of the confusion matrix has an image. */
-static gsc_coverage rows_with_images(const json_t *rows) {
-    gsc_coverage coverage = {0, json_array_size(rows)};
-    for (size_t k = 0; k < coverage.classes; k++) {
-        const json_t *row = json_array_get(rows, k);
-        double images = 0;
-        for (size_t i = 0; i < json_array_size(row); i++)
-            images += json_number_value(json_array_get(row, i));
-        coverage.averaged += images > 0;
+char *gsc_coverage_text(const GPtrArray *results, const char *quantity) {
+    gsc_coverage least = {0}, first = {0};
+    bool varies = false;
+    for (size_t i = 0; i < results->len; i++) {
+        const gsc_coverage c = gsc_coverage_of(results->pdata[i], quantity);
+        first = first.classes ? first : c;
+        varies |= c.classes && (c.averaged != first.averaged || c.classes != first.classes);
+        if (c.averaged < c.classes && (!least.classes || c.averaged < least.averaged))
+            least = c;
     }
-    return coverage;
+    return least.classes ? g_strdup_printf("%s%zu of %zu classes", varies ? "as few as " : "",
+                                           least.averaged, least.classes)
+                         : NULL;
 }
 
-gsc_coverage gsc_coverage_of(const json_t *result, const char *quantity) {
-    if (g_str_equal(quantity, "mean_class_accuracy"))
-        return rows_with_images(json_object_get(json_object_get(result, "confusion"), "counts"));
-    json_t *aps = NULL;
-    for (const gsc_ap_kind *kind = gsc_ap_kinds; kind->field; kind++)
-        if (g_str_equal(quantity, kind->mean))
-            aps = json_object_get(result, kind->field);
-    gsc_coverage coverage = {0, json_object_size(aps)};
-    for (void *at = json_object_iter(aps); at; at = json_object_iter_next(aps, at))
-        coverage.averaged += json_is_number(json_object_iter_value(at));
-    return coverage;
+char *gsc_interval_text(gsc_estimate estimate) {
+    return isnan(estimate.low) ? NULL
+                               : g_strdup_printf("%.4f to %.4f", estimate.low, estimate.high);
 }
 
-const json_t *gsc_least_covered(const json_t *results, const char *quantity) {
-    const json_t *least = json_array_get(results, 0);
-    for (size_t i = 1; i < json_array_size(results); i++)
-        if (gsc_coverage_of(json_array_get(results, i), quantity).averaged <
-            gsc_coverage_of(least, quantity).averaged)
-            least = json_array_get(results, i);
-    return least;
-}
-
-char *gsc_coverage_text(const json_t *result, const char *quantity) {
-    const gsc_coverage coverage = gsc_coverage_of(result, quantity);
-    return coverage.averaged < coverage.classes
-               ? g_strdup_printf("%zu of %zu classes", coverage.averaged, coverage.classes)
-               : NULL;
-}
-
-static void append_ap(GString *text, const json_t *result) {
-    g_auto(gsc_table) table = gsc_ap_table(result, true);
+static void append_ap(GString *text, const gsc_result *result) {
+    g_auto(gsc_table) table = gsc_ap_table(result->json, true);
     if (!gsc_table_rows(&table))
         return;
     size_t width = strlen("class");
@@ -88,8 +44,8 @@ static void append_ap(GString *text, const json_t *result) {
         }
         g_string_append_c(text, '\n');
     }
-    g_autofree char *test = gsc_coverage_text(result, "map");
-    g_autofree char *val = gsc_coverage_text(result, "val_map");
+    g_autofree char *test = gsc_coverage_text(result->alone, "map");
+    g_autofree char *val = gsc_coverage_text(result->alone, "val_map");
     if (test)
         g_string_append_printf(text, "The mean is over %s; the rest have no AP.\n", test);
     if (val)
@@ -97,57 +53,50 @@ static void append_ap(GString *text, const json_t *result) {
     g_string_append_c(text, '\n');
 }
 
-static void append_confusion(GString *text, const json_t *result) {
+static void append_confusion(GString *text, const gsc_result *result) {
     const size_t classes = gsc_coverage_of(result, "mean_class_accuracy").classes;
     if (classes > CONFUSION_LIMIT) {
         g_string_append(text, "The confusion matrix is too wide to show; an output folder has it "
                               "in " GSC_CONFUSION_FILE ".\n\n");
     } else if (classes) {
-        g_auto(gsc_table) table = gsc_confusion_table(result, true);
+        g_auto(gsc_table) table = gsc_confusion_table(result->json, true);
         g_string_append(text, "Each class's images, by the class that they were taken for:\n");
         gsc_table_append_text(text, &table);
         g_string_append_c(text, '\n');
     }
 }
 
-static void append_summary(GString *text, const json_t *result) {
-    static const struct {
-        const char *field, *title;
-        int decimals; /* or -1 for as many as it takes */
-    } lines[] = {
-        {"map", "mAP", 4},
-        {"val_map", "val mAP", 4},
-        {"accuracy", "accuracy", 4},
-        {"mean_class_accuracy", "mean class accuracy", 4},
-        {"val_accuracy", "val accuracy", 4},
-        {"val_mean_class_accuracy", "val mean class accuracy", 4},
-        {"dictionary_size", "dictionary size", 0},
-        {"found_gamma", "gamma found", -1},
-        {"mean_nonzeros", "non-zeros per test image", 1},
-        {"val_mean_nonzeros", "non-zeros per val image", 1},
-        {"mean_bytes", "bytes per test image", 1},
-        {"val_mean_bytes", "bytes per val image", 1},
-        {"c", "C", -1},
-        {"skipped_images", "images skipped", 0},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
-        const double value = gsc_json_get_number(result, lines[i].field);
-        if (isnan(value))
-            continue;
-        g_autofree char *classes = gsc_coverage_text(result, lines[i].field);
-        g_string_append_printf(text, lines[i].decimals < 0 ? "%-26s%.*g" : "%-26s%.*f",
-                               lines[i].title, lines[i].decimals, value);
-        if (classes)
-            g_string_append_printf(text, " over %s", classes);
-        if (g_str_equal(lines[i].field, "c") && json_is_true(json_object_get(result, "c_at_edge")))
-            g_string_append(text, ", at the edge of its grid");
-        g_string_append_c(text, '\n');
+/* The quantities that sum up a run are the first in their table, but for the area. */
+static bool is_headline(const gsc_quantity *q) {
+    return q <= gsc_quantity_of("skipped_images") && q != gsc_quantity_of("map_area");
+}
+
+/* What must be said after the number. The caller frees it. */
+static char *remark_on(const GPtrArray *results, const gsc_quantity *q) {
+    g_autofree char *classes = gsc_coverage_text(results, q->name);
+    const json_t *edge = json_object_get(((gsc_result *)results->pdata[0])->json, "c_at_edge");
+    if (classes)
+        return g_strconcat(" over ", classes, NULL);
+    return g_strdup(g_str_equal(q->name, "c") && json_is_true(edge) ? ", at the edge of its grid"
+                                                                    : "");
+}
+
+static void append_summary(GString *text, const gsc_result *result) {
+    for (const gsc_quantity *q = gsc_quantities; q->name; q++) {
+        const double value = gsc_result_value(result, q->name, NULL);
+        g_autofree char *remark = remark_on(result->alone, q);
+        if (is_headline(q) && !isnan(value))
+            g_string_append_printf(text,
+                                   q->decimals == GSC_SHORTEST ? "%-26s%.*g%s\n" : "%-26s%.*f%s\n",
+                                   q->words + (g_str_has_prefix(q->words, "test ") ? 5 : 0),
+                                   q->decimals, value, remark);
     }
-    if (gsc_is_cross_validated(result) && json_object_get(result, "c"))
+    if (gsc_is_cross_validated(result) && json_object_get(result->json, "c"))
         g_string_append(text, "The val figures are cross-validated on train.\n");
 }
 
-char *gsc_results_as_text(const json_t *result) {
+char *gsc_results_as_text(const json_t *json) {
+    g_autoptr(gsc_result) result = gsc_result_parse(json);
     GString *text = g_string_new(NULL);
     append_ap(text, result);
     append_confusion(text, result);
@@ -155,15 +104,29 @@ char *gsc_results_as_text(const json_t *result) {
     return g_string_free(text, false);
 }
 
-void gsc_report_mean_card(gsc_report *report, const char *title, const char *quantity,
-                          const json_t *results, gsc_interval range) {
-    g_autofree char *classes = gsc_coverage_text(gsc_least_covered(results, quantity), quantity);
-    g_autofree char *interval = gsc_interval_text(range);
-    g_autoptr(GString) remark = g_string_new(NULL);
-    if (interval)
-        g_string_printf(remark, "95%%: %s", interval);
-    if (classes)
-        g_string_append_printf(remark, "%sover %s", interval ? "; " : "", classes);
-    gsc_report_card(report, title ? title : gsc_quantity_label(quantity), 4,
-                    gsc_mean_of(results, quantity), remark->str);
+static void add_card(gsc_report *report, const GPtrArray *results, const gsc_quantity *q) {
+    const gsc_estimate estimate = gsc_estimate_of(results, NULL, q->name, NULL);
+    g_autofree char *interval = gsc_names_a_score(q->name) ? gsc_interval_text(estimate) : NULL;
+    g_autofree char *remark = remark_on(results, q);
+    g_autofree char *number =
+        g_strdup_printf(q->decimals == GSC_SHORTEST ? "%.*g" : "%.*f", q->decimals, estimate.mean);
+    /* gsc evaluate and gsc score put the figures of any split where a run has those of test. */
+    const char *split = gsc_json_get_text(((gsc_result *)results->pdata[0])->json, "split");
+    const bool other = *split && !g_str_equal(split, "test") && g_str_has_prefix(q->label, "Test ");
+    if (estimate.count && (q->decimals != GSC_SHORTEST || !(estimate.sd > 0)))
+        gsc_append_html(report->body,
+                        "<div class=\"card\">%s<b>%s</b><small>%s%s%s</small></div>\n",
+                        q->label + (other ? 5 : 0), number, interval ? "95%: " : "",
+                        interval ? interval : "", remark + (interval ? 0 : strspn(remark, ", ")));
+}
+
+/* The results' own metric comes first. A C or a gamma on which they differ has no card. */
+void gsc_report_cards(gsc_report *report, const GPtrArray *results) {
+    const gsc_quantity *test = gsc_quantity_of(((gsc_result *)results->pdata[0])->metric);
+    const gsc_quantity *val = gsc_quantity_of(gsc_on_val(test->name));
+    add_card(report, results, test);
+    add_card(report, results, val);
+    for (const gsc_quantity *q = gsc_quantities; q->name; q++)
+        if (is_headline(q) && q != test && q != val)
+            add_card(report, results, q);
 }

@@ -6,25 +6,24 @@
 
 static const char *const bands[] = {"small", "medium", "large"};
 
-gsc_interval gsc_class_interval(const json_t *result, const json_t *class) {
-    const double ap =
-        gsc_json_get_number(json_object_get(result, "ap"), gsc_json_get_text(class, "name"));
-    const double reach = 1.96 * gsc_json_get_number(class, "ap_sd");
-    return isnan(ap + reach) || reach == 0
-               ? (gsc_interval){NAN, NAN, NAN}
-               : (gsc_interval){fmax(0, ap - reach), fmin(1, ap + reach), NAN};
-}
-
 static double ap_of(const json_t *result, const json_t *class) {
     return gsc_json_get_number(json_object_get(result, "ap"), gsc_json_get_text(class, "name"));
 }
 
-/* Such as "person 70% (usually 40%)", for at most `limit` classes. The caller frees it. */
-static char *companions_of(const json_t *class, size_t limit) {
+gsc_estimate gsc_class_interval(const json_t *result, const json_t *class) {
+    gsc_estimate ap =
+        gsc_estimate_around(ap_of(result, class), gsc_json_get_number(class, "ap_sd"));
+    ap.low = ap.low < 0 ? 0 : ap.low;
+    ap.high = ap.high > 1 ? 1 : ap.high;
+    return ap;
+}
+
+/* Such as "person 70% (usually 40%)". The caller frees it. */
+static char *companions_of(const json_t *class) {
     const json_t *mistakes = json_object_get(class, "false_positives");
     const json_t *held = json_object_get(mistakes, "hold");
     GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < MIN(json_array_size(held), limit); i++) {
+    for (size_t i = 0; i < json_array_size(held); i++) {
         const json_t *other = json_array_get(held, i);
         g_string_append_printf(
             text, "%s%s %.0f%% (usually %.0f%%)", i ? ", " : "", gsc_json_get_text(other, "class"),
@@ -48,100 +47,60 @@ static json_t *worst_first(const json_t *result, const json_t *classes) {
     return sorted;
 }
 
-static void append_class(GString *html, const char *role, const json_t *result,
-                         const json_t *class) {
-    g_autofree char *interval = gsc_interval_text(gsc_class_interval(result, class));
-    gsc_append_html(html, "The %s class is <b>%s</b>, with AP %.4f (", role,
-                    gsc_json_get_text(class, "name"), ap_of(result, class));
-    if (interval)
-        gsc_append_html(html, "%s; ", interval);
-    gsc_append_html(html, "chance is %.3f). ", gsc_json_get_number(class, "chance"));
-}
-
 void gsc_report_extremes(gsc_report *report, const json_t *result, const json_t *classes) {
     g_autoptr(json_t) sorted = worst_first(result, classes);
     const json_t *worst = json_array_get(sorted, 0),
                  *best = json_array_get(sorted, json_array_size(sorted) - 1);
     if (!(ap_of(result, worst) < ap_of(result, best)))
         return;
-    g_string_append(report->body, "<p>");
-    append_class(report->body, "best", result, best);
-    append_class(report->body, "worst", result, worst);
-    g_autofree char *held = companions_of(worst, 1);
-    if (*held)
-        gsc_append_html(report->body, "Its top false positives tend to hold %s. ", held);
-    const double median = gsc_json_get_number(json_object_get(worst, "sizes"), "median");
-    if (!isnan(median))
-        gsc_append_html(report->body, "Its median object covers %.1f%% of the image.",
-                        100 * median);
-    g_string_append(report->body, "</p>\n");
+    gsc_append_html(report->body,
+                    "<p>The best class is <b>%s</b>, with AP %.4f, and the worst is <b>%s</b>, "
+                    "with AP %.4f where chance is %.3f.</p>\n",
+                    gsc_json_get_text(best, "name"), ap_of(result, best),
+                    gsc_json_get_text(worst, "name"), ap_of(result, worst),
+                    gsc_json_get_number(worst, "chance"));
 }
 
-static void add_overview(gsc_table *table, const json_t *result, const json_t *class,
-                         int decimals) {
-    const gsc_interval interval = gsc_class_interval(result, class);
-    g_autofree char *held = companions_of(class, SIZE_MAX);
+static void add_row(gsc_table *table, const json_t *result, const json_t *class) {
+    const gsc_estimate ap = gsc_class_interval(result, class);
+    const json_t *sizes = json_object_get(class, "sizes");
+    g_autofree char *held = companions_of(class);
+    gsc_table_row(table);
+    gsc_table_text(table, "class", gsc_json_get_text(class, "name"));
     gsc_table_number(table, "positives", 0,
                      (double)json_array_size(json_object_get(class, "positive_rows")));
-    gsc_table_number(table, "chance", decimals, gsc_json_get_number(class, "chance"));
-    gsc_table_number(table, "AP", decimals, ap_of(result, class));
-    gsc_table_number(table, "low", decimals, interval.low);
-    gsc_table_number(table, "high", decimals, interval.high);
+    gsc_table_number(table, "chance", 5, gsc_json_get_number(class, "chance"));
+    gsc_table_number(table, "AP", 5, ap.mean);
+    gsc_table_number(table, "low", 5, ap.low);
+    gsc_table_number(table, "high", 5, ap.high);
     gsc_table_text(table, "top false positives hold", held);
-}
-
-static void add_sizes(gsc_table *table, const json_t *sizes, int decimals) {
-    gsc_table_number(table, "median share", decimals, gsc_json_get_number(sizes, "median"));
+    gsc_table_number(table, "median share", 5, gsc_json_get_number(sizes, "median"));
     for (size_t b = 0; b < G_N_ELEMENTS(bands); b++) {
         const json_t *band = json_object_get(sizes, bands[b]);
         g_autofree char *title = g_strconcat(bands[b], " AP", NULL);
         gsc_table_number(table, bands[b], 0, gsc_json_get_number(band, "positives"));
-        gsc_table_number(table, title, decimals, gsc_json_get_number(band, "ap"));
+        gsc_table_number(table, title, 5, gsc_json_get_number(band, "ap"));
     }
-}
-
-static void start_row(gsc_table *table, const json_t *class) {
-    gsc_table_row(table);
-    gsc_table_text(table, "class", gsc_json_get_text(class, "name"));
 }
 
 void gsc_report_classes(gsc_report *report, const json_t *result, const json_t *classes) {
     g_autoptr(json_t) sorted = worst_first(result, classes);
-    g_auto(gsc_table) exact = gsc_table_new(), overview = gsc_table_new(),
-                      by_size = gsc_table_new();
+    g_auto(gsc_table) table = gsc_table_new();
+    bool sized = false;
     for (size_t k = 0; k < json_array_size(sorted); k++) {
-        const json_t *class = json_array_get(sorted, k), *sizes = json_object_get(class, "sizes");
-        start_row(&exact, class);
-        add_overview(&exact, result, class, 5);
-        add_sizes(&exact, sizes, 5);
-        start_row(&overview, class);
-        add_overview(&overview, result, class, 3);
-        if (sizes) {
-            start_row(&by_size, class);
-            add_sizes(&by_size, sizes, 3);
-        }
+        add_row(&table, result, json_array_get(sorted, k));
+        sized |= json_object_get(json_array_get(sorted, k), "sizes") != NULL;
     }
-    if (!gsc_table_rows(&exact))
-        return;
-    gsc_report_table_file(report, "classes.csv", &exact, gsc_table_append_csv);
-    gsc_report_section(report, "Why classes fail");
-    gsc_report_note(report,
-                    "The worst class comes first. Chance is the AP of giving every image one "
-                    "score. Low and high bound "
-                    "the 95%% interval of AP. The top false positives are the %.0f or so "
-                    "best-ranked images that lack the class, and the "
-                    "usual share is that among all the images that lack it.",
-                    gsc_json_get_number(
-                        json_object_get(json_array_get(sorted, 0), "false_positives"), "examined"));
-    gsc_table_append_html(report->body, &overview);
-    if (!gsc_table_rows(&by_size))
-        return;
-    gsc_report_section(report, "AP by object size");
-    gsc_report_note(report,
-                    "A positive's size is the share of its image that the class's largest box "
-                    "covers: small below 5%%, "
-                    "medium below 25%%, and large from there on. Each band has its number of "
-                    "positives and their AP against all the negatives, "
-                    "with the other positives left out. Fewer positives alone give a lower AP.");
-    gsc_table_append_html(report->body, &by_size);
+    gsc_report_table_file(report, "classes.csv", &table, gsc_table_append_csv);
+    gsc_report_table(
+        report, "Why classes fail", &table, 3,
+        "The worst class comes first. Chance is the AP of giving every image one score. Low and "
+        "high bound the 95% interval of AP. The top false positives are the best-ranked images "
+        "that lack the class, and the usual share is that among all the images that lack it.");
+    if (sized)
+        gsc_report_note(report,
+                        "A positive's size is the share of its image that the class's largest box "
+                        "covers: small below 5%%, medium below 25%%, and large from there on. Each "
+                        "band has its number of positives and their AP against all the negatives. "
+                        "Fewer positives alone give a lower AP.");
 }

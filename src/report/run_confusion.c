@@ -1,10 +1,10 @@
+#include <math.h>
+
 #include "page/figure.h"
-#include "page/text.h"
-#include "report/results.h"
 #include "report/run_sections.h"
 
-/* The most classes whose matrix fits on the page as a table, and whose names fit on a picture. */
-enum { TABLE_LIMIT = 20, NAME_LIMIT = 120, PAIR_LIMIT = 10 };
+/* The most classes whose counts, and whose names, fit on the picture. */
+enum { COUNT_LIMIT = 20, NAME_LIMIT = 120, PAIR_LIMIT = 10 };
 
 typedef struct {
     size_t class, taken_for;
@@ -21,9 +21,7 @@ static GArray *cells_of(const json_t *counts) {
     GArray *cells = g_array_new(false, false, sizeof(cell));
     for (size_t k = 0; k < json_array_size(counts); k++) {
         const json_t *row = json_array_get(counts, k);
-        double total = 0;
-        for (size_t j = 0; j < json_array_size(row); j++)
-            total += json_number_value(json_array_get(row, j));
+        const double total = gsc_row_total(row);
         for (size_t j = 0; j < json_array_size(row); j++) {
             const double images = json_number_value(json_array_get(row, j));
             if (images > 0)
@@ -33,43 +31,35 @@ static GArray *cells_of(const json_t *counts) {
     return cells;
 }
 
-static void add_names(gsc_table *table, const json_t *names, cell c) {
+static void add_cell(gsc_table *table, const json_t *names, cell c) {
+    gsc_table_number(table, "share", 4, c.share);
+    gsc_table_number(table, "images", 0, c.images);
     gsc_table_text(table, "class", json_string_value(json_array_get(names, c.class)));
     gsc_table_text(table, "taken for", json_string_value(json_array_get(names, c.taken_for)));
 }
 
-static void add_pairs(gsc_report *report, const json_t *names, GArray *cells) {
-    g_array_sort(cells, most_images_first);
-    g_auto(gsc_table) table = gsc_table_new();
-    for (size_t i = 0; i < cells->len && gsc_table_rows(&table) < PAIR_LIMIT; i++) {
-        const cell c = g_array_index(cells, cell, i);
-        if (c.class == c.taken_for)
-            continue;
-        gsc_table_row(&table);
-        add_names(&table, names, c);
-        gsc_table_number(&table, "images", 0, c.images);
-        gsc_table_number(&table, "share of the class", 2, c.share);
-    }
-    if (!gsc_table_rows(&table))
-        return;
-    gsc_report_section(report, "Most confused pairs");
-    gsc_table_append_html(report->body, &table);
-}
-
-static void draw_matrix(gsc_report *report, const json_t *names, const GArray *cells) {
+void gsc_report_confusion(gsc_report *report, const json_t *result) {
+    const json_t *confusion = json_object_get(result, "confusion");
+    const json_t *names = json_object_get(confusion, "classes");
     const size_t classes = json_array_size(names);
-    g_autoptr(json_t) fields = json_pack("{sssi}", "name", "confusion", "font_size",
-                                         classes > 50 && classes <= NAME_LIMIT ? 6 : 9);
-    g_auto(gsc_figure) figure = gsc_figure_new(report, fields);
+    g_autoptr(GArray) cells = cells_of(json_object_get(confusion, "counts"));
+    g_array_sort(cells, most_images_first);
+    g_auto(gsc_table) pairs = gsc_table_new();
+    g_auto(gsc_figure) figure =
+        gsc_figure_named(report, "confusion", classes > 50 && classes <= NAME_LIMIT ? 6 : 9);
     for (size_t i = 0; i < cells->len; i++) {
         const cell c = g_array_index(cells, cell, i);
         gsc_table_row(&figure.table);
         gsc_table_number(&figure.table, "column", 0, (double)c.taken_for + 1);
         gsc_table_number(&figure.table, "row", 0, (double)c.class + 1);
-        gsc_table_number(&figure.table, "share", 4, c.share);
-        add_names(&figure.table, names, c);
+        add_cell(&figure.table, names, c);
+        if (c.class != c.taken_for && gsc_table_rows(&pairs) < PAIR_LIMIT) {
+            gsc_table_row(&pairs);
+            add_cell(&pairs, names, c);
+        }
     }
-    figure.height = classes > 50 ? 9.5 : 7;
+    gsc_report_table(report, "Most confused pairs", &pairs, 2, "The share is that of the class.");
+    figure.height = classes > 50 ? 9.5 : fmin(3 + 0.25 * (double)classes, 7);
     figure.width = figure.height + 0.7;
     if (classes <= NAME_LIMIT) {
         g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
@@ -86,52 +76,13 @@ static void draw_matrix(gsc_report *report, const json_t *names, const GArray *c
         &figure, "set palette defined (0 'white', 0.2 '#9ecae1', 1 '#08306b')\nset cbrange [0:1]\n"
                  "set cblabel 'Share of the class'\n"
                  "plot data skip 1 using 1:2:(0.5):(0.5):3 with boxxyerror fill solid noborder lc "
-                 "palette\n");
+                 "palette");
+    if (classes <= COUNT_LIMIT)
+        gsc_figure_say(&figure, ", \\\n    data skip 1 using 1:2:(strcol(4)):($3 > 0.6 ? 0xffffff "
+                                ": 0) with labels tc rgb variable");
     g_string_assign(figure.heading, "Confusion matrix");
-    g_string_assign(figure.caption, "A row shows the images of one class by the class that scored "
-                                    "highest. The counts are in " GSC_CONFUSION_FILE ".");
-    gsc_figure_draw_section(&figure, report);
-}
-
-static void append_html_row(GString *html, const gsc_table *table, size_t row) {
-    double total = 0;
-    for (size_t column = 1; column < table->titles->len; column++)
-        total += json_number_value(gsc_table_cell(table, row, column));
-    gsc_append_html(html, "<tr><td>%s</td>", (const char *)table->titles->pdata[row]);
-    for (size_t column = 1; column < table->titles->len; column++) {
-        const double count = json_number_value(gsc_table_cell(table, row, column));
-        if (count > 0)
-            gsc_append_html(html, "<td class=\"n\" style=\"background: rgba(%s, %.2f)\">%.0f</td>",
-                            row == column ? "11, 98, 164" : "214, 39, 24",
-                            0.05 + 0.5 * count / total, count);
-        else
-            g_string_append(html, "<td></td>");
-    }
-    g_string_append(html, "</tr>\n");
-}
-
-void gsc_report_confusion(gsc_report *report, const json_t *result) {
-    const size_t classes = gsc_coverage_of(result, "mean_class_accuracy").classes;
-    if (!classes)
-        return;
-    const json_t *confusion = json_object_get(result, "confusion");
-    const json_t *names = json_object_get(confusion, "classes");
-    g_autoptr(GArray) cells = cells_of(json_object_get(confusion, "counts"));
-    add_pairs(report, names, cells);
-    if (classes > TABLE_LIMIT) {
-        draw_matrix(report, names, cells);
-        return;
-    }
-    gsc_report_section(report, "Confusion matrix");
-    gsc_report_note(report, "A row counts the images of one class by the class that scored "
-                            "highest. The shade is the share of the row, and mistakes are red.");
-    g_string_append(report->body, "<div class=\"scroll wide\"><table>\n<tr><th></th>");
-    g_auto(gsc_table) table = gsc_confusion_table(result, false);
-    for (size_t column = 1; column < table.titles->len; column++)
-        gsc_append_html(report->body, "<th class=\"n\">%s</th>",
-                        (const char *)table.titles->pdata[column]);
-    g_string_append(report->body, "</tr>\n");
-    for (size_t row = 1; row <= gsc_table_rows(&table); row++)
-        append_html_row(report->body, &table, row);
-    g_string_append(report->body, "</table></div>\n");
+    g_string_assign(figure.caption,
+                    "A row shows the images of one class by the class that they were "
+                    "taken for. The counts are in " GSC_CONFUSION_FILE ".");
+    gsc_figure_draw(&figure, report);
 }

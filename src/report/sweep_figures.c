@@ -9,20 +9,43 @@ const char *gsc_axis_label(const char *quantity) {
         return "\u03bb";
     if (g_str_equal(quantity, "dictionary.gamma"))
         return "\u03b3";
-    const char *label = gsc_quantity_label(quantity);
+    const char *label = gsc_quantity_of(quantity)->label;
     return label ? label : quantity;
 }
 
-char *gsc_mean_label(const char *label, const GPtrArray *groups, const char *quantity) {
-    g_autofree char *classes = gsc_least_coverage(groups, quantity);
+char *gsc_mean_label(const char *label, const gsc_plotted *selection, const char *quantity) {
+    g_autofree char *classes = gsc_coverage_text(selection->results, quantity);
     return classes ? g_strdup_printf("%s (%s)", label, classes) : g_strdup(label);
 }
 
-void gsc_figure_add_coverage(gsc_figure *figure, bool partial, const gsc_replicates *group,
-                             const char *quantity) {
-    g_autofree char *classes = gsc_replicates_coverage(group, quantity);
-    if (partial)
-        gsc_table_text(&figure->table, "mean_over", classes);
+/* The mean, or else the config's value if that is not a number. It is a new reference, or NULL. */
+static json_t *value_of(const gsc_setting *setting, const char *quantity) {
+    const double mean = gsc_mean(setting->results, quantity);
+    return isnan(mean) ? json_incref(json_object_get(setting->first->config, quantity))
+                       : json_real(mean);
+}
+
+size_t gsc_level_of(const gsc_setting *setting, const char *quantity, const json_t *levels) {
+    g_autoptr(json_t) value = value_of(setting, quantity);
+    for (size_t i = 0; i < json_array_size(levels); i++)
+        if (json_equal(json_array_get(levels, i), value))
+            return i + 1;
+    return 0;
+}
+
+json_t *gsc_levels_of(const GPtrArray *settings, const char *quantity) {
+    json_t *levels = json_array();
+    for (size_t i = 0; i < settings->len; i++) {
+        g_autoptr(json_t) value = value_of(settings->pdata[i], quantity);
+        if (!value || gsc_level_of(settings->pdata[i], quantity, levels))
+            continue;
+        size_t place = json_array_size(levels);
+        while (place &&
+               json_number_value(json_array_get(levels, place - 1)) > json_number_value(value))
+            place--;
+        json_array_insert(levels, place, value);
+    }
+    return levels;
 }
 
 void gsc_figure_level_axis(gsc_figure *figure, char axis, const char *quantity,
@@ -45,72 +68,54 @@ static bool selects(const gsc_figure_spec *spec, const gsc_set_curve *curve) {
     return !spec->curves;
 }
 
-/* Adds the curves that a spec selects, and those of their groups that are not there yet. */
-static void select_from(const gsc_result_set *set, const gsc_figure_spec *spec, GPtrArray *curves,
-                        GPtrArray *groups) {
-    for (size_t c = 0; c < set->curves->len; c++) {
-        gsc_set_curve *curve = set->curves->pdata[c];
-        if (!selects(spec, curve))
-            continue;
-        g_ptr_array_add(curves, curve);
-        for (size_t i = 0; i < curve->groups->len; i++)
-            if (!g_ptr_array_find(groups, curve->groups->pdata[i], NULL))
-                g_ptr_array_add(groups, curve->groups->pdata[i]);
-    }
+bool gsc_is_partly_tested(const gsc_result_set *set) {
+    bool reached[GSC_ON_COUNT] = {0};
+    for (size_t i = 0; i < set->points->len; i++)
+        reached[((gsc_result *)set->points->pdata[i])->last] = true;
+    return reached[GSC_ON_VAL] && reached[GSC_ON_TEST];
 }
 
-/* Where only some points reached test, a figure shows them all on val, unless it needs test. */
-static const gsc_result_set *set_for(const gsc_result_set *set, const gsc_figure_spec *spec) {
-    if (!set->on_val || spec->type == GSC_FIGURE_DIFFERENCES)
-        return set;
-    const char *const named[] = {spec->x.quantity, spec->y.quantity, spec->value};
-    for (size_t i = 0; i < G_N_ELEMENTS(named); i++)
-        if (named[i] && gsc_result_set_has(set, named[i]) &&
-            !gsc_result_set_has(set->on_val, named[i]))
-            return set;
-    return set->on_val;
-}
-
-static GPtrArray *mapped_groups(const gsc_result_set *set, const json_t *specs) {
-    g_autoptr(GPtrArray) curves = g_ptr_array_new();
-    GPtrArray *groups = g_ptr_array_new();
-    for (size_t i = 0; i < json_array_size(specs); i++) {
-        gsc_figure_spec spec = gsc_figure_spec_defaults();
-        gsc_figure_spec_read(&spec, json_array_get(specs, i), NULL);
-        if (spec.type == GSC_FIGURE_HEATMAP)
-            select_from(set_for(set, &spec), &spec, curves, groups);
-    }
-    return groups;
+/* Where only some points reached test, a figure shows them all on val, unless its x needs test. */
+static bool is_on_test(const gsc_result_set *set, const char *x) {
+    return gsc_result_set_has(set, set->metric) &&
+           (!gsc_is_partly_tested(set) || gsc_quantity_of(x)->split == GSC_ON_TEST);
 }
 
 /* `asked` is whether the user named this figure, and so should hear why it is missing. */
-static void draw(gsc_report *report, const gsc_result_set *set, const GPtrArray *mapped,
-                 json_t *fields, bool asked) {
+static void draw(gsc_report *report, const gsc_result_set *set, json_t *fields, bool asked) {
     static gsc_plotter *const plotters[] = {
         [GSC_FIGURE_CURVES] = gsc_plot_curves,           [GSC_FIGURE_HEATMAP] = gsc_plot_heatmap,
         [GSC_FIGURE_WORD_USE] = gsc_plot_word_use,       [GSC_FIGURE_CLASSES] = gsc_plot_classes,
         [GSC_FIGURE_DIFFERENCES] = gsc_plot_differences, [GSC_FIGURE_MOSAIC] = gsc_plot_mosaic,
     };
     g_auto(gsc_figure) figure = gsc_figure_new(report, fields);
-    g_autoptr(GPtrArray) curves = g_ptr_array_new();
-    g_autoptr(GPtrArray) groups = g_ptr_array_new();
-    const gsc_result_set *shown = set_for(set, &figure.spec);
-    select_from(shown, &figure.spec, curves, groups);
-    plotters[figure.spec.type](&figure, &(gsc_plotted){shown, curves, groups, mapped, set->best});
-    gsc_figure_draw_section(&figure, report);
+    g_autoptr(GPtrArray) curves = g_ptr_array_new(), settings = g_ptr_array_new(),
+                         results = g_ptr_array_new();
+    for (size_t c = 0; c < set->curves->len; c++) {
+        gsc_set_curve *curve = set->curves->pdata[c];
+        if (!selects(&figure.spec, curve))
+            continue;
+        g_ptr_array_add(curves, curve);
+        for (size_t i = 0; i < curve->settings->len; i++)
+            gsc_add_once(settings, curve->settings->pdata[i]);
+    }
+    for (size_t i = 0; i < settings->len; i++)
+        g_ptr_array_extend(results, ((gsc_setting *)settings->pdata[i])->results, NULL, NULL);
+    plotters[figure.spec.type](&figure, &(gsc_plotted){set, curves, settings, results,
+                                                       is_on_test(set, figure.spec.x.quantity)});
+    gsc_figure_draw(&figure, report);
     if (asked && !gsc_table_rows(&figure.table))
         gsc_report_note(report, "The figure %s is left out: no point has its data yet%s.",
                         figure.spec.name,
                         set->data_count > 1 ? ", or it would compare unlike results" : "");
 }
 
-static void add_curves(json_t *specs, const char *name, const char *x, const char *y) {
-    json_array_append_new(specs,
-                          json_pack("{ssssssss}", "name", name, "type", "curves", "x", x, "y", y));
-}
-
-static bool varies(const gsc_set_curve *curve, const char *key) {
-    return g_ptr_array_find_with_equal_func(curve->keys, key, g_str_equal, NULL);
+/* `x` and `y` may be NULL for the type's defaults. */
+static json_t *add_spec(json_t *specs, const char *name, const char *type, const char *x,
+                        const char *y) {
+    json_t *spec = json_pack("{ssssss*ss*}", "name", name, "type", type, "x", x, "y", y);
+    json_array_append_new(specs, spec);
+    return spec;
 }
 
 /* One for each curve that varies two keys: lambda and gamma if it has both. */
@@ -119,61 +124,46 @@ static void add_heatmaps(json_t *specs, const gsc_result_set *set, const char *v
         const gsc_set_curve *curve = set->curves->pdata[c];
         if (curve->keys->len < 2)
             continue;
-        const bool usual = varies(curve, "coding.lambda") && varies(curve, "dictionary.gamma");
+        const bool usual = gsc_has_name(curve->keys, "coding.lambda") &&
+                           gsc_has_name(curve->keys, "dictionary.gamma");
         count++;
         g_autofree char *name = g_strdup_printf(count > 1 ? "heatmap-%zu" : "heatmap", count);
-        json_array_append_new(specs,
-                              json_pack("{sssssssssss[s]}", "name", name, "type", "heatmap", "x",
-                                        usual ? "coding.lambda" : curve->keys->pdata[0], "y",
-                                        usual ? "dictionary.gamma" : curve->keys->pdata[1], "value",
-                                        value, "curves", curve->name));
+        json_t *spec = add_spec(specs, name, "heatmap", usual ? NULL : curve->keys->pdata[0],
+                                usual ? NULL : curve->keys->pdata[1]);
+        json_object_update_new(spec, json_pack("{sss[s]}", "value", value, "curves", curve->name));
     }
 }
 
-static void add_plain(json_t *specs, const char *type) {
-    json_array_append_new(specs, json_pack("{ssss}", "name", type, "type", type));
-}
-
-static json_t *default_specs(const gsc_result_set *whole) {
-    const gsc_result_set *set = whole->on_val ? whole->on_val : whole;
-    const bool test = gsc_result_set_has(set, set->measure->test);
-    const char *val = set->measure->val, *y = test ? set->measure->test : val;
+static json_t *default_specs(const gsc_result_set *set) {
+    const bool test = is_on_test(set, NULL);
+    const char *val = gsc_on_val(set->metric), *y = test ? set->metric : val;
     const char *tuned = gsc_result_set_has(set, val) ? val : "dictionary_size";
     json_t *specs = json_array();
-    add_curves(specs, "map-by-size", "dictionary_size", y);
-    add_curves(specs, "map-by-nonzeros", test ? "mean_nonzeros" : "val_mean_nonzeros", y);
+    add_spec(specs, "map-by-size", "curves", "dictionary_size", y);
+    add_spec(specs, "map-by-nonzeros", "curves", test ? "mean_nonzeros" : "val_mean_nonzeros", y);
     if (gsc_bytes_field(set))
-        add_curves(specs, "map-by-bytes", gsc_bytes_field(set), y);
+        add_spec(specs, "map-by-bytes", "curves", test ? "mean_bytes" : "val_mean_bytes", y);
     size_t tested = 0;
-    for (size_t i = 0; i < whole->groups->len; i++)
-        tested += !isnan(gsc_replicates_mean(whole->groups->pdata[i], whole->measure->test));
+    for (size_t i = 0; i < set->settings->len; i++)
+        tested += !isnan(gsc_mean(((gsc_setting *)set->settings->pdata[i])->results, set->metric));
     if (!test && tested > 1)
-        add_curves(specs, "test-by-size", "dictionary_size", whole->measure->test);
+        add_spec(specs, "test-by-size", "curves", "dictionary_size", set->metric);
     if (set->keys->len == 1)
-        add_curves(specs, "by-setting", set->keys->pdata[0], tuned);
+        add_spec(specs, "by-setting", "curves", set->keys->pdata[0], tuned);
     add_heatmaps(specs, set, tuned);
-    add_plain(specs, "classes");
-    if (set->groups->len <= PANEL_LIMIT) {
-        add_plain(specs, "word-use");
-        add_plain(specs, "mosaic");
+    add_spec(specs, "classes", "classes", NULL, NULL);
+    if (set->settings->len <= PANEL_LIMIT) {
+        add_spec(specs, "word-use", "word-use", NULL, NULL);
+        add_spec(specs, "mosaic", "mosaic", NULL, NULL);
     }
     return specs;
 }
 
-static bool mentions_differences(const json_t *spec) {
-    return !g_strcmp0(json_string_value(json_object_get(spec, "name")), "differences") ||
-           !g_strcmp0(json_string_value(json_object_get(spec, "type")), "differences");
-}
-
-void gsc_sweep_figures_draw(gsc_report *report, const gsc_result_set *set) {
-    const size_t asked = json_array_size(set->figures);
-    g_autoptr(json_t) specs = asked ? json_copy(set->figures) : default_specs(set);
-    bool has_differences = false;
-    for (size_t i = 0; i < asked; i++)
-        has_differences |= mentions_differences(json_array_get(specs, i));
-    if (!has_differences)
-        add_plain(specs, "differences");
-    g_autoptr(GPtrArray) mapped = mapped_groups(set, specs);
+void gsc_report_figures(gsc_report *report, const gsc_result_set *set, json_t *asked) {
+    g_autoptr(json_t) specs = json_array_size(asked) ? json_copy(asked) : default_specs(set);
+    g_autoptr(json_t) name = json_string("differences");
+    if (!gsc_json_find(specs, "name", name) && !gsc_json_find(specs, "type", name))
+        add_spec(specs, "differences", "differences", NULL, NULL);
     for (size_t i = 0; i < json_array_size(specs); i++)
-        draw(report, set, mapped, json_array_get(specs, i), i < asked);
+        draw(report, set, json_array_get(specs, i), i < json_array_size(asked));
 }

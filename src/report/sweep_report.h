@@ -1,4 +1,4 @@
-/* The report of a sweep, drawn from sweep.json and its points' result.json alone. */
+/* The report of a sweep, drawn from sweep.json and its points' folders. */
 #pragma once
 
 #include "formats/result_files.h"

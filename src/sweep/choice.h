@@ -21,6 +21,6 @@ bool gsc_tuning_candidates(const gsc_experiment *experiment, gsc_experiment *can
 bool gsc_tuning_choose(gsc_experiment *experiment, const gsc_sweep *candidates, json_t *records,
                        GError **error);
 
-/* Keeps only the best setting of each curve, from the planned sweep of the experiment. Settings are
- * compared only with those on the same data, and one that lacks replicates cannot win. */
+/* Keeps only the best setting of each curve, from the planned sweep of the experiment. A curve
+ * whose val scores are from different images keeps the best on each. */
 bool gsc_keep_best(gsc_experiment *experiment, const gsc_sweep *sweep, GError **error);

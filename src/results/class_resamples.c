@@ -1,18 +1,11 @@
-#include "report/class_resamples.h"
-
+/* Each class's AP on the shared resamples. */
 #include <math.h>
 
 #include "classify/ap.h"
 #include "classify/bootstrap.h"
 #include "formats/lines.h"
 #include "formats/text.h"
-#include "system/file.h"
-
-json_t *gsc_point_classes(const gsc_set_point *point) {
-    g_autoptr(json_t) details =
-        gsc_json_read_in(point->folder, GSC_DETAILS_FILE, GSC_DETAILS_FORMAT, NULL);
-    return json_incref(json_object_get(details, "classes"));
-}
+#include "results/result.h"
 
 /* False if the file cannot be read. */
 static bool read_scores(const char *folder, const char *name, GArray *scores) {
@@ -39,20 +32,17 @@ static void set_labels(int8_t *labels, size_t rows, const json_t *list, int8_t l
     }
 }
 
-/* Writes the class's AP on each resample. A file has a line for each image in order, but may lack
- * those that are left out. */
-static bool resample_class(const gsc_set_point *point, const json_t *class, double *values) {
-    const double stated =
-        gsc_json_get_number(json_object_get(point->result, "ap"), gsc_json_get_text(class, "name"));
-    for (size_t r = 0; r < GSC_RESAMPLES; r++)
-        values[r] = NAN;
+/* A file has a line for each image in order, but may lack those that are left out. */
+static bool resample_class(gsc_result *result, const json_t *class) {
+    const char *name = gsc_json_get_text(class, "name");
+    const double stated = gsc_result_value(result, "map", name);
     if (isnan(stated))
         return true;
     const json_t *left_out = json_object_get(class, "left_out_rows");
-    const double images = gsc_json_get_number(json_object_get(point->result, "images"),
-                                              gsc_json_get_text(point->result, "split"));
+    const double images = gsc_json_get_number(json_object_get(result->json, "images"),
+                                              gsc_json_get_text(result->json, "split"));
     g_autoptr(GArray) read = g_array_new(false, false, sizeof(float));
-    if (!read_scores(point->folder, gsc_json_get_text(class, "file"), read) || !read->len ||
+    if (!read_scores(result->folder, gsc_json_get_text(class, "file"), read) || !read->len ||
         (images != read->len && images != (double)(read->len + json_array_size(left_out))))
         return false;
     const size_t rows = (size_t)images;
@@ -65,26 +55,21 @@ static bool resample_class(const gsc_set_point *point, const json_t *class, doub
                         ? g_array_index(read, float, line++)
                         : NAN;
     const gsc_view column = {scores, rows, 1};
+    GArray *values = g_array_set_size(g_array_new(false, true, sizeof(double)), GSC_RESAMPLES);
+    g_hash_table_insert(result->class_resamples, (char *)name, values);
     gsc_ap ap;
     gsc_error unheard;
     return gsc_average_precision(column, labels, &ap, &unheard) == GSC_OK &&
            fabs(ap.eleven_point - stated) < 1e-9 &&
-           gsc_bootstrap_ap(column, labels, GSC_RESAMPLES, values, &unheard) == GSC_OK;
+           gsc_bootstrap_ap(column, labels, GSC_RESAMPLES, &g_array_index(values, double, 0),
+                            &unheard) == GSC_OK;
 }
 
-double *gsc_class_resamples(const gsc_replicates *group, size_t classes) {
-    g_autofree double *means = g_new0(double, classes *GSC_RESAMPLES);
-    for (size_t p = 0; p < group->points->len; p++) {
-        g_autoptr(json_t) listed = gsc_point_classes(group->points->pdata[p]);
-        if (json_array_size(listed) != classes)
-            return NULL;
-        for (size_t k = 0; k < classes; k++) {
-            double values[GSC_RESAMPLES];
-            if (!resample_class(group->points->pdata[p], json_array_get(listed, k), values))
-                return NULL;
-            for (size_t r = 0; r < GSC_RESAMPLES; r++)
-                means[r * classes + k] += values[r] / group->points->len;
-        }
-    }
-    return g_steal_pointer(&means);
+bool gsc_result_resample_classes(gsc_result *result) {
+    gsc_result_read_details(result, NULL);
+    const json_t *classes = json_object_get(result->details, "classes");
+    for (size_t k = 0; k < json_array_size(classes); k++)
+        if (!resample_class(result, json_array_get(classes, k)))
+            return false;
+    return json_array_size(classes);
 }
