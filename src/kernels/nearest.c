@@ -98,12 +98,18 @@ gsc_panels gsc_panels_pack(gsc_kernel kernel, gsc_view centres, float *memory) {
         if (is_copy(centres, j + 1, squares, seen, slots))
             continue;
         *place = (float)offset;
-        for (size_t first = 0; first < n; first += span)
-            for (size_t d = first; d < gsc_min(first + span, n); d++)
-                place[(first + span) * GSC_PANEL_CENTRES + d - first] = centre[d] - origin[d];
+        size_t d = 0;
+        for (; span == GSC_SPAN_AVX512 && d + span <= n; d += span) /* the same, but vectorised */
+#pragma omp simd
+            for (size_t k = 0; k < GSC_SPAN_AVX512; k++)
+                place[(d + span) * GSC_PANEL_CENTRES + k] = centre[d + k] - origin[d + k];
+        for (; d < n; d++)
+            place[((d & -span) + span) * GSC_PANEL_CENTRES + (d & (span - 1))] =
+                centre[d] - origin[d];
         panels.offset = fmax(panels.offset, fabs(offset));
-        panels.reach = fmax(panels.reach, sqrt(gsc_squared_distance(centre, origin, n)));
+        panels.reach = fmax(panels.reach, gsc_rough_distance(centre, origin, n));
     }
+    panels.reach = sqrt(1.01 * panels.reach + (double)n * FLT_MIN);
     return panels;
 }
 
@@ -116,7 +122,7 @@ static double rounding_bound(const gsc_panels *panels, float squares) {
     const double length = sqrt(squares + n * FLT_MIN);
     const double terms = panels->offset + panels->reach * length;
     const double size = length + panels->origin + panels->reach;
-    return terms < FLT_MAX / 4 && panels->reach < FLT_MAX
+    return terms < FLT_MAX / 4
                ? (n + 8) * (FLT_EPSILON * terms + 2 * DBL_EPSILON * size * size + FLT_MIN)
                : INFINITY;
 }
@@ -150,10 +156,12 @@ uint32_t gsc_nearest_among(gsc_kernel kernel, gsc_selection centres, const float
 uint32_t gsc_nearest_from(gsc_kernel kernel, gsc_view centres, uint32_t first, uint32_t step,
                           const float *x) {
     uint32_t numbers[GSC_SHORTLIST] = {first};
-    for (size_t next = first + step; next < centres.rows;) {
+    /* A turn takes one centre from each of twelve stretches, so that each is read in order. */
+    const size_t stretch = step * ((centres.rows - first - 1) / step / GSC_PANEL_CENTRES + 1);
+    for (size_t start = first; start < first + stretch; start += step) {
         gsc_selection some = {centres, numbers, 1};
-        for (; some.count < GSC_SHORTLIST && next < centres.rows; next += step)
-            numbers[some.count++] = (uint32_t)next;
+        for (size_t j = start + step; some.count < GSC_SHORTLIST && j < centres.rows; j += stretch)
+            numbers[some.count++] = (uint32_t)j;
         numbers[0] = gsc_nearest_among(kernel, some, x);
     }
     return numbers[0];

@@ -24,7 +24,7 @@ typedef struct {
     const float *values;
     size_t count;         /* of panels */
     gsc_view centres;     /* borrowed */
-    double origin, reach; /* |m|, and the largest |c - m| */
+    double origin, reach; /* |m|, and a bound on |c - m| */
     double offset;        /* the largest size of an offset */
 } gsc_panels;
 
