@@ -51,9 +51,10 @@ void gsc_report_ap(gsc_report *report, const gsc_result *run, const json_t *clas
                        value);
     gsc_figure_dots(&figure, mean->split == GSC_ON_VAL ? "Val AP" : "AP", names, NULL, false);
     g_string_assign(figure.heading, "AP by class");
-    g_string_assign(figure.caption,
-                    "AP is VOC2007's 11-point average precision, with its interval if it has one. The dashed "
-                    "line is the mean. A class without positives or a classifier has none.");
+    g_string_assign(
+        figure.caption,
+        "AP is VOC2007's 11-point average precision, with its interval if it has one. The dashed "
+        "line is the mean. A class without positives or a classifier has none.");
     gsc_figure_draw(&figure, report);
     gsc_table_append_html(report->body, &table);
 }
