@@ -1,5 +1,7 @@
 #include "run/run.h"
 
+#include <malloc.h>
+
 static gsc_cache_entry entry_of(const gsc_plan *plan, size_t index, json_t *inputs) {
     const gsc_step *step = &plan->steps[index];
     return (gsc_cache_entry){plan->context, gsc_stage_names[step->stage], step->key, inputs};
@@ -243,6 +245,7 @@ static bool execute(gsc_run *run, size_t steps, GError **error) {
         for (size_t earlier = 0; i + 1 < plan->count && earlier < i; earlier++)
             if (is_spent(plan, earlier, i))
                 gsc_array_set_drop_matrices(&run->steps[earlier].output);
+        malloc_trim(0); /* the heap would keep the memory of a stage's many vectors */
     }
     return true;
 }
