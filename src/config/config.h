@@ -43,6 +43,7 @@ typedef struct {
         char images[GSC_TEXT_LIMIT];
         char path_column[GSC_NAME_LIMIT], label_column[GSC_NAME_LIMIT];
         char split_column[GSC_NAME_LIMIT], label_separator[GSC_NAME_LIMIT];
+        char group_column[GSC_NAME_LIMIT];
         char classes[GSC_TEXT_LIMIT], exclude[GSC_TEXT_LIMIT]; /* each name ends in a newline */
         size_t train_per_class, test_per_class;
         double val_share, test_share;

@@ -215,6 +215,9 @@ const gsc_key gsc_keys[] = {
     {KEY(dataset.split_column, TEXT, "\"\""), .stages = DATA,
      .help = "The column of a label file that gives the splits, likewise. With none, all given "
              "splits are ignored, in any layout, and new ones are drawn."},
+    {KEY(dataset.group_column, TEXT, "\"\""), .stages = DATA,
+     .help = "A column of a label file, such as a patient or a video, whose images are never "
+             "parted by a drawn split or a fold."},
     {KEY(dataset.label_separator, TEXT, "\"\""), .stages = DATA,
      .help =
          "What separates the labels in a cell: space, comma, any other text, or none if a cell is "

@@ -21,6 +21,7 @@ gsc_dataset_options gsc_dataset_options_of(const gsc_config *config) {
                                  .path_column = config->dataset.path_column,
                                  .label_column = config->dataset.label_column,
                                  .split_column = config->dataset.split_column,
+                                 .group_column = config->dataset.group_column,
                                  .label_separator = config->dataset.label_separator};
 }
 

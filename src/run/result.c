@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "core/blas.h"
+#include "dataset/draw_splits.h"
 #include "formats/result_files.h"
 #include "inputs/label_check.h"
 #include "kernels/cpu.h"
@@ -83,11 +84,22 @@ static json_t *copies_of(const gsc_plan *plan, json_t *warnings) {
     return counts;
 }
 
+/* The data set's own warnings already speak of these. */
+static void add_parted_groups(json_t *result, const gsc_dataset *dataset) {
+    if (dataset->groups)
+        json_object_set_new(
+            result, "parted_groups",
+            json_pack("{soso}", "val",
+                      gsc_json_size(gsc_count_parted(dataset, NULL, GSC_SPLIT_VAL, NULL)), "test",
+                      gsc_json_size(gsc_count_parted(dataset, NULL, GSC_SPLIT_TEST, NULL))));
+}
+
 static void add_stages(json_t *result, const gsc_run *run) {
     json_t *stages = json_array(), *warnings = json_array();
     for (char **warning = run->plan->checked->dataset->warnings; *warning; warning++)
         json_array_append_new(warnings, json_string(*warning));
     json_object_set_new(result, "copies", copies_of(run->plan, warnings));
+    add_parted_groups(result, run->plan->checked->dataset);
     for (size_t i = 0; i < run->plan->count; i++) {
         const gsc_step *step = &run->plan->steps[i];
         const gsc_step_state *state = &run->steps[i];
