@@ -74,6 +74,25 @@ static void copies_share_a_fold(void **state) {
     assert_at_most(result_number(*state, "o", "val_accuracy"), 0.45);
 }
 
+/* A patient's five images are alike, and say nothing of another patient's class. The splits are
+ * given, so that the two runs differ only in their folds. */
+static void a_group_shares_a_fold(void **state) {
+    g_autoptr(GString) table = g_string_new("path,patient,label,split\n");
+    for (int patient = 0; patient < 42; patient++) {
+        g_autofree char *name = g_strdup_printf("d/p%d", patient);
+        cloud_write(*state, name, patient, 5, 10);
+        for (int i = 0; i < 5; i++)
+            g_string_append_printf(table, "p%d/%d.npy,P%d,c%d,%s\n", patient, i, patient,
+                                   patient % 3, patient < 36 ? "train" : "test");
+    }
+    folder_write(*state, "d/labels.csv", table->str, -1);
+#define PATIENTS "run hkmeans tree.branching=8 tree.depth=2 dataset.label_column=label "
+    program_succeeds(*state, PATIENTS KEYS);
+    assert_at_most(0.8, result_number(*state, "o", "val_accuracy"));
+    program_succeeds(*state, PATIENTS "dataset.group_column=patient" KEYS);
+    assert_at_most(result_number(*state, "o", "val_accuracy"), 0.6);
+}
+
 static void a_class_of_copies_is_named(void **state) {
     write_meaningless(*state, 10, 40);
     cloud_write(*state, "d/twins", 1, 1, 40);
@@ -110,6 +129,7 @@ int main(void) {
         cmocka_unit_test(groups_stay_whole_and_classes_are_spread),
         cmocka_unit_test(the_svms_do_not_see_the_held_fold),
         folder_test(copies_share_a_fold),
+        folder_test(a_group_shares_a_fold),
         folder_test(a_class_of_copies_is_named),
         folder_test(words_by_class_do_not_see_the_held_fold),
         folder_test(words_do_not_memorise_the_held_fold),

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "classify/bootstrap.h"
+#include "core/blas.h"
 
 /* Summing the distances from the first value makes the mean of equal values exact. */
 static double mean_of(const GPtrArray *results, const char *quantity, const char *class) {
@@ -104,8 +105,8 @@ static bool add_resamples(GArray *sums, const GPtrArray *results, const char *qu
             (sums->len && sums->len != values->len))
             return false;
         g_array_set_size(sums, values->len);
-        for (size_t i = 0; i < values->len; i++)
-            g_array_index(sums, double, i) += g_array_index(values, double, i) / results->len;
+        cblas_daxpy((int)values->len, 1.0 / results->len, &g_array_index(values, double, 0), 1,
+                    &g_array_index(sums, double, 0), 1);
     }
     return sums->len;
 }

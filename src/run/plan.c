@@ -82,6 +82,16 @@ static void add_labels(const gsc_plan *plan, gsc_split split, json_t *sources) {
     add_source(sources, name, gsc_hash_labels(plan->checked->dataset, split));
 }
 
+/* The groups of the training images decide their folds. */
+static void add_groups(const gsc_dataset *dataset, json_t *sources) {
+    g_autoptr(GString) cells = g_string_new(NULL);
+    for (size_t i = 0; i < dataset->item_count && dataset->items[i].split == GSC_SPLIT_TRAIN; i++) {
+        const char *cell = g_hash_table_lookup(dataset->groups, dataset->items[i].id);
+        g_string_append_c(g_string_append(cells, cell ? cell : ""), '\0');
+    }
+    add_source(sources, "groups", gsc_hash_bytes(cells->str, cells->len));
+}
+
 json_t *gsc_step_recipe(const gsc_plan *plan, size_t index) {
     const gsc_step *step = &plan->steps[index];
     json_t *sources = json_object();
@@ -94,6 +104,9 @@ json_t *gsc_step_recipe(const gsc_plan *plan, size_t index) {
         add_source(sources, "words", plan->words);
     if (step->reads & GSC_READS_TRAIN_LABELS)
         add_labels(plan, GSC_SPLIT_TRAIN, sources);
+    if (step->stage == GSC_STAGE_CLASSIFY && plan->config.svm.folds &&
+        plan->checked->dataset->groups)
+        add_groups(plan->checked->dataset, sources);
     if (step->reads & GSC_READS_LABELS)
         add_labels(plan, step->split, sources);
     if (step->reads & GSC_READS_IDS) { /* and report.image may name an image of any split */
