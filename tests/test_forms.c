@@ -91,7 +91,7 @@ static void folders_are_classes_only_if_nothing_speaks_against_it(void **state) 
         {"learn and exam",
          "learn/cat.1.jpg|learn/cat.2.jpg|learn/cat.3.jpg|learn/dog.1.jpg|learn/dog.2.jpg|learn/"
          "dog.3.jpg|exam/1.jpg",
-         .wanted = "!'exam' looks like a part"},
+         .wanted = "!the files in 'learn' seem to hold their labels"},
         {"train and predict", "train/a.jpg|predict/b.jpg",
          .wanted = "!'predict' looks like a part"},
         {"a second copy beside the classes", PETS "|pets/cat/a.jpg|pets/dog/b.jpg",
@@ -174,6 +174,7 @@ static void classes_may_hold_files_of_the_same_names(void **state) {
         are_classes(*state, "cat|dog", "images|images (1)|images (2)|download|download (1)"));
     assert_true(are_classes(*state, "A|B|C|D", "arial|times|courier|verdana|gothic"));
     assert_true(are_classes(*state, "mask|none", "0|1|2|3|4"));
+    assert_false(are_classes(*state, "day|night", "IMG_1041|IMG_2207|IMG_4530|IMG_7002|IMG_9915"));
     assert_false(are_classes(*state, "depth|rgb", "0|1|2|3|4"));
 }
 
@@ -569,6 +570,8 @@ static void odd_cells_among_flags_are_named(void **state) {
          .wanted = "!l.csv:4: '?' does not give 0 or 1"},
         {"-1 for no", TABLE("id,cat,dog\na,1,-1\nb,-1,1\nc,1,-1\nd,-1,1\n"), .wanted = WHOLE},
         {"a row of totals", TABLE("id,cat,dog\na,1,0\nb,0,1\nc,1,0\nd,0,1\nTotal,2,2\n"),
+         .wanted = "!l.csv:6: there is no image"},
+        {"totals with a count", TABLE("id,cat,dog\na,1,0\nb,0,1\nc,1,0\nd,0,1\nAll 4,2,2\n"),
          .wanted = "!l.csv:6: there is no image"},
         {"totals without a name", TABLE("id,cat,dog\na,1,0\nb,0,1\nc,1,0\nd,0,1\n,2,2\n"),
          .wanted = "!l.csv:6: the row has no path"});

@@ -373,8 +373,12 @@ gsc_columns gsc_columns_choose(const gsc_inventory *inventory, gsc_sheet *sheet,
                  gsc_is_none(keys->split_column) ? &unheard : &sheet->faults};
     GSC_EACH_ROW(row, sheet) {
         const char *name = gsc_cell(row, sheet->path_column);
-        if (strpbrk(name, "0123456789./") || sheet->rows->len < 3 ||
-            gsc_weigh(inventory, sheet, name))
+        if (gsc_file_is_item(name) || strchr(name, '/') || gsc_weigh(inventory, sheet, name))
+            g_ptr_array_add(rows, row);
+    }
+    if (2 * rows->len <= sheet->rows->len) { /* the images are not here */
+        g_ptr_array_set_size(rows, 0);
+        GSC_EACH_ROW(row, sheet)
             g_ptr_array_add(rows, row);
     }
     for (int k = 0; k < (int)sheet->width; k++) {

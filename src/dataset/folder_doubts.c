@@ -30,7 +30,7 @@ static size_t count_named(const gsc_folder *folder, const char *pattern) {
 /* Such as "images", "test1" and "part_2". Two classes may be valid and invalid, or test and
  * control. */
 static char *named_like_parts(const gsc_folder *train) {
-    const bool has_train = count_named(train, "^(train(ing)?|learn)$");
+    const bool has_train = count_named(train, "^train(ing)?$");
     for (size_t i = 0; i < train->inner->len; i++) {
         const char *name = gsc_subfolder(train, i)->name;
         g_autofree char *rest = gsc_name_without_split(name);
@@ -90,25 +90,60 @@ static char *further_down(const gsc_folder *train, int depth) {
         example);
 }
 
-/* Classes often number their images alike, as image_0001 or a browser's "download (1)" do. And many
- * folders with the same files are classes, such as letters with an image for each font. */
+/* How many different words the files' names start with, or 0 if a name does not match. Sets
+ * `in_a_row` if they are numbered so, as image_0001 is, or as a browser does with "download (1)".
+ */
+static size_t count_starts(const gsc_folder *folder, const char *pattern, bool *in_a_row) {
+    g_autoptr(GHashTable) starts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    guint64 least = G_MAXUINT64, most = 0;
+    size_t longest = 0;
+    for (size_t i = 0; i < folder->count; i++) {
+        const char *name = strrchr(folder->ids[i], '/') + 1;
+        const guint64 number = g_ascii_strtoull(name + strcspn(name, "0123456789"), NULL, 10);
+        if (pattern && !gsc_name_matches(name, pattern))
+            return 0;
+        g_hash_table_add(starts, g_strchomp(g_strndup(name, strcspn(name, "0123456789("))));
+        longest = MAX(longest, strlen(name));
+        least = MIN(least, number);
+        most = MAX(most, number);
+    }
+    const size_t count = g_hash_table_size(starts);
+    *in_a_row = longest < 4 || (2 * count < folder->count && most - least < 10 * folder->count);
+    return count;
+}
+
+/* Of two folders, one may have labels in its files' names, as cat.1 and dog.1, and the other none.
+ */
+static char *labels_in_names(const gsc_folder *train) {
+    for (size_t k = 0; train->inner->len == 2 && k < 2; k++) {
+        const gsc_folder *f = gsc_subfolder(train, k);
+        const size_t words =
+            count_starts(f, "^(?!ima?g|dsc|pic|photo|download)[a-z ]{3,} \\d+$", &(bool){0});
+        if (words > 1 && 3 * words <= f->count &&
+            count_starts(gsc_subfolder(train, 1 - k), "^\\d+$", &(bool){0}))
+            return g_strdup_printf(
+                "the names of the files in '%s' seem to hold their labels. " GSC_FOLDERS_OR_CSV,
+                f->name);
+    }
+    return NULL;
+}
+
+/* Classes often number their images alike. And many folders with the same files are classes, such
+ * as letters with an image for each font. */
 static char *same_pictures(const gsc_folder *train) {
     enum { FEW = 5, FORM_LIMIT = 3 };
     const gsc_folder *first = train->inner->len > 1 ? gsc_subfolder(train, 0) : NULL;
-    const bool has_form = count_named(train, NAME_OF_A_FORM);
-    if (!first || first->count < FEW || (train->inner->len > FORM_LIMIT && !has_form))
+    bool in_a_row = false;
+    if (!first || first->count < FEW || !count_starts(first, NULL, &in_a_row) ||
+        ((train->inner->len > FORM_LIMIT || in_a_row) && !count_named(train, NAME_OF_A_FORM)))
         return NULL;
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) starts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    size_t repeats = 0, longest = 0;
-    for (size_t i = 0; i < train->count; i++) {
-        char *name = strrchr(train->ids[i], '/') ? strrchr(train->ids[i], '/') + 1 : "";
-        repeats += !g_hash_table_add(names, name) && train->ids + i >= first->ids + first->count;
-        g_hash_table_add(starts, g_strchomp(g_strndup(name, strcspn(name, "0123456789("))));
-        longest = MAX(longest, strlen(name));
-    }
-    if (10 * repeats < 9 * MAX(train->nested - first->count, first->count) ||
-        (!has_form && (longest < 4 || 2 * (size_t)g_hash_table_size(starts) < first->count)))
+    size_t repeats = 0;
+    for (char *const *id = first->ids; id < train->ids + train->count; id++)
+        if (strchr(*id + train->start, '/'))
+            repeats +=
+                !g_hash_table_add(names, strrchr(*id, '/') + 1) && id >= first->ids + first->count;
+    if (10 * repeats < 9 * MAX(train->nested - first->count, first->count))
         return NULL;
     return g_strdup_printf("the folders '%s' and '%s' hold files of the same names, as two forms "
                            "of the same pictures do. " GSC_FOLDERS_OR_CSV,
@@ -118,5 +153,6 @@ static char *same_pictures(const gsc_folder *train) {
 char *gsc_folders_doubt(const gsc_folder *train, bool splits_in_classes) {
     char *doubt = splits_in_classes ? NULL : further_down(train, 0);
     doubt = doubt ? doubt : named_like_parts(train);
+    doubt = doubt ? doubt : labels_in_names(train);
     return doubt ? doubt : same_pictures(train);
 }
