@@ -1,5 +1,6 @@
 #include "formats/image.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -18,18 +19,34 @@ void gsc_image_file_clear(gsc_image_file *file) {
     *file = (gsc_image_file){0};
 }
 
+/* Most libraries report a failed allocation as they would a bad file, so errno has to tell. */
+bool gsc_blame_memory(const char *path, GError **error) {
+    if (errno != ENOMEM)
+        return false;
+    g_clear_error(error);
+    return gsc_refuse(error, GSC_FAILURE_WORK, "%s: out of memory while reading it", path);
+}
+
 bool gsc_image_open(gsc_image_file *file, const char *path, const gsc_hash *expected,
                     GError **error) {
     *file = (gsc_image_file){.path = path};
+    errno = 0;
     file->bytes = (uint8_t *)gsc_source_read(path, expected, INT_MAX, &file->size, error);
-    return file->bytes && gsc_image_identify(file, error) && file->format->survey(file, error);
+    return (file->bytes && gsc_image_identify(file, error) && file->format->survey(file, error)) ||
+           gsc_blame_memory(path, error);
+}
+
+static bool decode(const gsc_image_file *file, gsc_image_need need, gsc_raster *raster,
+                   GError **error) {
+    errno = 0;
+    return file->format->decode(file, need, raster, error) || gsc_blame_memory(file->path, error);
 }
 
 /* Decodes a file and turns it upright. The image may be larger than is needed. */
 static bool decode_upright(const gsc_image_file *file, gsc_pixel_scale scale, gsc_image_need need,
                            gsc_image *image, GError **error) {
     g_auto(gsc_raster) raster = {0};
-    if (!file->format->decode(file, need, &raster, error))
+    if (!decode(file, need, &raster, error))
         return false;
     if (raster.type == GSC_FLOAT32 && scale.source == GSC_SCALE_UNRECORDED)
         gsc_refuse(error, GSC_FAILURE_DATA,
@@ -48,10 +65,9 @@ bool gsc_image_measure(const gsc_input *image, const gsc_hash *expected, gsc_lev
                        GError **error) {
     g_auto(gsc_image_file) file = {0};
     g_auto(gsc_raster) raster = {0};
-    if (image->path
-            ? !gsc_image_open(&file, image->path, expected, error) ||
-                  (file.deep && !file.format->decode(&file, (gsc_image_need){0}, &raster, error))
-            : image->type != GSC_UINT8 && !gsc_array_to_raster(image, &raster, error))
+    if (image->path ? !gsc_image_open(&file, image->path, expected, error) ||
+                          (file.deep && !decode(&file, (gsc_image_need){0}, &raster, error))
+                    : image->type != GSC_UINT8 && !gsc_array_to_raster(image, &raster, error))
         return false;
     if (raster.samples)
         *levels = gsc_raster_levels(&raster);

@@ -22,6 +22,10 @@ typedef struct {
     bool deep;            /* its samples are not 8-bit levels */
 } gsc_image_file;
 
+/* Replaces the error of a failed reading by a GSC_FAILURE_WORK if memory ran out, and returns
+ * false. Set errno to 0 before the reading. */
+bool gsc_blame_memory(const char *path, GError **error);
+
 /* Reads a file and checks its format, its number of pixels and that it is not cut short. Unless
  * `expected` is NULL, the file must have that hash. Clear `file` even on failure. */
 bool gsc_image_open(gsc_image_file *file, const char *path, const gsc_hash *expected,

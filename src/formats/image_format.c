@@ -61,6 +61,8 @@ bool gsc_image_identify(gsc_image_file *file, GError **error) {
     if (!file->size)
         return gsc_refuse(error, GSC_FAILURE_DATA, "%s: the file is empty", file->path);
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        if (!patterns[i])
+            return gsc_refuse(error, GSC_FAILURE_WORK, "%s: out of memory", file->path);
         if (!g_regex_match_full(patterns[i], (const char *)file->bytes,
                                 (gssize)MIN(file->size, MAGIC_LIMIT), 0, 0, NULL, NULL))
             continue;

@@ -63,8 +63,8 @@ bool gsc_png_decode(const gsc_image_file *file, gsc_image_need need, gsc_raster 
                    : stbi_load_from_memory(file->bytes, size, &width, &height, NULL, (int)channels);
     *raster = (gsc_raster){samples, file->width, file->height, channels,
                            .type = file->deep ? GSC_UINT16 : GSC_UINT8};
-    return samples || gsc_refuse(error, GSC_FAILURE_DATA,
-                                 "%s: cannot decode the PNG image: its compressed pixels are "
-                                 "invalid, or too large for the memory",
-                                 file->path);
+    return samples ||
+           gsc_refuse(error, GSC_FAILURE_DATA,
+                      "%s: cannot decode the PNG image: its compressed pixels are invalid",
+                      file->path);
 }

@@ -37,8 +37,7 @@ bool gsc_webp_decode(const gsc_image_file *file, gsc_image_need need G_GNUC_UNUS
     int time = 0;
     if (!decoder || !WebPAnimDecoderGetNext(decoder, &frame, &time))
         return gsc_refuse(error, GSC_FAILURE_DATA,
-                          "%s: cannot decode the WebP image: its compressed pixels are invalid, or "
-                          "too large for the memory",
+                          "%s: cannot decode the WebP image: its compressed pixels are invalid",
                           file->path);
     memcpy(raster->samples, frame, file->width * file->height * GSC_RGB_ALPHA);
     return true;

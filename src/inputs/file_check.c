@@ -1,5 +1,7 @@
 #include "inputs/file_check.h"
 
+#include <errno.h>
+
 #include "config/options.h"
 #include "formats/image.h"
 #include "formats/npy.h"
@@ -19,9 +21,12 @@ void gsc_checked_file_note_shape(gsc_checked_file *file, gsc_npy_descriptors arr
 static void inspect_array(const char *path, bool channels_first, gsc_checked_file *file) {
     g_auto(gsc_npy_descriptors) array = {0};
     size_t size = 0;
+    errno = 0;
     g_autofree char *bytes = gsc_file_read(path, G_MAXSSIZE, &size, &file->fault);
-    if (!bytes || !gsc_npy_parse(bytes, size, path, channels_first, &array, &file->fault))
+    if (!bytes || !gsc_npy_parse(bytes, size, path, channels_first, &array, &file->fault)) {
+        gsc_blame_memory(path, &file->fault);
         return;
+    }
     file->hash = gsc_hash_bytes(bytes, size);
     gsc_checked_file_note_shape(file, array);
     g_prefix_error(&file->fault, "%s: ", path);
@@ -47,7 +52,9 @@ gsc_file_check gsc_check_files(const gsc_context *context, const gsc_config *con
             inspect_image(paths[i], decode, &files[i]);
         else if (paths[i])
             inspect_array(paths[i], config->descriptor.channels == GSC_CHANNELS_FIRST, &files[i]);
-        gsc_progress_count(&progress, NULL);
+        /* A lack of memory is no fault of the file's, and no reason to skip it. */
+        const bool stops = g_error_matches(files[i].fault, GSC_FAILURE, GSC_FAILURE_WORK);
+        gsc_progress_count(&progress, stops ? g_steal_pointer(&files[i].fault) : NULL);
     }
     return (gsc_file_check){paths, files, count, progress};
 }
@@ -173,6 +180,8 @@ gsc_file_check gsc_check_files_fully(const gsc_context *context, const gsc_confi
     gsc_file_check check = gsc_check_files(context, config, paths, count, true);
     size_t size = config->descriptor.size;
     gsc_file_check_take_faults(&check, problems);
+    if (check.progress.failure)
+        gsc_problems_take(problems, &(GError *){g_error_copy(check.progress.failure)});
     if (!gsc_config_reads_images(config))
         gsc_file_check_match_shapes(&check, config, &size, problems);
     return check;

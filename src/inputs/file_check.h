@@ -34,7 +34,7 @@ typedef struct {
     const char *const *paths;
     gsc_checked_file *files;
     size_t count;
-    gsc_progress progress; /* gsc_progress_end tells whether it was cancelled */
+    gsc_progress progress; /* gsc_progress_end tells whether it stopped early */
 } gsc_file_check;
 
 /* Reads and hashes each file, but passes over a NULL path. An image is decoded only if `decode` is
