@@ -97,20 +97,17 @@ bool gsc_config_from_json(gsc_config *config, json_t *settings, GError **error) 
 
 json_t *gsc_config_scale(const gsc_config *config) {
     const gsc_pixel_scale s = config->image.scale;
-    return json_pack("{sfsfsfsf}", "black", s.black, "white", s.white, "faint", s.faint, "glare",
-                     s.glare);
+    return json_pack("{sfsfsfsb}", "black", s.black, "white", s.white, "glare", s.glare,
+                     "fractions", s.fractions);
 }
 
 bool gsc_config_set_scale(gsc_config *config, json_t *scale, GError **error) {
-    double black = 0, white = 0, faint = 0, glare = 0;
-    const bool read = !scale || json_unpack(scale, "{sFsFsFsF}", "black", &black, "white", &white,
-                                            "faint", &faint, "glare", &glare) == 0;
-    config->image.scale = (gsc_pixel_scale){scale ? GSC_SCALE_FOUND : GSC_SCALE_UNRECORDED,
-                                            config->image.white,
-                                            black,
-                                            white,
-                                            faint,
-                                            glare};
+    double black = 0, white = 0, glare = 0;
+    const bool read = !scale || json_unpack(scale, "{sFsFsF}", "black", &black, "white", &white,
+                                            "glare", &glare) == 0;
+    config->image.scale = (gsc_pixel_scale){
+        scale ? GSC_SCALE_FOUND : GSC_SCALE_UNRECORDED,   config->image.white, black, white, glare,
+        json_is_true(json_object_get(scale, "fractions"))};
     return (read && black <= white) ||
            gsc_refuse(error, GSC_FAILURE_DATA, "its scale of pixels is invalid");
 }

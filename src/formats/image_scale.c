@@ -6,6 +6,7 @@
 enum {
     SAMPLE_LIMIT = 1 << 14, /* values that are sorted to find the outliers */
     OUTLIERS = 1000,        /* one pixel in so many, at each end, may be hot or dead */
+    ODD_IMAGES = 100,       /* one training image in so many may be far brighter than the rest */
     FAINT = 16,             /* 1/16 of the scale is nearly black */
 };
 
@@ -56,6 +57,8 @@ static gsc_levels levels_above(const gsc_raster *raster, float fill, float *next
     const size_t outliers = colours + count / OUTLIERS;
     l.low = count > FAINT * outliers ? sorted[outliers] : l.min;
     l.high = count > FAINT * outliers ? sorted[count - 1 - outliers] : l.max;
+    l.lower = count ? sorted[count / 10] : l.min;
+    l.upper = count ? sorted[count - 1 - count / 10] : l.max;
     l.whole = l.whole && (l.max == 0 || l.max > 0.5f);
     l.steps = l.steps && (l.max == 0 || l.max * UINT8_MAX > 0.5f);
     return l.min <= l.max ? l : (gsc_levels){0};
@@ -110,72 +113,80 @@ static void choose_ends(gsc_pixel_scale *s, gsc_levels all) {
     s->white = s->given ? s->given : s->white;
 }
 
-bool gsc_pixel_scale_find(gsc_pixel_scale *s, double given, const gsc_levels *images,
-                          const char *const *names, size_t count, GError **error) {
-    *s = (gsc_pixel_scale){GSC_SCALE_FOUND, given, .white = given, .faint = given / 64,
-                           .glare = 2 * given};
-    gsc_levels all = {0};
-    size_t brightest = 0, deep = 0, dark = 0;
-    for (size_t i = 0; i < count; i++) {
-        const gsc_levels l = images[i];
-        if (!l.known)
-            continue;
-        brightest = !deep || l.high > all.high ? i : brightest;
-        all = deep++ ? (gsc_levels){true,
-                                    MIN(all.min, l.min),
-                                    MAX(all.max, l.max),
-                                    MIN(all.low, l.low),
-                                    MAX(all.high, l.high),
-                                    all.whole && l.whole,
-                                    all.steps && l.steps}
-                     : l;
-    }
-    if (!deep)
-        return true;
-    choose_ends(s, all);
-    const double span = s->white - s->black;
-    double dimmest = span;
-    for (size_t i = 0; i < count; i++)
-        if (images[i].min < images[i].max) {
-            dimmest = MIN(dimmest, images[i].max - s->black);
-            dark += (images[i].max - s->black) * FAINT * 0.75 < all.high - s->black;
-        }
-    s->faint = s->black +
-               (given ? dimmest / 64 : CLAMP(dimmest / 4, s->black ? 0 : span / 128, span / FAINT));
-    s->glare = MAX(s->white, all.high) + span;
-    return given || 2 * dark <= deep ||
-           gsc_refuse(error, GSC_FAILURE_DATA,
-                      "%s reaches %g, and on its scale %zu of the %zu deep training images would "
-                      "be nearly black; store them in one unit, or set image.white to the value "
-                      "that is white",
-                      names[brightest], all.high, dark, deep);
+static float brightness_of(gsc_levels l) {
+    return l.low < l.high ? MAX(l.high, -l.low) : MAX(l.max, -l.min);
 }
 
-/* Whether an image can be in the unit of the training images. */
+static gsc_levels join(gsc_levels a, gsc_levels b) {
+    return a.known ? (gsc_levels){true,
+                                  MIN(a.min, b.min),
+                                  MAX(a.max, b.max),
+                                  MIN(a.low, b.low),
+                                  MAX(a.high, b.high),
+                                  .whole = a.whole && b.whole,
+                                  .steps = a.steps && b.steps}
+                   : b;
+}
+
+bool gsc_pixel_scale_find(gsc_pixel_scale *s, double given, const gsc_levels *images,
+                          const char *const *names, size_t count, GError **error) {
+    *s = (gsc_pixel_scale){GSC_SCALE_FOUND, given, .white = given, .glare = given};
+    g_autofree float *sorted = g_new(float, count + 1);
+    size_t n = 0, brightest = 0;
+    for (size_t i = 0; i < count; i++)
+        if (images[i].min < images[i].max)
+            sorted[n++] = brightness_of(images[i]);
+    qsort(sorted, n, sizeof *sorted, compare);
+    const float dark = FAINT * 0.75f; /* this many times less than another image is nearly black */
+    const float limit = n > 2 ? dark * sorted[n - 2 - n / ODD_IMAGES] : INFINITY;
+    gsc_levels all = {0};
+    for (size_t i = 0; i < count; i++) {
+        const gsc_levels l = images[i];
+        s->glare = MAX(s->glare, l.high);
+        if (l.known && (l.min < l.max || !n) && brightness_of(l) <= limit) {
+            brightest =
+                !all.known || brightness_of(l) > brightness_of(images[brightest]) ? i : brightest;
+            all = join(all, l);
+        }
+    }
+    if (!all.known)
+        return true;
+    choose_ends(s, all);
+    s->glare = MAX(s->glare, s->white);
+    s->fractions = !all.whole;
+    const float top = brightness_of(images[brightest]);
+    return given || !n || (sorted[n / 2] * dark >= top && sorted[n / 4] * 128 >= top) ||
+           gsc_refuse(error, GSC_FAILURE_DATA,
+                      "%s reaches %g, and on its scale many of the deep training images would be "
+                      "nearly black; store them in one unit, or set image.white to the value that "
+                      "is white",
+                      names[brightest], top);
+}
+
+/* Whether an image can be in the unit of the training images. Any image may be dark. */
 static bool fits(gsc_pixel_scale s, gsc_levels l) {
     const double span = s.white - s.black;
-    if (!span || l.high > s.glare)
-        return false;
-    if (l.min == l.max)
-        return true;
     const bool is_fraction = !l.whole && usual_white(l) == 1 && span >= UINT8_MAX;
-    return (l.max >= s.faint || (!s.black && has_8_bit_levels(l, s.white))) &&
-           (s.given || (!is_fraction && l.min < s.white && l.low >= s.black - span / 2));
+    return span && !(is_fraction && !(s.given && s.fractions)) &&
+           (l.min == l.max ||
+            (l.min < s.glare && l.upper <= s.glare + span && l.lower >= s.black - span / 2));
 }
 
 /* Another unit is taken only for the usual forms of a picture: fractions, and integers. */
-static bool adapt(gsc_pixel_scale *s, gsc_levels l, GError **error) {
+bool gsc_pixel_scale_adapt(gsc_pixel_scale *s, gsc_levels l, GError **error) {
     const double usual = usual_white(l), white = s->white;
-    const bool is_twin = l.whole ? usual == UINT8_MAX && white == 1
-                                 : usual == 1 && (white == UINT8_MAX || white == UINT16_MAX);
-    s->white = usual;
+    const bool is_twin =
+        l.whole ? usual == UINT8_MAX && white == 1 && l.max > s->glare + 1
+                : usual == 1 && !s->fractions && (white == UINT8_MAX || white == UINT16_MAX);
     if (usual && !s->black && (!white || is_twin))
-        return true;
-    return gsc_refuse(
-        error, GSC_FAILURE_DATA,
-        "the pixels run from %g to %g, but the training images' run from %g to %g; "
-        "scale them to match, or train with image.white set to the value that is white",
-        l.min, l.max, s->black, white ? white : UINT8_MAX);
+        s->white = usual;
+    else if (l.known && !fits(*s, l))
+        return gsc_refuse(
+            error, GSC_FAILURE_DATA,
+            "the pixels run from %g to %g, but the training images' run from %g to %g; "
+            "scale them to match, or train with image.white set to the value that is white",
+            l.min, l.max, s->black, white ? white : UINT8_MAX);
+    return true;
 }
 
 /* Alpha has a scale of its own. */
@@ -188,26 +199,15 @@ static double opaque_of(const gsc_raster *raster) {
     return top <= 1 ? 1 : MAX(round_up(top), UINT8_MAX);
 }
 
-/* A program that keeps the top 8 bits of 16 leaves little of a 12-bit image. */
-static bool check_8_bit(const gsc_raster *raster, gsc_pixel_scale s, GError **error) {
-    const gsc_levels l =
-        !s.given && s.white > UINT8_MAX ? gsc_raster_levels(raster) : (gsc_levels){0};
-    return l.min == l.max || l.max / UINT8_MAX >= (s.faint - s.black) / (s.white - s.black) ||
-           gsc_refuse(error, GSC_FAILURE_DATA,
-                      "the pixels reach only %g of 255, far less than any deep training image; "
-                      "give the image with all its bits, or train with image.white set",
-                      l.max);
-}
-
 bool gsc_raster_rescale(gsc_raster *raster, gsc_pixel_scale s, GError **error) {
     if (raster->type == GSC_UINT8 && (!s.given || s.given >= UINT8_MAX))
-        return check_8_bit(raster, s, error);
+        return true;
     if (raster->type == GSC_UINT16 && s.source == GSC_SCALE_UNRECORDED)
         return true;
     const gsc_levels l = gsc_raster_levels(raster);
     if (s.source == GSC_SCALE_ALONE)
         gsc_pixel_scale_find(&s, s.given, &l, (const char *[]){"it"}, 1, NULL);
-    else if (!fits(s, l) && !adapt(&s, l, error))
+    else if (raster->type != GSC_UINT8 && !gsc_pixel_scale_adapt(&s, l, error))
         return false;
     /* Grey is rounded to the raster's depth, so values that hold 8-bit levels must become 8-bit. */
     const bool is_8_bit = !s.black && has_8_bit_levels(l, s.white);

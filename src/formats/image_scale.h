@@ -9,8 +9,9 @@
 typedef struct {
     bool known;
     float min, max;
-    float low, high;   /* without hot and dead pixels */
-    bool whole, steps; /* all are whole numbers; all are multiples of 1/255 */
+    float low, high;    /* without hot and dead pixels */
+    float lower, upper; /* without the darkest and the brightest tenth */
+    bool whole, steps;  /* all are whole numbers; all are multiples of 1/255 */
 } gsc_levels;
 
 gsc_levels gsc_raster_levels(const gsc_raster *raster);
@@ -20,13 +21,17 @@ typedef struct {
     enum { GSC_SCALE_ALONE, GSC_SCALE_FOUND, GSC_SCALE_UNRECORDED /* by an old model */ } source;
     float given;        /* image.white, or 0 */
     float black, white; /* both 0 if nothing is given and no training image is deep */
-    float faint, glare; /* an image that stays below the one or passes the other is refused */
+    float glare;        /* white, or the level of a training image that passes it */
+    bool fractions;     /* some training values are not whole numbers */
 } gsc_pixel_scale;
 
 /* `names` name the images in an error. */
 bool gsc_pixel_scale_find(gsc_pixel_scale *scale, double given, const gsc_levels *images,
                           const char *const *names, size_t count, GError **error);
 
-/* Leaves integer samples whose whole range runs from black to white, or refuses an image that
- * seems to have another unit. Errors do not name it. */
+/* Changes the white level for an image in another usual form, and refuses one that seems to have
+ * any other unit. The error does not name it. */
+bool gsc_pixel_scale_adapt(gsc_pixel_scale *scale, gsc_levels image, GError **error);
+
+/* Adapts the scale, and leaves integer samples whose whole range runs from black to white. */
 bool gsc_raster_rescale(gsc_raster *raster, gsc_pixel_scale scale, GError **error);

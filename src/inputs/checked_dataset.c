@@ -113,6 +113,7 @@ static void admit(gsc_checked_dataset *checked, const gsc_context *context,
         checked->deep[item->split] |= file->deep;
         *side = gsc_max(*side, gsc_max(file->width, file->height));
     }
+    g_clear_pointer(&checked->levels, g_free);
     gsc_dataset_reassign(checked->dataset, splits);
     g_free(checked->paths);
     checked->paths = gsc_paths_of(checked->dataset);
@@ -162,19 +163,28 @@ bool gsc_checked_extend(gsc_checked_dataset *checked, const gsc_context *context
     return true;
 }
 
+/* Also names, before any long work, each checked image that does not fit the scale. */
 static bool find_scale(gsc_checked_dataset *checked, const gsc_context *context, gsc_config *config,
                        GError **error) {
-    const gsc_image_list train = gsc_checked_images(checked, GSC_SPLIT_TRAIN);
+    const gsc_image_list all = {checked->paths, checked->hashes, checked->count, NULL};
+    const size_t train = gsc_checked_images(checked, GSC_SPLIT_TRAIN).count;
     gsc_pixel_scale *scale = &config->image.scale;
-    const bool measures = checked->deep[GSC_SPLIT_TRAIN] && !checked->levels;
-    if ((measures && !(checked->levels = gsc_measure_images(context, train, error))) ||
-        !gsc_pixel_scale_find(scale, config->image.white, checked->levels, train.paths,
-                              checked->levels ? train.count : 0, error))
+    const bool measures = memchr(checked->deep, true, sizeof checked->deep) && !checked->levels;
+    if ((measures && !(checked->levels = gsc_measure_images(context, all, error))) ||
+        !gsc_pixel_scale_find(scale, config->image.white, checked->levels, all.paths,
+                              checked->levels ? train : 0, error))
         return false;
-    if (measures)
+    if (measures && scale->black < scale->white)
         gsc_say(context, "in images that are not 8-bit, %g is black and %g is white (image.white)",
                 scale->black, scale->white);
-    return true;
+    g_auto(gsc_problems) problems = {0};
+    for (size_t i = 0; checked->levels && i < all.count; i++) {
+        gsc_pixel_scale own = *scale;
+        g_autoptr(GError) misfit = NULL;
+        if (!gsc_pixel_scale_adapt(&own, checked->levels[i], &misfit))
+            gsc_problems_add(&problems, all.paths[i], 0, "%s", misfit->message);
+    }
+    return gsc_problems_none(&problems, error);
 }
 
 bool gsc_checked_complete(gsc_checked_dataset *checked, const gsc_context *context,

@@ -19,7 +19,7 @@ struct gsc_checked_dataset {
     size_t longest_side[GSC_SPLIT_COUNT]; /* among a checked split's images */
     bool decoded[GSC_SPLIT_COUNT];
     bool deep[GSC_SPLIT_COUNT];   /* some image of a checked split is */
-    gsc_levels *levels;           /* of the training images, once they are needed */
+    gsc_levels *levels;           /* of the checked images, once they are needed */
     size_t descriptor_size;       /* of the arrays, for descriptor.type npy */
     json_t *skipped;              /* each unreadable file's "id", "split" and "reason" */
     gsc_checked_dataset *variant; /* the same data set under other such keys */

@@ -129,11 +129,8 @@ def test_the_usual_forms_of_a_picture_are_one(form: Callable[[Array], Array]) ->
         (0, np.where(GREY.max() == GREY, 256, GREY.astype(int))),
         (16, deep(GREY, 257)),
         (16, GREY / 255),
-        (16, GREY.astype(int)),
-        (16, GREY // 16),
         (16, deep(GREY) - 4000.0),
         (16, deep(GREY, 1) + 5000),
-        (257, deep(GREY)),
     ],
 )
 def test_an_image_in_another_unit_is_refused(gain: int, image: Array) -> None:
@@ -143,12 +140,41 @@ def test_an_image_in_another_unit_is_refused(gain: int, image: Array) -> None:
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("odd", [deep(GREY, 257), GREY / 255])
-def test_training_images_in_two_units_need_the_key(odd: Array) -> None:
-    images = [odd, *(deep(grey) for grey in GREYS)]
-    with pytest.raises(ValueError, match=r"image 0.*image\.white"):
+@pytest.mark.parametrize("odd", [[deep(GREY, 257)] * 3, [GREY / 255], [deep(GREY // 16, 1)] * 9])
+def test_training_images_in_two_units_need_the_key(odd: list[Array]) -> None:
+    images = [*odd, *(deep(grey) for grey in GREYS)]
+    with pytest.raises(ValueError, match=r"image \d.*image\.white"):
         fitted(images)
     assert fitted(images, **{"image.white": 4095}).transform(images).any(axis=1).all()
+
+
+@pytest.mark.parametrize("unit", [1, 1 / 65535, 0.37])
+def test_dark_and_bright_images_are_read_on_the_scale(unit: float) -> None:
+    spots = deep(GREY)
+    spots[20:30, 20:30] = 65535
+    images = [deep(GREY // 8, 1), spots, np.full_like(spots, 65535), np.zeros_like(spots)]
+    train = [deep(grey) * unit for grey in GREYS]
+    white = {1: 4095, 1 / 65535: 1 / 16, 0.37: 4095}[unit]
+    scaled = [image * unit for image in images]
+    with pytest.warns(UserWarning, match="blank"):
+        found = fitted(train).transform(scaled)
+        clipped = [image.clip(0, white) for image in scaled]
+        assert_array_equal(found, fitted(train, **{"image.white": white}).transform(clipped))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "odd", [deep(GREY, 257), np.full_like(deep(GREY), 65535), deep(GREY // 16, 1)]
+)
+@pytest.mark.parametrize("place", [0, 2], ids=["test", "train"])
+def test_one_odd_image_does_not_move_the_scale(odd: Array, place: int, tmp_path: Path) -> None:
+    Image.fromarray(odd).save(lay_out(tmp_path, deep)[place])
+    if place or odd.min() == 65535 or odd.max() < 4096:
+        assert run(tmp_path) == (0, 4095)
+        return
+    with pytest.raises(RuntimeError, match=r"test/c0/00\.tif: the pixels .*image\.white"):
+        run(tmp_path)
+    assert not list(tmp_path.glob("cache/**/*.npy"))
 
 
 def test_the_key_serves_extract() -> None:
