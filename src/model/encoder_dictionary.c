@@ -177,4 +177,4 @@ static gsc_status prepare(gsc_encoder *encoder, gsc_error *error) {
 }
 
 const gsc_encoder_kind gsc_dictionary_encoder = {
-    {"words"}, fit, prepare, gsc_coded_size, gsc_code_and_pool, .version = 0};
+    {"words"}, fit, prepare, gsc_coded_size, gsc_code_and_pool, .version = 1};
