@@ -77,7 +77,9 @@ gsc_newton *gsc_newton_new(size_t count, gsc_view group, gsc_arena *arena);
 bool gsc_newton_load(gsc_newton *s, const gsc_basis *basis, gsc_view group, gsc_arena *arena);
 
 /* The length of the longest word, or 1 if all are zero. */
-double gsc_longest_word(gsc_view dictionary);
+static inline double gsc_word_unit(const gsc_coder *coder) {
+    return coder->longest > 0 ? coder->longest : 1;
+}
 
 void gsc_newton_visit(gsc_code *code, gsc_tile_visitor *visitor, void *context);
 

@@ -1,20 +1,9 @@
 /* Turns the dictionary to its principal axes, once for all groups. */
-#include <math.h>
-
 #include "coding/newton.h"
 #include "core/blas.h"
 #include "core/error.h"
 #include "core/matrix.h"
 #include "core/symmetric.h"
-
-double gsc_longest_word(gsc_view dictionary) {
-    double square = 0;
-    for (size_t j = 0; j < dictionary.rows; j++) {
-        const float *word = gsc_view_row(dictionary, j);
-        square = fmax(square, gsc_dot(word, word, dictionary.cols));
-    }
-    return square > 0 ? sqrt(square) : 1;
-}
 
 /* `scaled` has room for the dictionary, and `axes` is `basis->axes` rows of n zeros. */
 static gsc_status turn_words(gsc_basis *basis, gsc_view dictionary, float *scaled, float *axes,
@@ -55,7 +44,7 @@ gsc_status gsc_basis_new(const gsc_basis **made, const gsc_coder *coder, gsc_are
                              .axes = axes,
                              .turn.data = turn,
                              .words = {words, count, axes},
-                             .unit = gsc_longest_word(dictionary),
+                             .unit = gsc_word_unit(coder),
                              .energy = energy};
         status = turn_words(basis, dictionary, scaled, rotation, words, error);
     }

@@ -61,7 +61,7 @@ bool gsc_precise_start(gsc_newton *s, gsc_code *code, gsc_view group, gsc_arena 
     p->z = doubles(arena, 1, words.rows);
     if (arena->failed)
         return false;
-    s->word_unit = gsc_longest_word(words);
+    s->word_unit = gsc_word_unit(code->coder);
     for (size_t i = 0; i < words.rows * words.cols; i++)
         p->words[i] = words.data[i] / s->word_unit;
     s->precise = p;

@@ -22,11 +22,11 @@
 enum {
     CHUNK = 20 * GSC_PANEL, /* words that meet every tile while they are in the cache */
     GATHERING = 2, /* picking entries out of G takes as long as this many tiles' products */
-    PIECE = 64,
+    PIECE = 64,    /* values of a descriptor that go into a tile together, to stay in the cache */
     ROUND_SWEEPS = 50,
     MAX_SWEEPS = 5000,
-    SWEEPS_A_GAP = 500, /* a gap of 1 takes the work of this many, as the working set grows */
-    NEWTON_WORK = 350,  /* for a used word, it takes as long as sweeping so many n^2 entries of A */
+    SWEEPS_A_GAP = 500, /* closing a gap costs this many sweeps a unit, as the working set grows */
+    NEWTON_WORK = 350,  /* Newton's method spends as much on a word as sweeps on this times n^2 */
 };
 
 static const double least_lambda = 1e-15; /* below it, the squares of scores may underflow */
@@ -51,10 +51,7 @@ typedef struct {
     gsc_arena scratch;
 } descent;
 
-static float *take_tiles(descent *d, size_t tiles, size_t rows) {
-    return gsc_arena_zeros(&d->scratch, tiles * rows, d->lanes * sizeof(float));
-}
-
+/* Scratch, with room for the spare rows of a product or of panels. */
 static float *take_rows(descent *d, size_t rows, size_t cols) {
     return gsc_arena_take(&d->scratch, rows + GSC_PANEL, cols * sizeof(float));
 }
@@ -74,7 +71,7 @@ static void multiply(const descent *d, gsc_panels m, const float *in, size_t in_
         d->kernel->multiply(&m, in + t * in_stride, out + t * out_stride);
 }
 
-/* Finds C. The descriptors go into tiles in pieces that fit the cache. */
+/* Finds C. */
 static void respond(descent *d, gsc_view group) {
     const size_t n = group.cols, lanes = d->lanes, tiles = d->tiled.tiles;
     float *x = take_rows(d, tiles * lanes, n);
@@ -148,7 +145,7 @@ static double measure(descent *d, bool all) {
         for (d->watched.count = 0; d->watched.count < words; d->watched.count++)
             d->watched.words[d->watched.count] = (uint32_t)d->watched.count;
     gsc_panels m = {.data = take_rows(d, direct ? n : CHUNK, used)};
-    float *z = take_tiles(d, 1, CHUNK), *products = take_rows(d, CHUNK, used);
+    float *z = take_rows(d, CHUNK, d->lanes), *products = take_rows(d, CHUNK, used);
     float *in = direct ? gsc_arena_take(&d->scratch, tiles, stride * sizeof *in) : d->tiled.a;
     const gsc_view used_words = direct ? gather_words(d) : (gsc_view){0};
     if (d->scratch.failed)
@@ -212,6 +209,7 @@ static void enter(descent *d) {
     for (size_t t = 0; t < s->tiles; t++)
         memset(column(d, t, used), 0, (d->working.count - used) * d->lanes * sizeof(float));
 
+    /* Rows of G are made in batches: the new words' first, and then the best scoring. */
     float *wanted = gsc_arena_take(&d->scratch, d->words.rows, sizeof *wanted);
     for (size_t j = 0; wanted && j < d->words.rows; j++)
         wanted[j] = (float)d->scores[j];
@@ -280,7 +278,7 @@ static void descend(descent *d, double tolerance) {
     const gsc_tiled_code *s = &d->tiled;
     const size_t count = d->working.count, width = s->tiles * d->lanes;
     gsc_panels m = {.data = take_rows(d, count, count)};
-    float *products = take_rows(d, count, count), *moves = take_tiles(d, s->tiles, GSC_PANEL);
+    float *products = take_rows(d, count, count), *moves = take_rows(d, width, GSC_PANEL);
     float *h = take_rows(d, count + width + 3, count);
     const gsc_view gram = {products, count, count};
     const gsc_view words = d->gram ? (gsc_view){0} : gather_words(d);
@@ -339,13 +337,9 @@ static descent *start(gsc_code *code, gsc_view group) {
     descent *d = gsc_arena_take(arena, 1, sizeof *d);
     if (!d)
         return NULL;
-    *d = (descent){code,
-                   kernel,
-                   shared->words,
-                   shared->gram.matrix.rows ? &shared->gram : NULL,
-                   group.rows,
-                   kernel->lanes,
-                   .energy = gsc_dot(group.data, group.data, group.rows * group.cols)};
+    *d = (descent){code, kernel, shared->words, .rows = group.rows, .lanes = kernel->lanes};
+    d->gram = shared->gram.matrix.rows ? &shared->gram : NULL;
+    d->energy = gsc_dot(group.data, group.data, group.rows * group.cols);
     gsc_tiled_code *s = &d->tiled;
     *s = (gsc_tiled_code){.tiles = (group.rows - 1) / d->lanes + 1,
                           .stride = padded * d->lanes,
@@ -361,6 +355,7 @@ static descent *start(gsc_code *code, gsc_view group) {
     return arena->failed ? NULL : d;
 }
 
+/* Compares the two methods by their work for each used word. */
 static bool goes_on(const descent *d, bool impatient) {
     const size_t n = d->words.depth, entries = d->working.count * d->rows;
     const size_t sweeps = gsc_max(d->sweeps, (size_t)(SWEEPS_A_GAP * d->code->summary.gap));
@@ -377,14 +372,13 @@ gsc_status gsc_wide_solve(gsc_code *code, gsc_view group, bool impatient, gsc_er
     const double goal = code->coder->options.gap, *gap = &code->summary.gap;
     respond(d, group);
     judge(d, true);
-    /* All words are scored again at the gap `stage`: once while the code is rough, and at the end.
-     */
+    /* All words are scored again at the gap `stage`: about halfway, and at the end. */
     for (double stage = goal; *gap > goal && goes_on(d, impatient);) {
         if (d->watched.count == d->words.rows)
             stage = fmax(goal, round_share * pow(*gap, 4));
         gsc_arena_reset(&d->scratch);
         enter(d);
-        descend(d, fmax(round_share * *gap, 2 * goal) * code->summary.lambda);
+        descend(d, round_share * *gap * code->summary.lambda);
         drop_unused(d);
         judge(d, false);
         if (*gap <= stage && d->watched.count < d->words.rows)
