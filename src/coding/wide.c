@@ -81,6 +81,7 @@ static void respond(descent *d, gsc_view group) {
     for (size_t row = 0; row < group.rows; row += lanes)
         for (size_t first = 0; first < n; first += PIECE)
             for (size_t i = 0; i < gsc_min(lanes, group.rows - row); i++)
+#pragma GCC unroll 8
                 for (size_t k = first; k < gsc_min(first + PIECE, n); k++)
                     x[row * n + k * lanes + i] = group.data[(row + i) * n + k];
     for (size_t first = 0; first < d->words.rows && !gsc_code_stops(d->code); first += CHUNK)
@@ -102,6 +103,7 @@ static gsc_view gather_words(descent *d) {
 static gsc_view gather_gram(const descent *d, gsc_word_list list, float *products) {
     for (size_t j = 0; j < d->working.count; j++) {
         const float *row = d->gram->matrix.rows[d->working.words[j]];
+#pragma GCC unroll 8
         for (size_t k = 0; k < list.count; k++)
             products[j * list.count + k] = row[list.words[k]];
     }
