@@ -19,10 +19,9 @@ static void values_lists_and_ranges(void **state) {
         {"dataset.path", "'a,b',it's,log:1", "[\"a,b\", \"it's\", \"log:1\"]"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_auto(gsc_axis) axis = {0};
-        assert_true(gsc_axis_start(&axis, cases[i][0], NULL));
-        assert_true(gsc_axis_add_text(&axis, cases[i][1], NULL));
-        g_autofree char *values = gsc_json_line(axis.values);
+        g_autoptr(json_t) axis = json_array();
+        assert_true(gsc_axis_add_text(gsc_key_find(cases[i][0], NULL), axis, cases[i][1], NULL));
+        g_autofree char *values = gsc_json_line(axis);
         assert_string_equal(values, cases[i][2]);
     }
 }

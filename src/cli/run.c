@@ -3,6 +3,7 @@
 #include "report/results.h"
 #include "report/run_report.h"
 #include "run/result.h"
+#include "system/file.h"
 
 static void print_plan(const gsc_plan *plan) {
     static const char *const statuses[] = {
@@ -12,15 +13,6 @@ static void print_plan(const gsc_plan *plan) {
         g_string_append_printf(text, "%-14s%-12s%s\n", plan->steps[i].name,
                                statuses[gsc_step_status_of(plan, i)], plan->steps[i].key.hex);
     gsc_terminal_result(NULL, text->str);
-}
-
-/* out/NAME for the config NAME.yaml. */
-static char *default_folder(const char *config_path) {
-    g_autofree char *name = g_path_get_basename(config_path);
-    char *dot = strrchr(name, '.');
-    if (dot && dot != name)
-        *dot = '\0';
-    return g_build_filename("out", name, NULL);
 }
 
 /* `folder` may be NULL. */
@@ -67,8 +59,9 @@ static bool run_config(gsc_invocation *call, GError **error) {
         print_plan(&plan);
         return true;
     }
+    g_autofree char *name = gsc_file_stem(call->arguments[1]);
     if (!call->output && (until == GSC_STAGE_SCORE || call->json))
-        call->output = default_folder(call->arguments[1]);
+        call->output = g_build_filename("out", name, NULL);
     return carry_out(&plan, call->output, error);
 }
 

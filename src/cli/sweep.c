@@ -4,7 +4,6 @@
 #include "report/sweep_report.h"
 #include "sweep/choice.h"
 #include "sweep/slurm.h"
-#include "sweep/sweep_file.h"
 #include "system/file.h"
 
 static bool parse_shard(const char *text, gsc_shard *shard, GError **error) {
@@ -19,31 +18,10 @@ static bool parse_shard(const char *text, gsc_shard *shard, GError **error) {
     return true;
 }
 
-/* `slurm` may be NULL. */
-static bool print_dry_run(const gsc_sweep *sweep, gsc_shard shard, const gsc_slurm *slurm,
-                          GError **error) {
-    g_autofree char *points = gsc_sweep_dry_run(sweep, shard);
-    g_autofree char *jobs = slurm ? gsc_slurm_dry_run(slurm, sweep, error) : g_strdup("");
-    g_autofree char *text = g_strconcat(points, jobs, NULL);
-    if (jobs)
-        gsc_terminal_result(NULL, text);
-    return jobs;
-}
-
-static bool submit(const gsc_sweep *sweep, const gsc_slurm *slurm, GError **error) {
-    g_auto(gsc_lock) lock = {0};
-    g_autoptr(GString) submitted = g_string_new(NULL);
-    const bool done = gsc_sweep_file_lock(sweep, &lock, error) &&
-                      gsc_sweep_file_update(sweep, error) &&
-                      gsc_slurm_submit(slurm, sweep, submitted, error);
-    gsc_terminal_result(sweep->folder, submitted->str);
-    return done;
-}
-
 /* Returns the table of the report, and counts the points that failed. */
 static char *run_here(const gsc_sweep *sweep, gsc_shard shard, size_t *failed, GError **error) {
     g_auto(gsc_lock) lock = {0};
-    if (!gsc_sweep_file_lock(sweep, &lock, error) || !gsc_sweep_file_update(sweep, error))
+    if (!gsc_sweep_file_update(sweep, &lock, error))
         return NULL;
     gsc_lock_release(&lock);
 
@@ -62,10 +40,16 @@ typedef struct {
 
 static bool carry_out(const gsc_sweep *sweep, manner how, GError **error) {
     gsc_terminal_erase();
-    if (how.dry_run)
-        return print_dry_run(sweep, how.shard, how.slurm, error);
-    if (how.slurm)
-        return submit(sweep, how.slurm, error);
+    if (how.dry_run || how.slurm) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        if (how.dry_run)
+            gsc_sweep_dry_run(sweep, how.shard, text);
+        const bool done =
+            !how.slurm || gsc_slurm_submit(how.slurm, sweep, how.dry_run, text, error);
+        if (done || !how.dry_run)
+            gsc_terminal_result(how.dry_run ? NULL : sweep->folder, text->str);
+        return done;
+    }
     size_t failed = 0;
     g_autofree char *table = run_here(sweep, how.shard, &failed, error);
     if (!table)
@@ -89,9 +73,9 @@ static bool all_were_tried(const gsc_sweep *sweep) {
 /* Plans an experiment again, with the data sets that `sweep` has checked. */
 static bool plan_like(gsc_sweep *other, const gsc_sweep *sweep, const char *folder, gsc_stage until,
                       const gsc_experiment *experiment, GError **error) {
-    *other =
-        (gsc_sweep){sweep->context, folder, until, .datasets = g_hash_table_ref(sweep->datasets)};
-    return gsc_sweep_plan(other, experiment, error);
+    *other = (gsc_sweep){sweep->context, folder, until, experiment,
+                         .datasets = g_hash_table_ref(sweep->datasets)};
+    return gsc_sweep_plan(other, error);
 }
 
 /* `sweep` has checked the experiment before tuning. The winners run only once every candidate has
@@ -177,13 +161,14 @@ static bool run_sweep(gsc_invocation *call, GError **error) {
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "--test-best takes a sweep's folder, and no keys, -o, --tune or --until");
 
-    g_auto(gsc_slurm) slurm = {.kernel = call->kernel};
+    g_auto(GStrv) options = gsc_slurm_options(sbatch, error);
+    const gsc_slurm slurm = {options, call->kernel};
     g_auto(gsc_experiment) experiment = {0};
     how.slurm = on_slurm ? &slurm : NULL;
     int until = GSC_STAGE_CLASSIFY;
-    if ((until_name && !gsc_parse_choice("--until", until_name, gsc_stage_names, &until, error)) ||
+    if (!options ||
+        (until_name && !gsc_parse_choice("--until", until_name, gsc_stage_names, &until, error)) ||
         (shard_text && !parse_shard(shard_text, &how.shard, error)) ||
-        !gsc_slurm_parse(&slurm, sbatch, error) ||
         !gsc_experiment_load(&experiment, call->arguments[1], call->arguments + 2, tuned, error) ||
         (curves && !gsc_experiment_select(&experiment, (const char *const *)curves, error)))
         return false;
@@ -201,8 +186,9 @@ static bool run_sweep(gsc_invocation *call, GError **error) {
     g_auto(gsc_sweep)
         sweep = {.context = &call->context,
                  .folder = call->output,
+                 .experiment = &experiment,
                  .until = until_name || tests_best ? (gsc_stage)until : experiment.until};
-    return gsc_sweep_plan(&sweep, &experiment, error) &&
+    return gsc_sweep_plan(&sweep, error) &&
            (tests_best ? test_best : tune_and_carry_out)(&sweep, &experiment, how, error);
 }
 

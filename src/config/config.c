@@ -11,13 +11,9 @@ gsc_config gsc_config_defaults(void) {
 }
 
 bool gsc_config_override(gsc_config *config, const char *assignment, GError **error) {
-    /* Hydra's "+key" and "++key" mean the same here, since every key has a value already. */
-    g_auto(GStrv) parts = g_strsplit(assignment + strspn(assignment, "+"), "=", 2);
-    if (g_strv_length(parts) != 2)
-        return gsc_refuse(error, GSC_FAILURE_USAGE, "'%s' is not of the form key=value",
-                          assignment);
-    const gsc_key *key = gsc_key_find(g_strstrip(parts[0]), error);
-    return key && gsc_key_set(key, config, parts[1], error);
+    const char *value = NULL;
+    const gsc_key *key = gsc_key_assigned(assignment, "key=value", &value, error);
+    return key && gsc_key_set(key, config, value, error);
 }
 
 /* In its own stage, a key that replaces another gives that key its value, and so the stage cannot
@@ -76,22 +72,21 @@ json_t *gsc_config_in_effect(const gsc_config *config) {
     return read_by_any(config, ~0U);
 }
 
+bool gsc_config_set(gsc_config *config, const char *name, const json_t *value, GError **error) {
+    const gsc_key *key = gsc_key_find(name, error);
+    g_autofree char *line = gsc_json_line(value);
+    g_autofree const char **texts = g_new0(const char *, json_array_size(value) + 2);
+    texts[0] = json_string_value(value); /* Texts are taken as they are, and the rest is parsed. */
+    for (size_t i = 0; i < json_array_size(value); i++)
+        texts[i] = json_string_value(json_array_get(value, i));
+    return key && (*texts ? gsc_key_set_items(key, config, texts, error)
+                          : gsc_key_set(key, config, line, error));
+}
+
 bool gsc_config_from_json(gsc_config *config, json_t *settings, GError **error) {
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach(settings, name, value) {
-        const gsc_key *key = gsc_key_find(name, error);
-        g_autofree char *text = gsc_json_line(value);
-        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-        if (json_is_string(value))
-            g_strv_builder_add(builder, json_string_value(value));
-        for (size_t i = 0; json_is_string(json_array_get(value, i)); i++)
-            g_strv_builder_add(builder, json_string_value(json_array_get(value, i)));
-        g_auto(GStrv) texts = g_strv_builder_end(builder); /* which are taken as they are */
-        if (!key || !(*texts ? gsc_key_set_items(key, config, (const char *const *)texts, error)
-                             : gsc_key_set(key, config, text, error)))
+    for (void *at = json_object_iter(settings); at; at = json_object_iter_next(settings, at))
+        if (!gsc_config_set(config, json_object_iter_key(at), json_object_iter_value(at), error))
             return false;
-    }
     return true;
 }
 
@@ -124,15 +119,6 @@ static void append_escaped(GString *yaml, const char *json) {
 }
 
 /* Values are written as JSON, which is valid YAML. A choice is written without quotes. */
-static void append_setting(GString *yaml, const char *name, const gsc_key *key,
-                           const gsc_config *config) {
-    g_autoptr(json_t) value = gsc_key_get(key, config);
-    g_autofree char *text = gsc_json_line(value);
-    g_string_append_printf(yaml, "%s: ", name);
-    append_escaped(yaml, key->choice ? json_string_value(value) : text);
-    g_string_append_c(yaml, '\n');
-}
-
 char *gsc_config_to_yaml(const gsc_config *config) {
     GString *yaml = g_string_new(NULL);
     const char *previous = "";
@@ -141,8 +127,11 @@ char *gsc_config_to_yaml(const gsc_config *config) {
         const int section = dot ? (int)(dot - key->name) : 0;
         if (dot && strncmp(previous, key->name, section + 1) != 0)
             g_string_append_printf(yaml, "%.*s:\n", section, key->name);
-        g_string_append(yaml, dot ? "  " : "");
-        append_setting(yaml, dot ? dot + 1 : key->name, key, config);
+        g_autoptr(json_t) value = gsc_key_get(key, config);
+        g_autofree char *text = gsc_json_line(value);
+        g_string_append_printf(yaml, "%s%s: ", dot ? "  " : "", dot ? dot + 1 : key->name);
+        append_escaped(yaml, key->type == GSC_KEY_CHOICE ? json_string_value(value) : text);
+        g_string_append_c(yaml, '\n');
     }
     return g_string_free(yaml, false);
 }

@@ -153,5 +153,6 @@ json_t *gsc_config_in_effect(const gsc_config *config);
 json_t *gsc_config_scale(const gsc_config *config);
 bool gsc_config_set_scale(gsc_config *config, json_t *scale, GError **error);
 
-/* Applies what gsc_config_to_json made. */
+/* Apply what gsc_config_to_json made: one key, or all that `settings` has. */
+bool gsc_config_set(gsc_config *config, const char *name, const json_t *value, GError **error);
 bool gsc_config_from_json(gsc_config *config, json_t *settings, GError **error);

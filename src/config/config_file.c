@@ -1,25 +1,19 @@
 /* Reading a config from YAML. A key may be nested in its section or spelt with a dot. */
 #include "config/config_file.h"
 
-#include "config/keys.h"
 #include "config/stock.h"
 
 enum { EXTENDS_LIMIT = 16 };
 
 static bool read_file(gsc_config *config, const char *path, size_t depth, GError **error);
 
-/* `seen` holds the keys that this file has set so far. */
-static bool read_value(gsc_config *config, const char *name, const gsc_yaml *value,
-                       GHashTable *seen, GError **error) {
-    const gsc_key *key = gsc_key_find(name, error);
-    if (!key)
-        return gsc_yaml_locate(value, error);
-    g_autofree const char **items = gsc_yaml_texts(value);
+static json_t *read_value(const gsc_key *key, const gsc_yaml *node, GError **error) {
+    gsc_config config = {0};
+    g_autofree const char **items = gsc_yaml_texts(node);
     if (!items)
-        return gsc_yaml_refuse(value, error, "%s must be a value or a list of values", name);
-    if (!g_hash_table_add(seen, (void *)key))
-        return gsc_yaml_refuse(value, error, "%s is set twice", name);
-    return gsc_key_set_items(key, config, items, error) || gsc_yaml_locate(value, error);
+        gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be a value or a list of values", key->name);
+    return items && gsc_key_set_items(key, &config, items, error) ? gsc_key_get(key, &config)
+                                                                  : NULL;
 }
 
 /* An unknown section is entered too, so that the error can name a whole key. */
@@ -29,17 +23,26 @@ static bool is_section(const char *name, const char *parent, const gsc_yaml *val
     return value->type == GSC_YAML_MAPPING && !parent && !gsc_key_find(name, NULL);
 }
 
-static bool read_mapping(gsc_config *config, const char *section, const gsc_yaml *mapping,
-                         GHashTable *seen, GError **error) {
+bool gsc_read_keys(const gsc_yaml *mapping, const char *section, gsc_key_reader *read,
+                   json_t *settings, GError **error) {
     for (size_t i = 0; i < mapping->count; i++) {
-        const gsc_yaml *value = &mapping->items[i];
+        const gsc_yaml *node = &mapping->items[i];
         g_autofree char *name =
-            section ? g_strjoin(".", section, value->name, NULL) : g_strdup(value->name);
-        if (g_str_equal(name, "extends"))
+            section ? g_strjoin(".", section, node->name, NULL) : g_strdup(node->name);
+        if (!read && g_str_equal(name, "extends"))
             continue;
-        if (!(is_section(name, section, value) ? read_mapping(config, name, value, seen, error)
-                                               : read_value(config, name, value, seen, error)))
-            return false;
+        if (is_section(name, section, node)) {
+            if (!gsc_read_keys(node, name, read, settings, error))
+                return false;
+            continue;
+        }
+        if (json_object_get(settings, name))
+            return gsc_yaml_refuse(node, error, "%s is set twice", name);
+        const gsc_key *key = gsc_key_find(name, error);
+        json_t *value = key ? (read ? read : read_value)(key, node, error) : NULL;
+        if (!value)
+            return gsc_yaml_locate(node, error);
+        json_object_set_new(settings, name, value);
     }
     return true;
 }
@@ -64,8 +67,9 @@ static bool read_root(gsc_config *config, const gsc_yaml *root, size_t depth, GE
         if (!read_base(config, &root->items[i], depth, error))
             return false;
     }
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    return read_mapping(config, NULL, root, seen, error);
+    g_autoptr(json_t) settings = json_object();
+    return gsc_read_keys(root, NULL, NULL, settings, error) &&
+           gsc_config_from_json(config, settings, error);
 }
 
 static bool read_file(gsc_config *config, const char *path, size_t depth, GError **error) {
@@ -95,15 +99,4 @@ bool gsc_config_load(gsc_config *config, const char *name, const char *const *ov
 
 bool gsc_config_read_node(gsc_config *config, const gsc_yaml *node, GError **error) {
     return read_root(config, node, 0, error);
-}
-
-bool gsc_config_node_to_json(const gsc_yaml *node, json_t *settings, GError **error) {
-    gsc_config config = gsc_config_defaults();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    if (!read_mapping(&config, NULL, node, seen, error))
-        return false;
-    for (const gsc_key *key = gsc_keys; key->name; key++)
-        if (g_hash_table_contains(seen, key))
-            json_object_set_new(settings, key->name, gsc_key_get(key, &config));
-    return true;
 }

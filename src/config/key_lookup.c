@@ -59,3 +59,16 @@ const gsc_key *gsc_key_find(const char *name, GError **error) {
                    nearest->name);
     return NULL;
 }
+
+/* Hydra's "+key" and "++key" mean the same here, since every key has a value already. */
+const gsc_key *gsc_key_assigned(const char *assignment, const char *form, const char **text,
+                                GError **error) {
+    const char *start = assignment + strspn(assignment, "+"), *sign = strchr(start, '=');
+    if (!sign) {
+        gsc_refuse(error, GSC_FAILURE_USAGE, "'%s' is not of the form %s", assignment, form);
+        return NULL;
+    }
+    g_autofree char *name = g_strstrip(g_strndup(start, (size_t)(sign - start)));
+    *text = sign + 1;
+    return gsc_key_find(name, error);
+}

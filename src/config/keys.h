@@ -46,6 +46,10 @@ static inline bool gsc_key_is_read(const gsc_key *key, const gsc_config *config,
 /* The error for an unknown name suggests the nearest key. */
 const gsc_key *gsc_key_find(const char *name, GError **error);
 
+/* The key of "key=text", and where its text starts. An error gives `form` as the right form. */
+const gsc_key *gsc_key_assigned(const char *assignment, const char *form, const char **text,
+                                GError **error);
+
 /* Whether some key's name starts with `name` and a dot. */
 bool gsc_key_is_section(const char *name);
 

@@ -9,11 +9,6 @@ typedef struct {
     size_t last_makers[GSC_STAGE_SCORE + 1][GSC_SPLIT_COUNT];
 } dry_run;
 
-/* The number of the latest point to run a step of this kind, or 0. */
-static size_t *last_maker(dry_run *o, const gsc_step *step) {
-    return &o->last_makers[step->stage][step->split];
-}
-
 static size_t maker_of(const dry_run *o, const gsc_plan *plan, size_t step) {
     return GPOINTER_TO_SIZE(g_hash_table_lookup(o->makers, plan->steps[step].key.hex));
 }
@@ -34,14 +29,14 @@ static bool append_differences(GString *text, const gsc_plan *plan, const gsc_pl
     return text->len > before;
 }
 
-static void append_reason(dry_run *o, const gsc_plan *plan, size_t step) {
+/* `other` is the number of the latest point to run a step of this kind, or 0. */
+static void append_reason(dry_run *o, const gsc_plan *plan, size_t step, size_t other) {
     for (size_t input = step; input-- > 0;)
         if (gsc_step_takes(plan, step, input) && !plan->steps[input].transient &&
             maker_of(o, plan, input) == maker_of(o, plan, step)) {
             g_string_append_printf(o->text, "its input '%s' is new\n", plan->steps[input].name);
             return;
         }
-    const size_t other = *last_maker(o, &plan->steps[step]);
     if (other &&
         append_differences(o->text, plan, &gsc_sweep_point(o->sweep, other - 1)->plan, step))
         g_string_append_printf(o->text, " not as in point %zu\n", other);
@@ -60,12 +55,13 @@ static void append_step(dry_run *o, size_t number, const gsc_plan *plan, size_t 
         // NOLINTNEXTLINE(performance-no-int-to-ptr): GLib's way to store a number
         g_hash_table_insert(o->makers, (void *)plan->steps[step].key.hex, GSIZE_TO_POINTER(number));
         g_string_append(o->text, "will run: ");
-        append_reason(o, plan, step);
-        *last_maker(o, &plan->steps[step]) = number;
+        size_t *last = &o->last_makers[plan->steps[step].stage][plan->steps[step].split];
+        append_reason(o, plan, step, *last);
+        *last = number;
     }
 }
 
-char *gsc_sweep_dry_run(const gsc_sweep *sweep, gsc_shard shard) {
+void gsc_sweep_dry_run(const gsc_sweep *sweep, gsc_shard shard, GString *text) {
     static const char *const states[] = {
         [GSC_POINT_NEW] = "has no result yet",
         [GSC_POINT_FAILED] = "failed, and will be tried again",
@@ -74,18 +70,17 @@ char *gsc_sweep_dry_run(const gsc_sweep *sweep, gsc_shard shard) {
         [GSC_POINT_FINISHED] = "will be mended: a file is missing or has changed",
     };
     g_autoptr(GHashTable) makers = g_hash_table_new(g_str_hash, g_str_equal);
-    dry_run o = {.sweep = sweep, .text = g_string_new(NULL), .makers = makers};
+    dry_run o = {.sweep = sweep, .text = text, .makers = makers};
     size_t finished = 0, unfinished = 0;
     for (size_t i = shard.first; i < sweep->points->len; i += shard.step) {
         const gsc_point *point = gsc_sweep_point(sweep, i);
         const bool runs = gsc_point_needs_run(point);
-        g_string_append_printf(o.text, "point %zu: %s %s\n", i + 1, point->name,
+        g_string_append_printf(text, "point %zu: %s %s\n", i + 1, point->name,
                                runs ? states[gsc_point_state_of(point)] : "is finished");
         ++*(runs ? &unfinished : &finished);
         for (size_t step = 0; runs && step < point->plan.count; step++)
             append_step(&o, i + 1, &point->plan, step);
     }
-    g_string_append_printf(o.text, "points finished: %zu; points to run: %zu; steps to run: %u\n",
+    g_string_append_printf(text, "points finished: %zu; points to run: %zu; steps to run: %u\n",
                            finished, unfinished, g_hash_table_size(makers));
-    return g_string_free(o.text, false);
 }

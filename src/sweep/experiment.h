@@ -42,8 +42,9 @@ static inline gsc_curve *gsc_experiment_curve(const gsc_experiment *experiment, 
 /* An experiment without curves. */
 gsc_experiment gsc_experiment_new(const char *name);
 
-/* Refuses a key that changes the data or the score, and otherwise adds it to a curve's `tune`. */
-bool gsc_tune_add(json_t *tune, const char *name, json_t *values, GError **error);
+/* Refuses to tune a key that changes the data or the score, or one that is among `others`, which
+ * may be NULL, and whose keys are "set" or "varied", as `how` says. */
+bool gsc_tune_check(json_t *tune, const json_t *others, const char *how, GError **error);
 
 /* Adds the curves of a sweep's folder, with the settings of its points. */
 bool gsc_experiment_read_folder(gsc_experiment *experiment, const char *folder, GError **error);
@@ -54,5 +55,5 @@ gsc_curve *gsc_experiment_find(const gsc_experiment *experiment, const char *nam
 /* Adds an empty curve, which stays in place until the next is added. */
 gsc_curve *gsc_experiment_add(gsc_experiment *experiment, const char *name);
 
-/* Adds an experiment file's title, curves and figures. For any other YAML, sets `from_config`. */
+/* Adds an experiment file's title, curves and figures. A config gives one curve of one point. */
 bool gsc_experiment_read(gsc_experiment *experiment, const char *path, GError **error);

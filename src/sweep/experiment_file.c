@@ -47,59 +47,37 @@ static bool read_fields(const gsc_yaml *mapping, const char *const *names,
     return true;
 }
 
-static bool read_values(const gsc_yaml *node, gsc_axis *axis, GError **error) {
+static bool add_values(const gsc_key *key, json_t *axis, const gsc_yaml *node, GError **error) {
     if (node->text)
-        return gsc_axis_add_text(axis, node->text, error);
+        return gsc_axis_add_text(key, axis, node->text, error);
     g_autofree const char **texts = gsc_yaml_texts(node);
-    if (texts && !gsc_key_check_commas(axis->key, texts, error))
+    if (texts && !gsc_key_check_commas(key, texts, error))
         return false;
     for (size_t i = 0; i < node->count; i++) {
         g_autofree const char **items = gsc_yaml_texts(&node->items[i]);
         if (!items || node->type != GSC_YAML_LIST)
-            return gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be a list of values",
-                              axis->key->name);
-        if (!gsc_axis_add(axis, items, error))
+            return gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be a list of values", key->name);
+        if (!gsc_axis_add(key, axis, items, error))
             return false;
     }
-    return true;
+    return node->count || gsc_refuse(error, GSC_FAILURE_USAGE, "%s has no value", key->name);
 }
 
-/* Adds the values of each key to `axes`, by the key's name. As in a config, a key may be nested in
- * its section. */
-static bool read_axes(const gsc_yaml *mapping, const char *section, bool tuned, json_t *axes,
-                      GError **error) {
-    for (size_t i = 0; i < mapping->count; i++) {
-        const gsc_yaml *value = &mapping->items[i];
-        g_autofree char *name =
-            section ? g_strjoin(".", section, value->name, NULL) : g_strdup(value->name);
-        g_auto(gsc_axis) axis = {0};
-        if (!section && value->type == GSC_YAML_MAPPING) {
-            if (!read_axes(value, name, tuned, axes, error))
-                return false;
-            continue;
-        }
-        if (json_object_get(axes, name))
-            return gsc_yaml_refuse(value, error, "%s is set twice", name);
-        if (!gsc_axis_start(&axis, name, error) || !read_values(value, &axis, error) ||
-            (tuned && !gsc_tune_add(axes, name, axis.values, error)))
-            return gsc_yaml_locate(value, error);
-        if (!json_array_size(axis.values))
-            return gsc_yaml_refuse(value, error, "%s has no value", name);
-        json_object_set(axes, name, axis.values);
-    }
-    return true;
+static json_t *read_axis(const gsc_key *key, const gsc_yaml *node, GError **error) {
+    g_autoptr(json_t) axis = json_array();
+    return add_values(key, axis, node, error) ? g_steal_pointer(&axis) : NULL;
 }
 
 /* Adds the keys that the curve does not have yet. */
 static bool read_tuning(const gsc_curve *curve, const gsc_yaml *tune, const gsc_yaml *while_tuning,
                         GError **error) {
     g_autoptr(json_t) axes = json_object(), cheaper = json_object();
-    if (!read_axes(tune, NULL, true, axes, error) ||
-        !gsc_config_node_to_json(while_tuning, cheaper, error))
+    if (!gsc_read_keys(tune, NULL, read_axis, axes, error) ||
+        !gsc_read_keys(while_tuning, NULL, NULL, cheaper, error))
         return false;
     json_object_update_missing(curve->tune, axes);
     json_object_update_missing(curve->while_tuning, cheaper);
-    return true;
+    return gsc_tune_check(axes, NULL, NULL, error) || gsc_yaml_locate(tune, error);
 }
 
 static bool read_points(const gsc_yaml *list, const gsc_config *base, GArray *configs,
@@ -138,16 +116,14 @@ static bool read_curve(gsc_experiment *experiment, const gsc_yaml *curve, const 
     g_autoptr(json_t) vary = json_object();
     if (fields[VARY].name || !fields[POINTS].count)
         g_array_append_val(configs, base);
-    if (!read_axes(&fields[VARY], NULL, false, vary, error) ||
+    if (!gsc_read_keys(&fields[VARY], NULL, read_axis, vary, error) ||
         !read_tuning(added, &fields[TUNE], &fields[WHILE_TUNING], error) ||
         !read_tuning(added, &root[ALL_TUNE], &root[ALL_WHILE_TUNING], error))
         return false;
-    for (void *axis = json_object_iter(vary); axis; axis = json_object_iter_next(vary, axis))
-        if (json_object_get(added->tune, json_object_iter_key(axis)))
-            return gsc_yaml_refuse(&fields[VARY], error, "%s is both varied and tuned",
-                                   json_object_iter_key(axis));
-    return (gsc_axes_multiply(vary, configs, error) || gsc_yaml_locate(&fields[VARY], error)) &&
-           read_points(&fields[POINTS], &base, configs, error) &&
+    if (!gsc_tune_check(added->tune, vary, "varied", error) ||
+        !gsc_axes_multiply(vary, configs, error))
+        return gsc_yaml_locate(&fields[VARY], error);
+    return read_points(&fields[POINTS], &base, configs, error) &&
            gsc_point_count_check(*total += configs->len, error);
 }
 
@@ -174,5 +150,7 @@ bool gsc_experiment_read(gsc_experiment *experiment, const char *path, GError **
         if (g_strv_contains(root_fields, root.items[i].name))
             return read_root(experiment, &root, error);
     experiment->from_config = true;
-    return true;
+    gsc_config config = gsc_config_defaults();
+    return gsc_config_read(&config, path, error) &&
+           g_array_append_val(gsc_experiment_add(experiment, experiment->name)->configs, config);
 }

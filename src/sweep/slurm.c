@@ -4,105 +4,105 @@
 #include "system/file.h"
 #include "system/folder.h"
 
-static bool add_option(gsc_slurm *slurm, const char *word, GError **error) {
-    if (g_regex_match_simple("^--array=%[1-9][0-9]*$", word, 0, 0)) {
-        g_free(slurm->throttle);
-        slurm->throttle = g_strdup(strchr(word, '%'));
-        return true;
-    }
-    if (g_regex_match_simple("^(-a|--ar|--wr)", word, G_REGEX_RAW, 0))
+static bool is_throttle(const char *word) {
+    return g_regex_match_simple("^--array=%[1-9][0-9]*$", word, G_REGEX_RAW, 0);
+}
+
+static bool add_options(GStrvBuilder *options, const char *text, GError **error) {
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(text, NULL, &words, NULL) || words[0][0] != '-')
         return gsc_refuse(error, GSC_FAILURE_USAGE,
-                          "--sbatch: gsc writes the scripts and sets the array, so '%s' cannot be "
-                          "given; --array=%%N runs at most N tasks at a time",
-                          word);
-    g_ptr_array_add(slurm->options, g_strdup(word));
-    return true;
-}
-
-bool gsc_slurm_parse(gsc_slurm *slurm, char *const *texts, GError **error) {
-    slurm->options = g_ptr_array_new_with_free_func(g_free);
-    for (; texts && *texts; texts++) {
-        g_auto(GStrv) words = NULL;
-        if (!g_shell_parse_argv(*texts, NULL, &words, NULL) || words[0][0] != '-')
+                          "--sbatch takes options as a shell would, such as '--time=60 --mem=4G', "
+                          "not '%s'",
+                          text);
+    for (char **word = words; *word; word++)
+        if (g_regex_match_simple("^(-a|--ar|--wr)", *word, G_REGEX_RAW, 0) && !is_throttle(*word))
             return gsc_refuse(error, GSC_FAILURE_USAGE,
-                              "--sbatch takes options as a shell would, such as '--time=60 "
-                              "--mem=4G', not '%s'",
-                              *texts);
-        for (char **word = words; *word; word++)
-            if (!add_option(slurm, *word, error))
-                return false;
-    }
+                              "--sbatch: gsc writes the scripts and sets the array, so '%s' cannot "
+                              "be given; --array=%%N runs at most N tasks at a time",
+                              *word);
+    g_strv_builder_addv(options, (const char **)words);
     return true;
 }
 
-void gsc_slurm_clear(gsc_slurm *slurm) {
-    g_clear_pointer(&slurm->options, g_ptr_array_unref);
-    g_clear_pointer(&slurm->throttle, g_free);
+GStrv gsc_slurm_options(char *const *texts, GError **error) {
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    for (; texts && *texts; texts++)
+        if (!add_options(options, *texts, error))
+            return NULL;
+    return g_strv_builder_end(options);
 }
 
-/* Slurm reads a log's path as a pattern, in which a backslash turns off the tasks' numbers. */
-static char *slurm_folder(const gsc_sweep *sweep, GError **error) {
-    g_autofree char *sweep_path = gsc_job_path(sweep->folder);
-    if (!strchr(sweep_path, '\\'))
-        return g_build_filename(sweep_path, GSC_SLURM_FOLDER, NULL);
-    gsc_refuse(error, GSC_FAILURE_USAGE,
-               "Slurm cannot write logs under %s, which holds a backslash; choose another -o",
-               sweep_path);
-    return NULL;
-}
-
-static char *log_option(const char *folder, const gsc_job *job) {
-    g_autoptr(GString) pattern = g_string_new(folder);
-    g_string_replace(pattern, "%", "%%", 0);
-    return g_strdup_printf("--output=%s/%s-%s.log", pattern->str, job->name,
-                           job->tasks->len ? "%A_%a" : "%j");
+/* A job's number means nothing in another cluster, so only the last task's cluster counts. With
+ * afterany, no failure strands the jobs that follow. */
+static void await(const json_t *queue, const GPtrArray *work, GPtrArray *words) {
+    const char *cluster = NULL;
+    g_autoptr(GString) jobs = g_string_new(":");
+    for (size_t i = work->len; i-- > 0;) {
+        const char *task = gsc_json_get_text(queue, work->pdata[i]);
+        const char *place = task + strcspn(task, ";");
+        const char *end = g_strrstr_len(task, place - task, "_");
+        g_autofree char *job = g_strdup_printf(":%.*s:", (int)((end ? end : place) - task), task);
+        cluster = cluster ? cluster : place;
+        if (g_str_equal(place, cluster) && !strstr(jobs->str, job))
+            g_string_append(jobs, job + 1);
+    }
+    if (cluster && *cluster)
+        g_ptr_array_add(words, g_strconcat("--clusters=", cluster + 1, NULL));
+    if (cluster)
+        g_ptr_array_add(
+            words, g_strdup_printf("--dependency=afterany%.*s", (int)jobs->len - 1, jobs->str));
 }
 
 /* Of two options the later wins, so the user's replace the name and the log, and a dependency of
- * theirs holds back the first job. With afterany, no failure strands the jobs that follow. */
-static GStrv command_of(const gsc_slurm *slurm, const char *folder, const gsc_job *job,
-                        const gsc_queue *queue) {
+ * theirs holds back the first job. */
+static GStrv command_of(const gsc_jobs *jobs, const gsc_job *job, GStrv options,
+                        const char *folder) {
+    g_autoptr(GString) logs = g_string_new(folder);
+    g_string_replace(logs, "%", "%%", 0);
     GPtrArray *words = g_ptr_array_new();
     g_ptr_array_add(words, g_strdup("sbatch"));
     g_ptr_array_add(words, g_strdup("--parsable"));
     g_ptr_array_add(words, g_strconcat("--job-name=gsc-", job->name, NULL));
-    g_ptr_array_add(words, log_option(folder, job));
-    for (size_t i = 0; i < slurm->options->len; i++)
-        g_ptr_array_add(words, g_strdup(slurm->options->pdata[i]));
-    if (job->tasks->len)
-        g_ptr_array_add(words, g_strdup_printf("--array=1-%u%s", job->tasks->len,
-                                               slurm->throttle ? slurm->throttle : ""));
-    gsc_queue_await(queue, job->awaited, words);
+    g_ptr_array_add(words, g_strdup_printf("--output=%s/%s-%s.log", logs->str, job->name,
+                                           job->tasks ? "%A_%a" : "%j"));
+    const char *throttle = "";
+    for (; *options; options++)
+        if (is_throttle(*options))
+            throttle = strchr(*options, '%');
+        else
+            g_ptr_array_add(words, g_strdup(*options));
+    if (job->tasks)
+        g_ptr_array_add(words, g_strdup_printf("--array=1-%zu%s", job->tasks, throttle));
+    if (job > jobs->list)
+        await(jobs->queue, job[-1].work, words);
     g_ptr_array_add(words, g_strdup_printf("%s/%s.sh", folder, job->name));
     g_ptr_array_add(words, NULL);
     return (GStrv)g_ptr_array_free(words, false);
 }
 
-static void append_queued(GString *text, const gsc_jobs *jobs) {
-    if (jobs->queued)
-        g_string_append_printf(text, "points already in the queue: %zu\n", jobs->queued);
+/* `place` is ";CLUSTER", or "" for the local one. */
+static void enqueue(json_t *queue, const gsc_job *job, const char *number, const char *place) {
+    for (size_t i = 0; i < job->tasks; i++)
+        json_object_set_new(queue, job->work->pdata[job->work->len - job->tasks + i],
+                            json_sprintf("%s_%zu%s", number, i + 1, place));
+    for (size_t i = 0; !job->tasks && i < job[-1].work->len; i++) {
+        g_autofree char *follower =
+            g_strconcat("after ", gsc_json_get_text(queue, job[-1].work->pdata[i]), NULL);
+        json_object_set_new(queue, follower, json_sprintf("%s%s", number, place));
+    }
 }
 
-char *gsc_slurm_dry_run(const gsc_slurm *slurm, const gsc_sweep *sweep, GError **error) {
-    g_auto(gsc_jobs) jobs = {0};
-    g_autofree char *folder = slurm_folder(sweep, error);
-    if (!folder || !gsc_jobs_plan(&jobs, sweep, slurm->kernel, error))
-        return NULL;
-    GString *text = g_string_new(NULL);
-    append_queued(text, &jobs);
-    for (size_t i = 0; i < jobs.count; i++) {
-        g_auto(GStrv) command = command_of(slurm, folder, &jobs.list[i], &jobs.queue);
-        gsc_queue_add(&jobs.queue, &jobs.list[i], "JOB_ABOVE", "");
-        g_string_append(text, "\n$");
-        for (char **word = command; *word; word++) {
-            const bool plain =
-                g_regex_match_simple("^[-A-Za-z0-9_=%:,./]+\\z", *word, G_REGEX_RAW, 0);
-            g_autofree char *shown = plain ? g_strdup(*word) : g_shell_quote(*word);
-            g_string_append_printf(text, " %s", shown);
-        }
-        g_string_append_printf(text, "\n%s", jobs.list[i].script->str);
+static void show(GStrv command, const gsc_job *job, json_t *queue, GString *text) {
+    g_string_append(text, "\n$");
+    for (; *command; command++) {
+        const bool plain =
+            g_regex_match_simple("^[-A-Za-z0-9_=%:,./]+\\z", *command, G_REGEX_RAW, 0);
+        g_autofree char *shown = plain ? g_strdup(*command) : g_shell_quote(*command);
+        g_string_append_printf(text, " %s", shown);
     }
-    return g_string_free(text, false);
+    g_string_append_printf(text, "\n%s", job->script->str);
+    enqueue(queue, job, "JOB_ABOVE", "");
 }
 
 /* Refuses to overwrite a script that gsc did not write, since users have slurm folders too. */
@@ -124,7 +124,7 @@ static bool save(const char *folder, const char *name, const char *extension, co
 
 /* sbatch answers "NUMBER" or "NUMBER;CLUSTER", and its own messages go to stderr. A site's wrapper
  * may print other lines around that. */
-static bool submit(GStrv command, const gsc_job *job, gsc_queue *queue, GString *submitted,
+static bool submit(GStrv command, const gsc_job *job, json_t *queue, GString *text,
                    GError **error) {
     g_autofree char *answer = NULL;
     g_autoptr(GError) cause = NULL;
@@ -136,7 +136,7 @@ static bool submit(GStrv command, const gsc_job *job, gsc_queue *queue, GString 
     }
     if (status != 0)
         return gsc_refuse(error, GSC_FAILURE_WORK, "sbatch did not queue the %s job", job->name);
-    g_autoptr(GRegex) last = g_regex_new("\\A.*^ *([0-9]+)(?|;([!-~]+)|())[ \r]*$",
+    g_autoptr(GRegex) last = g_regex_new("\\A.*^ *([0-9]+)(;[!-~]+|)[ \r]*$",
                                          G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(last, answer, 0, &match))
@@ -144,37 +144,61 @@ static bool submit(GStrv command, const gsc_job *job, gsc_queue *queue, GString 
                           "sbatch gave no number for the %s job; look for it with squeue before "
                           "you try again",
                           job->name);
-    g_autofree char *number = g_match_info_fetch(match, 1), *cluster = g_match_info_fetch(match, 2);
-    g_string_append_printf(submitted, "%s: job %s%s%s, tasks: %u\n", job->name, number,
-                           *cluster ? " in " : "", cluster, MAX(job->tasks->len, 1));
-    gsc_queue_add(queue, job, number, cluster);
-    return gsc_queue_save(queue, error);
+    g_autofree char *number = g_match_info_fetch(match, 1), *place = g_match_info_fetch(match, 2);
+    g_string_append_printf(text, "%s: job %s%s%s, tasks: %zu\n", job->name, number,
+                           *place ? " in " : "", *place ? place + 1 : "", MAX(job->tasks, 1));
+    enqueue(queue, job, number, place);
+    return true;
 }
 
-bool gsc_slurm_submit(const gsc_slurm *slurm, const gsc_sweep *sweep, GString *submitted,
-                      GError **error) {
-    g_auto(gsc_jobs) jobs = {0};
-    g_autofree char *folder = slurm_folder(sweep, error);
-    if (!folder || !gsc_jobs_plan(&jobs, sweep, slurm->kernel, error) ||
-        !gsc_folder_make(folder, error))
+/* Readies the points' folders, and saves the configs of those that get a task. */
+static bool prepare(const gsc_sweep *sweep, const gsc_jobs *jobs, const char *folder,
+                    GError **error) {
+    if (!gsc_folder_make(folder, error))
         return false;
-    for (size_t i = 0; i < jobs.count; i++)
-        if (!check_replaceable(folder, &jobs.list[i], error))
+    for (size_t i = 0; i < GSC_JOB_COUNT; i++)
+        if (jobs->list[i].needed && !check_replaceable(folder, &jobs->list[i], error))
             return false;
-    append_queued(submitted, &jobs);
     for (size_t i = 0; i < sweep->points->len; i++)
         if (!gsc_point_needs_run(gsc_sweep_point(sweep, i)))
             gsc_point_mend_report(gsc_sweep_point(sweep, i));
-    for (size_t i = 0; i < jobs.points->len; i++) {
-        const gsc_point *point = jobs.points->pdata[i];
+    for (size_t i = 0; i < jobs->points->len; i++) {
+        const gsc_point *point = jobs->points->pdata[i];
         g_autofree char *yaml = gsc_config_to_yaml(&point->plan.config);
         if (!gsc_point_make_way(point, error) || !save(folder, point->name, "yaml", yaml, error))
             return false;
     }
-    for (const gsc_job *job = jobs.list; job < jobs.list + jobs.count; job++) {
-        g_auto(GStrv) command = command_of(slurm, folder, job, &jobs.queue);
-        if (!save(folder, job->name, "sh", job->script->str, error) ||
-            !submit(command, job, &jobs.queue, submitted, error))
+    return true;
+}
+
+bool gsc_slurm_submit(const gsc_slurm *slurm, const gsc_sweep *sweep, bool dry_run, GString *text,
+                      GError **error) {
+    g_autofree char *sweep_path = gsc_job_path(sweep->folder);
+    g_autofree char *folder = g_build_filename(sweep_path, GSC_SLURM_FOLDER, NULL);
+    /* Slurm reads a log's path as a pattern, in which a backslash turns off the tasks' numbers. */
+    if (strchr(folder, '\\'))
+        return gsc_refuse(
+            error, GSC_FAILURE_USAGE,
+            "Slurm cannot write logs under %s, which holds a backslash; choose another -o",
+            sweep_path);
+    g_auto(gsc_lock) lock = {0};
+    g_auto(gsc_jobs) jobs = {0};
+    if ((!dry_run && !gsc_sweep_file_update(sweep, &lock, error)) ||
+        !gsc_jobs_plan(&jobs, sweep, slurm->kernel, error) ||
+        (!dry_run && !prepare(sweep, &jobs, folder, error)))
+        return false;
+    const size_t queued = jobs.list[GSC_JOB_POINTS].work->len - jobs.points->len;
+    if (queued)
+        g_string_append_printf(text, "points already in the queue: %zu\n", queued);
+    for (const gsc_job *job = jobs.list; job < jobs.list + GSC_JOB_COUNT; job++) {
+        if (!job->needed)
+            continue;
+        g_auto(GStrv) command = command_of(&jobs, job, slurm->options, folder);
+        if (dry_run)
+            show(command, job, jobs.queue, text);
+        else if (!save(folder, job->name, "sh", job->script->str, error) ||
+                 !submit(command, job, jobs.queue, text, error) ||
+                 !gsc_queue_save(sweep->folder, jobs.queue, error))
             return false;
     }
     return true;

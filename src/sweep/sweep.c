@@ -1,7 +1,6 @@
 #include "sweep/sweep.h"
 
 #include "formats/result_files.h"
-#include "sweep/sweep_file.h"
 
 static void free_checked(void *checked) {
     gsc_checked_clear(checked);
@@ -19,7 +18,6 @@ void gsc_sweep_clear(gsc_sweep *sweep) {
     g_clear_pointer(&sweep->points, g_ptr_array_unref);
     g_clear_pointer(&sweep->datasets, g_hash_table_unref);
     g_clear_pointer(&sweep->listing, json_decref);
-    g_clear_pointer(&sweep->default_title, g_free);
 }
 
 static gsc_checked_dataset *checked_at(gsc_sweep *sweep, const char *path, GError **error) {
@@ -92,15 +90,13 @@ static bool plan_mending(gsc_sweep *sweep, gsc_point *point, GError **error) {
                          &config, reached, error);
 }
 
-bool gsc_sweep_plan(gsc_sweep *sweep, const gsc_experiment *experiment, GError **error) {
+bool gsc_sweep_plan(gsc_sweep *sweep, GError **error) {
+    const gsc_experiment *experiment = sweep->experiment;
     if (!sweep->datasets)
         sweep->datasets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_checked);
     sweep->points = g_ptr_array_new_with_free_func(free_point);
-    sweep->default_title = g_strdup(experiment->name);
     json_t *curves = json_array();
-    sweep->listing =
-        json_pack("{ss*ss*sosO}", "title", experiment->title, "baseline", experiment->baseline,
-                  "curves", curves, "figures", experiment->figures);
+    sweep->listing = json_pack("{sosO}", "curves", curves, "figures", experiment->figures);
     for (size_t i = 0; i < experiment->curves->len; i++) {
         const gsc_curve *curve = gsc_experiment_curve(experiment, i);
         const bool tuned = json_object_size(curve->tune);

@@ -1,79 +1,69 @@
-#include "sweep/sweep_file.h"
-
+/* sweep.json, the list of a folder's curves, points and figures. Each sweep adds to it. */
 #include "formats/result_files.h"
 #include "page/figure_spec.h"
 #include "storage/output_folder.h"
+#include "sweep/sweep.h"
 #include "system/file.h"
+#include "system/folder.h"
 
 static json_t *find_namesake(const json_t *list, const json_t *item) {
     return gsc_json_find(list, "name", json_object_get(item, "name"));
 }
 
 /* For figures and records of tuning. A new one replaces an old one of the same name. */
-static json_t *merge_by_name(const json_t *old, json_t *added) {
+static void merge_by_name(json_t *file, const json_t *listing, const char *field) {
+    json_t *old = json_object_get(file, field), *added = json_object_get(listing, field);
     json_t *merged = json_array();
     for (size_t i = 0; i < json_array_size(old); i++)
         if (!find_namesake(added, json_array_get(old, i)))
             json_array_append(merged, json_array_get(old, i));
     json_array_extend(merged, added);
-    return merged;
+    json_object_set_new(file, field, merged);
 }
 
-/* Adds each name once, and only if its folder is there: removing a folder removes the point. */
-static void add_points(const gsc_sweep *sweep, json_t *points, const json_t *curve,
-                       GHashTable *seen) {
-    const json_t *names = json_object_get(curve, "points");
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
-        if (gsc_folder_holds(sweep->folder, name) && g_hash_table_add(seen, (void *)name))
-            json_array_append_new(points, json_string(name));
+/* Keeps each name once, and only if its folder is there: removing a folder removes the point. */
+static void prune_points(const gsc_sweep *sweep, json_t *points) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < json_array_size(points);) {
+        const char *name = json_string_value(json_array_get(points, i));
+        if (gsc_folder_holds(sweep->folder, name) && g_hash_table_add(seen, g_strdup(name)))
+            i++;
+        else
+            json_array_remove(points, i);
     }
 }
 
-/* Joins the points of two curves of one name, either of which may be NULL. */
-static json_t *merge_curve(const gsc_sweep *sweep, const json_t *old, const json_t *added) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    json_t *points = json_array();
-    add_points(sweep, points, old, seen);
-    add_points(sweep, points, added, seen);
-    json_t *curve = json_object();
-    json_object_update(curve, (json_t *)old);
-    json_object_update(curve, (json_t *)added);
-    json_object_set_new(curve, "points", points);
-    return curve;
-}
-
-static json_t *merge_curves(const gsc_sweep *sweep, const json_t *old, const json_t *added) {
-    json_t *curves = json_array();
-    for (size_t i = 0; i < json_array_size(old); i++) {
-        const json_t *curve = json_array_get(old, i);
-        json_array_append_new(curves, merge_curve(sweep, curve, find_namesake(added, curve)));
+/* Curves of one name join their points. */
+static void merge_curves(const gsc_sweep *sweep, json_t *curves) {
+    g_autoptr(json_t) added = json_deep_copy(json_object_get(sweep->listing, "curves"));
+    for (size_t i = 0; i < json_array_size(added); i++) {
+        json_t *curve = json_array_get(added, i), *old = find_namesake(curves, curve);
+        if (!old) {
+            json_array_append(curves, curve);
+            continue;
+        }
+        json_array_extend(json_object_get(old, "points"), json_object_get(curve, "points"));
+        json_object_del(curve, "points");
+        json_object_update(old, curve);
     }
-    for (size_t i = 0; i < json_array_size(added); i++)
-        if (!find_namesake(old, json_array_get(added, i)))
-            json_array_append_new(curves, merge_curve(sweep, NULL, json_array_get(added, i)));
-    return curves;
+    for (size_t i = 0; i < json_array_size(curves); i++)
+        prune_points(sweep, json_object_get(json_array_get(curves, i), "points"));
 }
 
 static json_t *merged_file(const gsc_sweep *sweep, GError **error) {
-    json_t *file =
-        gsc_file_exists(sweep->folder, GSC_SWEEP_FILE)
-            ? gsc_sweep_json_read(sweep->folder, error)
-            : json_pack("{siss}", "format", GSC_SWEEP_FORMAT, "title", sweep->default_title);
+    const gsc_experiment *experiment = sweep->experiment;
+    json_t *file = gsc_file_exists(sweep->folder, GSC_SWEEP_FILE)
+                       ? gsc_sweep_json_read(sweep->folder, error)
+                       : json_pack("{sisss[]}", "format", GSC_SWEEP_FORMAT, "title",
+                                   experiment->name, "curves");
     if (!file)
         return NULL;
-    for (const char *const *name = (const char *[]){"title", "baseline", NULL}; *name; name++)
-        if (json_object_get(sweep->listing, *name))
-            json_object_set(file, *name, json_object_get(sweep->listing, *name));
-    json_t *tuning = json_object_get(sweep->listing, "tuning");
-    if (json_array_size(tuning))
-        json_object_set_new(file, "tuning", merge_by_name(json_object_get(file, "tuning"), tuning));
-    json_object_set_new(file, "curves",
-                        merge_curves(sweep, json_object_get(file, "curves"),
-                                     json_object_get(sweep->listing, "curves")));
-    json_object_set_new(file, "figures",
-                        merge_by_name(json_object_get(file, "figures"),
-                                      json_object_get(sweep->listing, "figures")));
+    json_object_update_new(
+        file, json_pack("{ss*ss*}", "title", experiment->title, "baseline", experiment->baseline));
+    if (json_array_size(json_object_get(sweep->listing, "tuning")))
+        merge_by_name(file, sweep->listing, "tuning");
+    merge_curves(sweep, json_object_get(file, "curves"));
+    merge_by_name(file, sweep->listing, "figures");
     return file;
 }
 
@@ -83,15 +73,9 @@ bool gsc_sweep_file_check(const gsc_sweep *sweep, GError **error) {
                           "%s holds the output of another command than 'gsc sweep'; choose "
                           "another -o",
                           sweep->folder);
-    const gsc_config defaults = gsc_config_defaults();
-    g_autoptr(json_t) config = gsc_config_to_json(&defaults);
+    g_autoptr(json_t) config = gsc_config_defaults_as_json();
     g_autoptr(json_t) file = merged_file(sweep, error);
     return file && gsc_figure_specs_check(file, config, error);
-}
-
-bool gsc_sweep_file_lock(const gsc_sweep *sweep, gsc_lock *lock, GError **error) {
-    g_autofree char *path = g_build_filename(sweep->folder, ".gsc", "sweep.lock", NULL);
-    return gsc_folder_make(sweep->folder, error) && gsc_lock_take(lock, path, NULL, NULL, error);
 }
 
 static bool write_plan(const gsc_point *point, const char *staging, GError **error) {
@@ -130,8 +114,10 @@ static bool retire_winners(const gsc_sweep *sweep, GError **error) {
     return true;
 }
 
-bool gsc_sweep_file_update(const gsc_sweep *sweep, GError **error) {
-    if (!retire_winners(sweep, error))
+bool gsc_sweep_file_update(const gsc_sweep *sweep, gsc_lock *lock, GError **error) {
+    g_autofree char *lock_path = g_build_filename(sweep->folder, ".gsc", "sweep.lock", NULL);
+    if (!gsc_folder_make(sweep->folder, error) ||
+        !gsc_lock_take(lock, lock_path, NULL, NULL, error) || !retire_winners(sweep, error))
         return false;
     g_autofree char *staging = g_build_filename(sweep->folder, ".gsc", "sweep", NULL);
     for (size_t i = 0; i < sweep->points->len; i++)

@@ -9,6 +9,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 bool gsc_file_exists(const char *folder, const char *name);
 
+/* The last part of a path, without its extension. The caller frees it. */
+char *gsc_file_stem(const char *path);
+
 /* Whether both paths exist, and lead to one file or folder. */
 bool gsc_file_same(const char *a, const char *b);
 
