@@ -74,7 +74,7 @@ static void every_command_has_the_accuracy_of_predict(void **state) {
 }
 
 static void a_zero_vector_has_no_score_and_no_class(void **state) {
-    static const char *const settings[] = {"", "vector.keep=4"};
+    static const char *const settings[] = {"", "vector.pca=4", "vector.pca=4 vector.bits=3"};
     write_unbalanced(*state);
     cloud_write(*state, "d/test/c0", 0, 1, 0);
     for (size_t s = 0; s < G_N_ELEMENTS(settings); s++) {

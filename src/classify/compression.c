@@ -85,7 +85,8 @@ gsc_status gsc_compress(const gsc_compression *c, gsc_vectors *vectors, int thre
         if (options.unit && (options.pca || options.keep))
             give_unit_length(*row);
         failed += !take_stored_form(c, row);
-        for (size_t k = 0; c->levels.cols && k < row->count; k++) {
+        const bool rounds = c->levels.cols && !gsc_vector_is_zero(*row);
+        for (size_t k = 0; rounds && k < row->count; k++) {
             const float *levels = gsc_levels_at(c, gsc_vector_index(*row, k));
             row->values[k] = levels[gsc_nearest_level(levels, c->levels.cols, row->values[k])];
         }

@@ -50,7 +50,7 @@ gsc_status gsc_compression_fit(gsc_compression_options options, gsc_vectors *tra
 /* Errors: GSC_INVALID unless the matrices have the shapes that the options need. */
 gsc_status gsc_compression_check(const gsc_compression *compression, gsc_error *error);
 
-/* Replaces each vector by what its bytes decode to, which depends on no other vector.
- * Errors: GSC_NO_MEMORY. */
+/* Replaces each vector by what its bytes decode to, which depends on no other vector. A zero
+ * vector stays zero. Errors: GSC_NO_MEMORY. */
 gsc_status gsc_compress(const gsc_compression *compression, gsc_vectors *vectors, int threads,
                         gsc_error *error);

@@ -109,7 +109,8 @@ gsc_status gsc_pca_project(gsc_view projection, gsc_vectors *vectors, int thread
     gsc_matrix made;
     gsc_status status = gsc_matrix_new(&made, vectors->count, axes, error);
     for (size_t i = 0; i < made.rows; i++)
-        cblas_scopy((int)axes, gsc_view_row(projection, size), 1, gsc_matrix_row(made, i), 1);
+        if (!gsc_vector_is_zero(vectors->rows[i]))
+            cblas_scopy((int)axes, gsc_view_row(projection, size), 1, gsc_matrix_row(made, i), 1);
     if (status == GSC_OK)
         status = gsc_add_product(gsc_kernel_best(), gsc_factor_of(*vectors, NULL, false),
                                  (gsc_factor){.stored = gsc_view_rows(projection, 0, size)}, made,

@@ -193,7 +193,7 @@ void gsc_svm_free(gsc_svm *svm) {
 void gsc_svm_score(gsc_view weights, gsc_vectors vectors, float *scores) {
     gsc_blas_serial();
     for (size_t i = 0; i < vectors.count; i++) {
-        const bool zero = !gsc_vector_nonzeros(vectors.rows[i]);
+        const bool zero = gsc_vector_is_zero(vectors.rows[i]);
         for (size_t j = 0; j < weights.rows; j++) {
             const float *w = gsc_view_row(weights, j);
             scores[i * weights.rows + j] =

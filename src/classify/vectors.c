@@ -53,6 +53,13 @@ void gsc_vector_read(gsc_vector vector, size_t first, size_t count, float *dense
         dense[vector.indices[k] - first] = vector.values[k];
 }
 
+bool gsc_vector_is_zero(gsc_vector vector) {
+    size_t k = 0;
+    while (k < vector.count && vector.values[k] == 0)
+        k++;
+    return k == vector.count;
+}
+
 size_t gsc_vector_nonzeros(gsc_vector vector) {
     size_t count = 0;
     for (size_t k = 0; k < vector.count; k++)

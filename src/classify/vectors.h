@@ -32,6 +32,9 @@ static inline void gsc_vector_to_dense(gsc_vector vector, float *dense, size_t s
 
 size_t gsc_vector_nonzeros(gsc_vector vector);
 
+/* Such a vector says nothing of its image. */
+bool gsc_vector_is_zero(gsc_vector vector);
+
 /* The inner product with a dense vector. Call gsc_blas_serial first. */
 float gsc_vector_dot(gsc_vector vector, const float *dense);
 
