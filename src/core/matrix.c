@@ -16,7 +16,7 @@ gsc_status gsc_matrix_new(gsc_matrix *matrix, size_t rows, size_t cols, gsc_erro
                       : calloc(gsc_max(rows, 1), gsc_max(cols, 1) * sizeof(float));
     if (!data)
         return GSC_FAIL(error, GSC_NO_MEMORY, "out of memory for a %zu x %zu matrix", rows, cols);
-    *matrix = (gsc_matrix){data, rows, cols};
+    *matrix = (gsc_matrix){gsc_prefer_huge_pages(data, rows * cols * sizeof(float)), rows, cols};
     return GSC_OK;
 }
 

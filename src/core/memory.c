@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* One array. Arrays are allocated one by one, so that memory checkers see their edges. */
 struct gsc_arena_block {
@@ -16,10 +17,19 @@ static bool too_large(size_t count, size_t size) {
     return size && count > (PTRDIFF_MAX - GSC_ALIGNMENT) / size;
 }
 
+void *gsc_prefer_huge_pages(void *data, size_t bytes) {
+    enum { HUGE_PAGE = 1 << 21 };
+    const size_t skipped = -(uintptr_t)data % HUGE_PAGE;
+    if (data && bytes >= 2 * (size_t)HUGE_PAGE)
+        madvise((char *)data + skipped, bytes - skipped, MADV_HUGEPAGE);
+    return data;
+}
+
 void *gsc_alloc(size_t count, size_t size) {
     if (too_large(count, size))
         return NULL;
-    return aligned_alloc(GSC_ALIGNMENT, gsc_round_up(gsc_max(count * size, 1), GSC_ALIGNMENT));
+    const size_t bytes = gsc_round_up(gsc_max(count * size, 1), GSC_ALIGNMENT);
+    return gsc_prefer_huge_pages(aligned_alloc(GSC_ALIGNMENT, bytes), bytes);
 }
 
 /* After a reset, the i-th array taken reuses the i-th block. */

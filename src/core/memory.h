@@ -6,6 +6,10 @@
 
 enum { GSC_ALIGNMENT = 64 };
 
+/* Returns `data`. A large array is new to the process, and faulting it in by small pages takes
+ * longer than most passes over it. */
+void *gsc_prefer_huge_pages(void *data, size_t bytes);
+
 /* Uninitialised memory that `free` releases, or NULL. A count of 0 is not a failure. */
 void *gsc_alloc(size_t count, size_t size);
 
