@@ -2,12 +2,9 @@
 
 #include <math.h>
 
-#include "page/paths.h"
 #include "page/text.h"
-#include "system/file.h"
-#include "system/installed.h"
 
-enum { PAGE_DPI = 110, SVG_SIZE_LIMIT = 1 << 28, HEIGHT_LIMIT = 100 };
+enum { PAGE_DPI = 110, HEIGHT_LIMIT = 100 };
 enum { TIC_BYTES = 32, MARGIN_LIMIT = 200 };
 
 static void free_string(void *string) {
@@ -263,97 +260,22 @@ static GString *script_of(const gsc_figure *figure) {
     return script;
 }
 
-/* It skips the user's start-up file, so that a figure depends on its script alone. A wheel brings
- * its own gnuplot. */
-static bool run_gnuplot(const char *folder, const char *script, GError **error) {
-    g_autofree char *own = gsc_installed_file("gnuplot/gnuplot");
-    const char *arguments[] = {own ? own : "gnuplot", "--default-settings", script, NULL};
-    g_autofree char *said = NULL;
-    g_autoptr(GError) cause = NULL;
-    int status = 0;
-    if (!g_spawn_sync(folder, (char **)arguments, NULL,
-                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &said,
-                      &status, &cause))
-        return gsc_refuse(error, GSC_FAILURE_WORK,
-                          "gnuplot did not start; Debian has it as gnuplot-nox, and without root "
-                          "'conda install -c conda-forge gnuplot' gets it (%s)",
-                          cause->message);
-    if (g_spawn_check_wait_status(status, &cause))
-        return true;
-    const char *last_line = strrchr(g_strstrip(said), '\n');
-    g_autofree char *reason = g_utf8_make_valid(last_line ? last_line + 1 : said, -1);
-    return gsc_refuse(error, GSC_FAILURE_WORK, "gnuplot failed: %s",
-                      *reason ? reason : cause->message);
-}
-
-static char *file_name(const gsc_figure *figure, const char *kind) {
-    return g_strdup_printf(GSC_FIGURE_FOLDER "/%s.%s", figure->spec.name, kind);
-}
-
-/* After gnuplot has failed: drops what it left, and keeps the last report's pictures if `same`. */
-static void fall_back(const gsc_figure *figure, const gsc_output *output, bool same) {
-    for (const char *const *kind = (const char *[]){"svg", "pdf", "png", NULL}; *kind; kind++) {
-        g_autofree char *name = file_name(figure, *kind);
-        g_autofree char *path = g_build_filename(output->staging, name, NULL);
-        remove(path);
-        if (same)
-            gsc_output_keep(output, name);
-    }
-}
-
-/* The SVG goes in as an image, so its ids cannot clash with another's and no script in it runs. */
-static bool embed(const gsc_figure *figure, gsc_report *report) {
-    g_autofree char *name = file_name(figure, "svg");
-    g_autofree char *path = g_build_filename(report->output.staging, name, NULL);
-    size_t size = 0;
-    g_autofree char *svg = gsc_file_read(path, SVG_SIZE_LIMIT, &size, NULL);
-    if (!svg)
-        return false;
-    if (figure->pictures->len) {
-        gsc_append_html(report->body,
-                        "<p>This page holds no photographs, and words can be parts of them. The "
-                        "figure is <a href=\"%s\">%s</a>.</p>\n",
-                        name, name);
-        return true;
-    }
-    g_autofree char *picture = g_base64_encode((const guchar *)svg, size);
-    gsc_append_html(report->body,
-                    "<figure><img alt=\"%s\" width=\"%.0f\" "
-                    "src=\"data:image/svg+xml;base64,%s\"></figure>\n",
-                    figure->heading->str, width_of(figure) * PAGE_DPI, picture);
-    return true;
-}
-
 void gsc_figure_draw(const gsc_figure *figure, gsc_report *report) {
     if (!gsc_table_rows(&figure->table))
         return;
     gsc_report_section(report, figure->heading->str);
     gsc_report_note(report, "%s", figure->caption->str);
-    const gsc_output *output = &report->output;
-    g_autofree char *csv_name = file_name(figure, "csv"), *script_name = file_name(figure, "gp");
+    g_autofree char *stem = g_strconcat(GSC_FIGURE_FOLDER "/", figure->spec.name, NULL);
+    g_autofree char *csv = g_strconcat(stem, ".csv", NULL), *gp = g_strconcat(stem, ".gp", NULL);
     g_autoptr(GString) script = script_of(figure);
-    gsc_report_table_file(report, csv_name, &figure->table, gsc_table_append_csv);
-    gsc_report_file(report, script_name, script);
+    gsc_report_table_file(report, csv, &figure->table, gsc_table_append_csv);
+    gsc_report_file(report, gp, script);
     for (size_t i = 0; i < figure->pictures->len; i++) {
-        g_autofree char *kind = g_strdup_printf("%zu.png", i + 1), *name = file_name(figure, kind);
+        g_autofree char *name = g_strdup_printf("%s.%zu.png", stem, i + 1);
         gsc_report_file(report, name, figure->pictures->pdata[i]);
     }
-    if (report->error)
-        return;
-
-    g_autofree char *figures = g_build_filename(output->staging, GSC_FIGURE_FOLDER, NULL);
-    g_autoptr(GError) cause = NULL;
-    if (!run_gnuplot(figures, strchr(script_name, '/') + 1, &cause)) {
-        fall_back(figure, output,
-                  gsc_output_repeats(output, csv_name) && gsc_output_repeats(output, script_name));
-        if (!report->undrawn++)
-            gsc_warn(output->context,
-                     "figure %s was not drawn: %s. The results and tables are whole, and "
-                     "'gsc report' draws from them",
-                     figure->spec.name, cause->message);
-    }
-    if (embed(figure, report))
-        return;
-    g_autofree char *why = gsc_clean_failure(cause ? cause->message : "gnuplot wrote no SVG");
-    gsc_append_html(report->body, "<p class=\"problem\">This figure was not drawn: %s</p>\n", why);
+    const gsc_drawing drawing = {g_strdup(figure->spec.name), g_strdup(figure->heading->str),
+                                 width_of(figure) * PAGE_DPI, figure->pictures->len,
+                                 .place = report->body->len};
+    g_array_append_val(report->drawings, drawing);
 }

@@ -64,6 +64,5 @@ void gsc_figure_dots(gsc_figure *figure, const char *label, const GPtrArray *row
 void gsc_figure_panels(gsc_figure *figure, size_t count, size_t columns, double width,
                        double height);
 
-/* Unless the table is empty, writes the files, runs gnuplot, and adds a section with the picture.
- * If gnuplot fails, the page says so, and the report's first such failure is a warning. */
+/* Unless the table is empty, writes the files, and adds a section for the picture. */
 void gsc_figure_draw(const gsc_figure *figure, gsc_report *report);

@@ -9,7 +9,9 @@ bool gsc_report_start(gsc_report *report, const gsc_report_options *options, GEr
         .options = options,
         .output = {.folder.path = options->folder, .is_report = true, .context = options->context},
         .body = g_string_new(NULL),
-        .contents = g_string_new(NULL)};
+        .contents = g_string_new(NULL),
+        .drawings = g_array_new(false, false, sizeof(gsc_drawing))};
+    g_array_set_clear_func(report->drawings, gsc_drawing_clear);
     if (!gsc_output_open(&report->output, error))
         return false;
     g_autofree char *figures = g_build_filename(report->output.staging, GSC_FIGURE_FOLDER, NULL);
@@ -22,6 +24,7 @@ void gsc_report_clear(gsc_report *report) {
     gsc_output_close(&report->output);
     g_string_free(report->body, true);
     g_string_free(report->contents, true);
+    g_array_unref(report->drawings);
     g_clear_error(&report->error);
     *report = (gsc_report){0};
 }
@@ -93,6 +96,8 @@ void gsc_report_page(gsc_report *report, const char *name, const char *title, co
 bool gsc_report_finish(gsc_report *report, const char *title, const char *subtitle,
                        GError **error) {
     const gsc_report_options *options = report->options;
+    const bool drawn =
+        !report->error && gsc_draw_all(report->drawings, &report->output, report->body);
     g_autofree char *body =
         g_strdup_printf("<nav>\n%s</nav>\n%s", report->contents->str, report->body->str);
     gsc_report_page(report, GSC_REPORT_FILE, title, subtitle, body);
@@ -104,6 +109,6 @@ bool gsc_report_finish(gsc_report *report, const char *title, const char *subtit
         return gsc_refuse(error, GSC_FAILURE_USAGE, "this report has no figure named '%s'",
                           options->figure);
     if (options->all_drawn)
-        *options->all_drawn = !report->undrawn;
+        *options->all_drawn = drawn;
     return gsc_output_commit(&report->output, GSC_REPORT_FILE, error);
 }

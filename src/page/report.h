@@ -1,8 +1,8 @@
 /* A report that is being written: its page, and the files that go beside the page. */
 #pragma once
 
+#include "page/drawing.h"
 #include "page/table.h"
-#include "storage/output_folder.h"
 
 #define GSC_REPORT_FILE "report.html"
 
@@ -23,7 +23,8 @@ typedef struct {
     const gsc_report_options *options;
     gsc_output output;
     GString *body, *contents; /* HTML */
-    size_t sections, undrawn;
+    GArray *drawings;         /* a gsc_drawing for each figure */
+    size_t sections;
     bool styled;   /* some figure has taken options->style */
     GError *error; /* the first failure, which gsc_report_finish returns */
 } gsc_report;
@@ -54,7 +55,7 @@ void gsc_report_file(gsc_report *report, const char *name, const GString *text);
 /* A section on a result's config: every key but `hidden`, which may be NULL. */
 void gsc_report_config(gsc_report *report, const char *heading, json_t *config, GPtrArray *hidden);
 
-/* Writes the page and moves all the files in. */
+/* Draws the figures, writes the page and moves all the files in. */
 bool gsc_report_finish(gsc_report *report, const char *title, const char *subtitle, GError **error);
 
 void gsc_report_clear(gsc_report *report);
