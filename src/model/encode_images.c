@@ -30,17 +30,29 @@ static bool read_piece(gsc_encoding *e) {
     return true;
 }
 
-static bool write_piece(const gsc_encoding *e, size_t end, GError **error) {
+/* Any thread may be the first to find a failure, which it hands over. */
+static void fail(gsc_encoding *e, GError *failure) {
+    if (failure && !g_atomic_pointer_compare_and_exchange(&e->failure, NULL, failure))
+        g_error_free(failure);
+}
+
+static void write_piece(gsc_encoding *e) {
+    if (!e->checkpoint || e->saved == e->done)
+        return;
     GVariantBuilder vectors;
     g_variant_builder_init(&vectors, G_VARIANT_TYPE("a(ayay)"));
-    for (const gsc_vector *row = e->vectors.rows + e->done; row < e->vectors.rows + end; row++)
+    for (const gsc_vector *row = e->vectors.rows + e->saved; row < e->vectors.rows + e->done; row++)
         g_variant_builder_add(
             &vectors, "(@ay@ay)", gsc_variant_of_bytes(row->values, row->count * sizeof(float)),
             gsc_variant_of_bytes(row->indices, row->indices ? row->count * sizeof(uint32_t) : 0));
-    GVariant *parts[] = {g_variant_new_fixed_array(G_VARIANT_TYPE("(tttdddd)"), e->images + e->done,
-                                                   end - e->done, sizeof *e->images),
+    GVariant *parts[] = {g_variant_new_fixed_array(G_VARIANT_TYPE("(tttdddd)"),
+                                                   e->images + e->saved, e->done - e->saved,
+                                                   sizeof *e->images),
                          g_variant_builder_end(&vectors)};
-    return gsc_checkpoint_write(e->checkpoint, e->done, g_variant_new_tuple(parts, 2), error);
+    GError *failure = NULL;
+    gsc_checkpoint_write(e->checkpoint, e->saved, g_variant_new_tuple(parts, 2), &failure);
+    fail(e, failure);
+    e->saved = e->done;
 }
 
 gsc_pass gsc_pass_start(const gsc_context *context, const char *label, gsc_image_list images,
@@ -52,6 +64,7 @@ gsc_pass gsc_pass_start(const gsc_context *context, const char *label, gsc_image
         e->images = g_new(gsc_encoded_image, images.count);
         while (e->checkpoint && !e->failure && read_piece(e))
             continue;
+        e->saved = e->done;
         if (e->done)
             gsc_say(context, "%s: resuming after %zu of %zu images", label, e->done, images.count);
         skipped = MIN(skipped, e->done);
@@ -79,8 +92,11 @@ static bool encode_image(gsc_encoding *e, size_t image, gsc_descriptors descript
            gsc_try(error, gsc_vector_from_dense, &e->vectors.rows[image], dense, e->vectors.size);
 }
 
-/* One thread's share of a batch. */
+/* One thread's share of saving the last batch, and of encoding this one. */
 static void encode_images(gsc_pass *pass) {
+#pragma omp for schedule(dynamic) nowait
+    for (size_t i = 0; i < pass->count; i++)
+        write_piece(&pass->encodings[i]);
     g_autofree gsc_code **codes = g_new0(gsc_code *, pass->count);
     gsc_arena scratch = {0};
     g_auto(gsc_descriptor_stream) stream = {&pass->encodings->encoder->options.describe, pass->rest,
@@ -91,12 +107,11 @@ static void encode_images(gsc_pass *pass) {
             if (image < e->done || g_atomic_pointer_get(&e->failure))
                 continue;
             const double started = gsc_seconds();
-            g_autoptr(GError) failure = NULL;
+            GError *failure = NULL;
             encode_image(e, image, stream.descriptors, i + 1 == pass->count, &codes[i], &scratch,
                          &failure);
             g_prefix_error(&failure, "%s: ", pass->rest.paths[stream.image]);
-            if (failure && g_atomic_pointer_compare_and_exchange(&e->failure, NULL, failure))
-                failure = NULL;
+            fail(e, failure);
 #pragma omp atomic
             e->seconds += gsc_seconds() - started;
         }
@@ -135,9 +150,8 @@ bool gsc_pass_next(gsc_pass *pass) {
     for (gsc_encoding *e = pass->encodings; e < pass->encodings + pass->count; e++) {
         if (common && !e->failure)
             e->failure = g_error_copy(common);
-        if (!e->failure && end > e->done &&
-            (!e->checkpoint || end == e->vectors.count || write_piece(e, end, &e->failure)))
-            e->done = end;
+        if (!e->failure)
+            e->done = MAX(e->done, end);
         any_left |= !e->failure;
     }
     return goes_on && any_left;

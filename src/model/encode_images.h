@@ -14,6 +14,7 @@ typedef struct {
     gsc_vectors vectors; /* a row for each image, not yet normalised */
     gsc_encoded_image *images;
     size_t done;     /* the images before this one are encoded */
+    size_t saved;    /* and those before this one are in the checkpoint */
     double seconds;  /* the threads' total time in its encoder, during this batch */
     GError *failure; /* if it is set, the pass goes on without this encoding */
 } gsc_encoding;
