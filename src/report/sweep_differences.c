@@ -8,7 +8,8 @@
 
 /* A setting or a point. The texts are CSV fields. */
 typedef struct {
-    const GPtrArray *results;
+    gsc_observations scores;
+    size_t results;
     const char *name, *label, *coverage;
 } side;
 
@@ -22,20 +23,19 @@ static const char *as_field(GStringChunk *texts, const char *text) {
 static side side_of(GStringChunk *texts, const GPtrArray *results, const char *name,
                     const char *label, const char *metric) {
     g_autofree char *coverage = gsc_coverage_text(results, metric);
-    return (side){results, as_field(texts, name), as_field(texts, label),
-                  as_field(texts, coverage)};
+    return (side){gsc_observe(results, metric, NULL), results->len, as_field(texts, name),
+                  as_field(texts, label), as_field(texts, coverage)};
 }
 
-/* Writes each pair that shares test images and has at least `least` results. Returns their number.
- */
-static size_t write_pairs(FILE *file, const side *sides, size_t count, size_t least,
-                          const char *metric, bool partial) {
+/* Writes each pair that shares test images and has at least `least` results. Returns their number,
+ * and clears the sides. */
+static size_t write_pairs(FILE *file, side *sides, size_t count, size_t least, bool partial) {
     size_t rows = 0;
-    for (const side *a = sides; a < sides + count; a++)
+    for (side *a = sides; a < sides + count; gsc_observations_clear(&a++->scores))
         for (const side *b = a + 1; b < sides + count; b++) {
-            if (a->results->len + b->results->len < least)
+            if (a->results + b->results < least)
                 continue;
-            const gsc_estimate found = gsc_estimate_of(a->results, b->results, metric, NULL);
+            const gsc_estimate found = gsc_estimate_from(&a->scores, &b->scores);
             if (!found.count)
                 continue;
             fprintf(file, "%s,%s,%.6f,%.6f,%.6f,", a->name, b->name, found.own, found.other,
@@ -61,7 +61,7 @@ static size_t write_rows(FILE *file, const gsc_result_set *set) {
         const gsc_setting *setting = set->settings->pdata[i];
         sides[i] = side_of(texts, setting->results, "mean", setting->label, metric);
     }
-    const size_t means = write_pairs(file, sides, set->settings->len, 3, metric, partial);
+    const size_t means = write_pairs(file, sides, set->settings->len, 3, partial);
     g_autoptr(GPtrArray) seeds = g_ptr_array_new();
     for (size_t i = 0; i < set->all_keys->len; i++)
         if (gsc_is_seed_key(set->all_keys->pdata[i]))
@@ -73,7 +73,7 @@ static size_t write_rows(FILE *file, const gsc_result_set *set) {
             g_strjoin(" ", point->setting ? point->setting->label : "", *own ? own : NULL, NULL);
         sides[i] = side_of(texts, point->alone, point->name, label, metric);
     }
-    return means + write_pairs(file, sides, set->points->len, 2, metric, partial);
+    return means + write_pairs(file, sides, set->points->len, 2, partial);
 }
 
 void gsc_report_differences(gsc_report *report, const gsc_result_set *set) {

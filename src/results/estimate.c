@@ -5,66 +5,74 @@
 #include "classify/bootstrap.h"
 #include "core/blas.h"
 
-/* Summing the distances from the first value makes the mean of equal values exact. */
-static double mean_of(const GPtrArray *results, const char *quantity, const char *class) {
-    double first = NAN, sum = 0, count = 0;
+gsc_observations gsc_observe(const GPtrArray *results, const char *quantity, const char *class) {
+    gsc_observations all = {g_new(gsc_observation, results->len),
+                            .on = gsc_quantity_of(quantity)->split, .of_class = class};
     for (size_t i = 0; i < results->len; i++) {
-        const double value = gsc_result_value(results->pdata[i], quantity, class);
-        if (isnan(value))
+        const gsc_result *result = results->pdata[i];
+        gsc_observation o = {result, gsc_result_value(result, quantity, class),
+                             .seeded = result->config && gsc_result_reads(result, "seed")};
+        if (isnan(o.value))
             continue;
-        first = count++ ? first : value;
-        sum += value - first;
+        if (!class || g_str_equal(quantity, "map"))
+            o.resamples = g_hash_table_lookup(class ? result->class_resamples : result->resamples,
+                                              class ? class : quantity);
+        while (o.split < all.count && (all.list[o.split].split != o.split ||
+                                       !gsc_same_images(all.list[o.split].result, result, all.on)))
+            o.split++;
+        all.splits += o.split == all.count;
+        all.list[all.count++] = o;
     }
-    return first + sum / count;
+    return all;
+}
+
+/* Summing the distances from the first value makes the mean of equal values exact. */
+static double mean_of(const gsc_observations *all) {
+    double sum = 0;
+    for (size_t i = 0; i < all->count; i++)
+        sum += all->list[i].value - all->list->value;
+    return all->count ? all->list->value + sum / (double)all->count : NAN;
 }
 
 double gsc_mean(const GPtrArray *results, const char *quantity) {
-    return mean_of(results, quantity, NULL);
-}
-
-GPtrArray *gsc_by_split(const GPtrArray *results, const char *quantity, const char *class) {
-    const gsc_measured_on split = gsc_quantity_of(quantity)->split;
-    GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_auto(gsc_observations) all = {.list = g_new(gsc_observation, results->len)};
     for (size_t i = 0; i < results->len; i++) {
-        gsc_result *result = results->pdata[i];
-        if (isnan(gsc_result_value(result, quantity, class)))
-            continue;
-        size_t s = 0;
-        while (s < lists->len &&
-               !gsc_same_images(((GPtrArray *)lists->pdata[s])->pdata[0], result, split))
-            s++;
-        if (s == lists->len)
-            g_ptr_array_add(lists, g_ptr_array_new());
-        g_ptr_array_add(lists->pdata[s], result);
+        all.list[all.count].value = gsc_result_value(results->pdata[i], quantity, NULL);
+        all.count += !isnan(all.list[all.count].value);
     }
-    return lists;
+    return mean_of(&all);
 }
 
-/* Fills `a` and `b` with the results of one split that pair up, and returns the number of pairs.
- * Without a reference, each of them counts. */
-static size_t pair_up(GPtrArray *these, const GPtrArray *reference, const char *quantity,
-                      const char *class, GPtrArray *a, GPtrArray *b) {
-    g_autoptr(GPtrArray) those = g_ptr_array_new();
-    for (size_t j = 0; reference && j < reference->len; j++) {
-        gsc_result *other = reference->pdata[j];
-        if (isnan(gsc_result_value(other, quantity, class)) ||
-            !gsc_same_images(these->pdata[0], other, gsc_quantity_of(quantity)->split))
+static bool are_a_pair(const gsc_observation *a, const gsc_observation *b) {
+    return a->seeded && b->seeded && a->result->seed == b->result->seed &&
+           a->result->split_seed == b->result->split_seed;
+}
+
+/* Fills `a` and `b` with the observations of one split that pair up, and returns the number of
+ * pairs. Without a reference, each of them counts. */
+static size_t pair_up(const gsc_observations *own, const gsc_observations *reference, size_t split,
+                      gsc_observations *a, gsc_observations *b) {
+    size_t shared = 0;
+    a->count = b->count = 0;
+    for (size_t j = 0; reference && j < reference->count; j++) {
+        const gsc_observation *other = &reference->list[j];
+        if (!gsc_same_images(own->list[split].result, other->result, own->on))
             continue;
-        g_ptr_array_add(those, other);
-        for (size_t i = 0; i < these->len; i++) {
-            gsc_result *own = these->pdata[i];
-            if (own->seed == other->seed && own->split_seed == other->split_seed && own->config &&
-                other->config && gsc_result_reads(own, "seed") && gsc_result_reads(other, "seed")) {
-                g_ptr_array_add(a, own);
-                g_ptr_array_add(b, other);
+        if (!a->count)
+            b->list[shared++] = *other;
+        for (size_t i = split; i < own->count; i++)
+            if (own->list[i].split == split && are_a_pair(&own->list[i], other)) {
+                a->list[a->count++] = own->list[i];
+                b->list[b->count++] = *other;
             }
-        }
     }
-    if (a->len || (reference && !those->len))
-        return a->len;
-    g_ptr_array_extend(a, these, NULL, NULL);
-    g_ptr_array_extend(b, those, NULL, NULL);
-    return reference ? 1 : a->len;
+    if (a->count || (reference && !shared))
+        return a->count;
+    b->count = shared;
+    for (size_t i = split; i < own->count; i++)
+        if (own->list[i].split == split)
+            a->list[a->count++] = own->list[i];
+    return reference ? 1 : a->count;
 }
 
 /* Values that all agree, as when a few images are all ranked right, do not make an estimate
@@ -94,76 +102,80 @@ gsc_estimate gsc_estimate_around(double mean, double sd) {
     return estimate;
 }
 
-/* Adds the results' mean on each resample to `sums`. False if one of them lacks its resamples. */
-static bool add_resamples(GArray *sums, const GPtrArray *results, const char *quantity,
-                          const char *class) {
-    for (size_t r = 0; r < results->len; r++) {
-        const gsc_result *result = results->pdata[r];
-        const GArray *values = class ? g_hash_table_lookup(result->class_resamples, class)
-                                     : g_hash_table_lookup(result->resamples, quantity);
-        if (!values || (class && !g_str_equal(quantity, "map")) ||
-            (sums->len && sums->len != values->len))
-            return false;
-        g_array_set_size(sums, values->len);
-        cblas_daxpy((int)values->len, 1.0 / results->len, &g_array_index(values, double, 0), 1,
-                    &g_array_index(sums, double, 0), 1);
-    }
-    return sums->len;
+/* The mean on each resample, or NULL if an observation lacks them. `made` is set if it had to be
+ * computed. */
+static const double *resampled(const gsc_observations *all, size_t count, double **made) {
+    for (size_t i = 0; i < all->count; i++)
+        if (!all->list[i].resamples || all->list[i].resamples->len != count)
+            return NULL;
+    if (all->count == 1)
+        return &g_array_index(all->list->resamples, double, 0);
+    *made = g_new0(double, count);
+    for (size_t i = 0; i < all->count; i++)
+        cblas_daxpy((int)count, 1.0 / (double)all->count,
+                    &g_array_index(all->list[i].resamples, double, 0), 1, *made, 1);
+    return *made;
 }
 
-/* Returns the standard deviation of a's mean less b's over the resamples. */
-static double resample(const GPtrArray *a, const GPtrArray *b, const char *quantity,
-                       const char *class, double *above) {
-    g_autoptr(GArray) own = g_array_new(false, true, sizeof(double));
-    g_autoptr(GArray) other = g_array_new(false, true, sizeof(double));
-    if (!add_resamples(own, a, quantity, class) ||
-        !add_resamples(g_array_set_size(other, own->len), b, quantity, class))
+/* Returns the standard deviation of a's mean less b's over the resamples that have both. */
+static double resample(const gsc_observations *a, const gsc_observations *b, double *above) {
+    const size_t count = a->list->resamples ? a->list->resamples->len : 0;
+    g_autofree double *made = NULL, *other_made = NULL;
+    const double *x = resampled(a, count, &made), *y = resampled(b, count, &other_made);
+    if (!count || !x || !y)
         return NAN;
-    double *values = &g_array_index(own, double, 0);
-    size_t defined = 0, positive = 0;
-    for (size_t i = 0; i < own->len; i++) {
-        values[i] -= g_array_index(other, double, i);
-        defined += !isnan(values[i]);
-        positive += values[i] > 0;
+    const double origin = isnan(*x - *y) ? 0 : *x - *y; /* so that equal values give exactly 0 */
+    double n = 0, positive = 0, sum = 0, squares = 0;
+#pragma omp simd reduction(+ : n, positive, sum, squares)
+    for (size_t i = 0; i < count; i++) {
+        const double difference = x[i] - y[i], known = isnan(difference) ? origin : difference;
+        n += isnan(difference) ? 0 : 1.0;
+        positive += difference > 0 ? 1.0 : 0;
+        sum += known - origin;
+        squares += (known - origin) * (known - origin);
     }
-    *above = (double)positive / (double)defined;
-    return gsc_bootstrap_sd(values, own->len, 1);
+    *above = positive / n;
+    return n > 1 ? sqrt(fmax(squares - sum * sum / n, 0) / (n - 1)) : NAN;
+}
+
+gsc_estimate gsc_estimate_from(const gsc_observations *own, const gsc_observations *reference) {
+    gsc_estimate found = gsc_estimate_around(NAN, NAN);
+    g_autofree double *values = g_new(double, own->count);
+    for (size_t i = 0; i < own->count; i++)
+        values[i] = own->list[i].value;
+    found.sd = gsc_bootstrap_sd(values, own->count, 1);
+    const size_t room = own->count * (reference ? reference->count : 1);
+    g_auto(gsc_observations) a = {.list = g_new(gsc_observation, room)},
+                             b = {.list = g_new(gsc_observation, room)};
+    double sum = 0, other = 0, margin = NAN, above = NAN;
+    for (size_t s = 0; s < own->count; s++) {
+        const size_t count = own->list[s].split == s ? pair_up(own, reference, s, &a, &b) : 0;
+        if (!count)
+            continue;
+        if (!found.splits)
+            margin = normal_quantile * resample(&a, &b, &above);
+        const double mean = mean_of(&a), less = reference ? mean_of(&b) : 0;
+        sum += mean;
+        other += less;
+        values[found.splits++] = mean - less;
+        found.count += count;
+    }
+    const double n = (double)found.splits;
+    found.own = reference ? sum / n : mean_of(own);
+    found.other = reference ? other / n : NAN;
+    found.mean = found.own - other / n;
+    if (found.splits > 1)
+        margin = t_quantile(found.splits - 1) * gsc_bootstrap_sd(values, found.splits, 1) / sqrt(n);
+    /* Results that agree on every resample are identical, but two classes may just be easy. */
+    set_margin(&found, margin, reference && !own->of_class && found.mean == 0);
+    found.above = isnan(found.low) || found.splits > 1 ? NAN : above;
+    return found;
 }
 
 gsc_estimate gsc_estimate_of(const GPtrArray *results, const GPtrArray *reference,
                              const char *quantity, const char *class) {
-    gsc_estimate found = gsc_estimate_around(NAN, NAN);
-    g_autoptr(GPtrArray) splits = gsc_by_split(results, quantity, class);
-    g_autofree double *values = g_new(double, results->len);
-    for (size_t i = 0; i < results->len; i++)
-        values[i] = gsc_result_value(results->pdata[i], quantity, class);
-    found.sd = gsc_bootstrap_sd(values, results->len, 1);
-    g_autoptr(GPtrArray) a = g_ptr_array_new(), b = g_ptr_array_new();
-    double own = 0, other = 0;
-    for (size_t s = 0; s < splits->len; s++) {
-        g_autoptr(GPtrArray) these = g_ptr_array_new(), those = g_ptr_array_new();
-        const size_t count = pair_up(splits->pdata[s], reference, quantity, class, these, those);
-        if (!count)
-            continue;
-        const double mean = mean_of(these, quantity, class);
-        const double less = reference ? mean_of(those, quantity, class) : 0;
-        own += mean;
-        other += less;
-        values[found.splits++] = mean - less;
-        found.count += count;
-        g_ptr_array_extend(a, these, NULL, NULL);
-        g_ptr_array_extend(b, those, NULL, NULL);
-    }
-    const double n = (double)found.splits;
-    found.own = reference ? own / n : mean_of(results, quantity, class);
-    found.other = reference ? other / n : NAN;
-    found.mean = found.own - other / n;
-    const double margin =
-        found.splits > 1
-            ? t_quantile(found.splits - 1) * gsc_bootstrap_sd(values, found.splits, 1) / sqrt(n)
-            : normal_quantile * resample(a, b, quantity, class, &found.above);
-    /* Results that agree on every resample are identical, but two classes may just be easy. */
-    set_margin(&found, margin, reference && !class && found.mean == 0);
-    found.above = isnan(found.low) ? NAN : found.above;
-    return found;
+    g_auto(gsc_observations) own = gsc_observe(results, quantity, class), other = {0};
+    if (reference)
+        other = gsc_observe(reference, quantity, class);
+    return gsc_estimate_from(&own, reference ? &other : NULL);
 }

@@ -18,9 +18,36 @@ typedef struct {
     size_t splits;     /* the distinct sets of images among those */
 } gsc_estimate;
 
-/* The mean of a quantity, for one class unless `class` is NULL. Unless `reference` is NULL, it is
- * that of the differences from it, on the images that both scored. Results with the same seeds are
- * pairs, and on a split that has no such pair, the two means are. */
+/* One result's value of a quantity. */
+typedef struct {
+    const gsc_result *result;
+    double value;
+    const GArray *resamples; /* or NULL */
+    bool seeded;             /* Its method reads the seed. */
+    size_t split;            /* the first observation that was made on the same images */
+} gsc_observation;
+
+typedef struct {
+    gsc_observation *list;
+    size_t count, splits;
+    gsc_measured_on on;
+    bool of_class;
+} gsc_observations;
+
+/* Of the results that have a quantity, for one class unless `class` is NULL. */
+gsc_observations gsc_observe(const GPtrArray *results, const char *quantity, const char *class);
+
+static inline void gsc_observations_clear(gsc_observations *observations) {
+    g_free(observations->list);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_observations, gsc_observations_clear)
+
+/* The mean. Unless `reference` is NULL, it is that of the differences from it, on the images that
+ * both scored. Results with the same seeds are pairs, and on a split that has no such pair, the two
+ * means are. */
+gsc_estimate gsc_estimate_from(const gsc_observations *own, const gsc_observations *reference);
+
+/* Observes the results and any reference, and gives that estimate. */
 gsc_estimate gsc_estimate_of(const GPtrArray *results, const GPtrArray *reference,
                              const char *quantity, const char *class);
 
@@ -29,6 +56,3 @@ gsc_estimate gsc_estimate_around(double mean, double sd);
 
 /* Just the mean, over the results that have the quantity. */
 double gsc_mean(const GPtrArray *results, const char *quantity);
-
-/* The results that have a quantity, as a list for each set of images on which it was measured. */
-GPtrArray *gsc_by_split(const GPtrArray *results, const char *quantity, const char *class);

@@ -130,27 +130,35 @@ typedef struct {
 } standing;
 
 static standing standing_of(const gsc_setting *setting, const char *val) {
-    g_autoptr(GPtrArray) splits = gsc_by_split(setting->results, val, NULL);
-    standing s = {setting, .splits = splits->len};
-    for (size_t i = 0; i < splits->len; i++) {
-        const GPtrArray *results = splits->pdata[i];
+    g_auto(gsc_observations) all = gsc_observe(setting->results, val, NULL);
+    standing s = {setting, .splits = all.splits, .count = all.count};
+    for (size_t split = 0; split < all.count; split++) {
+        g_autoptr(GPtrArray) results = g_ptr_array_new();
         double highest = -INFINITY;
-        for (size_t r = 0; r < results->len; r++)
-            highest = fmax(highest, gsc_result_value(results->pdata[r], val, NULL));
-        s.mean += gsc_mean(results, val) / splits->len;
-        s.luckiest += highest / splits->len;
-        s.count += results->len;
+        for (const gsc_observation *o = all.list; o < all.list + all.count; o++)
+            if (o->split == split) {
+                g_ptr_array_add(results, (gsc_result *)o->result);
+                highest = fmax(highest, o->value);
+            }
+        s.mean += results->len ? gsc_mean(results, val) / (double)all.splits : 0;
+        s.luckiest += results->len ? highest / (double)all.splits : 0;
     }
     return s;
 }
 
 bool gsc_versions_differ(const GPtrArray *settings) {
-    for (size_t i = 0; i < settings->len; i++)
-        for (size_t j = 0; j < i; j++) {
-            const gsc_setting *a = settings->pdata[i], *b = settings->pdata[j];
-            if (a->first->config && b->first->config && !gsc_same_versions(a->first, b->first))
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < settings->len; i++) {
+        const gsc_result *a = ((gsc_setting *)settings->pdata[i])->first;
+        g_autoptr(json_t) own = json_pack("[O?O?]", json_object_get(a->json, "versions"),
+                                          json_object_get(a->json, "version"));
+        const bool is_new = a->config && g_hash_table_add(seen, gsc_json_line(own));
+        for (size_t j = 0; is_new && j < i; j++) {
+            const gsc_result *b = ((gsc_setting *)settings->pdata[j])->first;
+            if (b->config && !gsc_same_versions(a, b))
                 return true;
         }
+    }
     return false;
 }
 
@@ -178,13 +186,13 @@ const gsc_setting *gsc_best(const GPtrArray *settings, GPtrArray *notes) {
     if (reason || !scored->len)
         return NULL;
     const char *val = gsc_on_val(((gsc_result *)results->pdata[0])->metric);
-    g_autoptr(GPtrArray) splits = gsc_by_split(results, val, NULL);
+    g_auto(gsc_observations) all = gsc_observe(results, val, NULL);
     standing leader = {0}, highest = {.mean = -INFINITY}; /* The leader has the most seeds. */
     size_t lacking = 0;
     for (size_t i = 0; i < scored->len; i++) {
         const standing s = standing_of(scored->pdata[i], val);
-        lacking += s.splits < splits->len;
-        if (s.splits < splits->len)
+        lacking += s.splits < all.splits;
+        if (s.splits < all.splits)
             continue;
         if (s.count > leader.count || (s.count == leader.count && s.mean > leader.mean))
             leader = s;
@@ -193,9 +201,9 @@ const gsc_setting *gsc_best(const GPtrArray *settings, GPtrArray *notes) {
     }
     if (lacking)
         gsc_note(notes,
-                 "Settings that lack some of the %u splits, and so "
+                 "Settings that lack some of the %zu splits, and so "
                  "cannot be the best: %zu of %u.",
-                 splits->len, lacking, scored->len);
+                 all.splits, lacking, scored->len);
     if (highest.mean > leader.luckiest)
         return highest.setting;
     if (highest.mean > leader.mean)
