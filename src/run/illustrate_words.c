@@ -175,8 +175,12 @@ bool gsc_illustrate_words(const gsc_plan *plan, const gsc_encoder *encoder, gsc_
             list, json_pack("{sososo}", "word", gsc_json_size(counts[j].word), "share",
                             gsc_json_rounded((double)counts[j].images / (double)vectors.count),
                             "patches", accept_offers(&s, j)));
-    for (size_t i = 0; i < s.images; i++)
-        if (!cut_patches(&s, i, options, error))
-            return false;
-    return true;
+    progress = gsc_progress_start(plan->context, "pictures", images.count);
+#pragma omp parallel num_threads(plan->context->threads)
+    for (size_t i; gsc_progress_next(&progress, &i);) {
+        GError *failure = NULL;
+        cut_patches(&s, i, options, &failure);
+        gsc_progress_count(&progress, failure);
+    }
+    return gsc_progress_end(&progress, error);
 }

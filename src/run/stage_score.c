@@ -1,6 +1,7 @@
 /* Scoring: the only stage that reads the test labels. Makes "scores", with a row for each test
  * image, and the metadata "test" (see gsc_judge) and "mean_bytes". */
 #include "classify/packing.h"
+#include "core/matrix.h"
 #include "model/model.h"
 #include "run/scored_split.h"
 #include "run/stages.h"
@@ -13,7 +14,10 @@ bool gsc_stage_score(gsc_classify_options options, const gsc_stage_job *job, GEr
                            error) ||
         !gsc_try(error, gsc_matrix_new, &matrix, vectors.count, job->labelled->class_count))
         return false;
-    gsc_classifier_score(job->inputs.classifier, vectors, matrix.data);
+#pragma omp parallel for num_threads(job->context->threads)
+    for (size_t i = 0; i < vectors.count; i++)
+        gsc_classifier_score(job->inputs.classifier, gsc_vectors_part(vectors, i, 1),
+                             gsc_matrix_row(matrix, i));
     const gsc_scored_split scored = {
         job->context, job->labelled, .split = job->split, .scores = gsc_matrix_view(matrix),
         .calibration = json_object_get(job->inputs.classifier->metadata, "calibration")};
