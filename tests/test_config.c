@@ -1,5 +1,4 @@
 /* The key table, and configs from files and overrides. */
-#include "config/key_help.h"
 #include "config/keys.h"
 #include "formats/yaml.h"
 #include "support/check.h"

@@ -115,6 +115,7 @@ static void bad_command_lines_are_refused_before_any_work(void **state) {
         {"dictionary.gamma=log:0:1:3", "ends above 0"},
         {"seed=lin:0:9", "FROM:TO:COUNT"},
         {"seed=1 seed=2", "given twice"},
+        {"--tune tree.depth=1,2 --tune tree.depth=3", "given twice"},
         {"tree.depth=2,16", "words; the limit"},
         {"seed=lin:1:100:100 tree.iterations=lin:1:11:11", "the limit is 1000"},
         {"--curve x", "the curves are 'c: l1l2'"},

@@ -10,8 +10,9 @@
 static void change(const gsc_key *key, gsc_config *config) {
     static const char *const values[] = {"true", "false", "1", "2", "0.3", "0.4", NULL};
     g_autoptr(json_t) before = gsc_key_get(key, config);
-    for (size_t i = 0; key->choice ? key->choice(i) : values[i]; i++) {
-        gsc_key_set(key, config, key->choice ? key->choice(i) : values[i], NULL);
+    const bool chosen = key->type == GSC_KEY_CHOICE;
+    for (size_t i = 0; chosen ? gsc_key_choice(key, i) : values[i]; i++) {
+        gsc_key_set(key, config, chosen ? gsc_key_choice(key, i) : values[i], NULL);
         g_autoptr(json_t) after = gsc_key_get(key, config);
         if (!json_equal(before, after))
             return;

@@ -147,13 +147,10 @@ static bool run(gsc_invocation *call, GError **error) {
     };
     for (const gsc_key *key = gsc_keys; key->name; key++)
         if (g_str_has_prefix(key->name, SECTION) && key->type != GSC_KEY_FLAG) {
-            entries[2 + flags.count] = (GOptionEntry){key->name + strlen(SECTION),
-                                                      0,
-                                                      0,
-                                                      G_OPTION_ARG_FILENAME,
-                                                      &flags.values[flags.count],
-                                                      help_of(key),
-                                                      key->choice ? "NAME" : "NUMBER"};
+            entries[2 + flags.count] =
+                (GOptionEntry){key->name + strlen(SECTION), .arg = G_OPTION_ARG_FILENAME,
+                               &flags.values[flags.count], help_of(key),
+                               key->type == GSC_KEY_CHOICE ? "NAME" : "NUMBER"};
             flags.keys[flags.count++] = key;
         }
     g_autofree char *methods = coder_names();

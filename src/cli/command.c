@@ -6,7 +6,7 @@
 #include <omp.h>
 
 #include "cli/terminal.h"
-#include "config/key_help.h"
+#include "config/keys.h"
 #include "config/stock.h"
 #include "core/blas.h"
 #include "kernels/cpu.h"
@@ -20,28 +20,35 @@ void gsc_print_version(void) {
     printf("gsc %s\n", gsc_version());
 }
 
-static void print_stock_names(const gsc_command *command) {
-    g_auto(GStrv) names = gsc_stock_names(
-        strstr(command->arguments, "EXPERIMENT") ? GSC_STOCK_AND_EXPERIMENTS : GSC_STOCK_CONFIGS);
-    if (!*names || !g_str_has_prefix(command->arguments, "CONFIG"))
-        return;
-    fputs("Stock names, which stand for a file:", stdout);
-    for (size_t i = 0, column = HELP_WIDTH; names[i]; i++) {
-        if (column + 1 + strlen(names[i]) > HELP_WIDTH) {
-            fputs("\n ", stdout);
-            column = 1;
-        }
-        column += (size_t)printf(" %s", names[i]);
+/* Starts a new line, and fills indented lines with the words. */
+static void print_words(char *const *words, int indent) {
+    for (size_t column = HELP_WIDTH; *words; words++) {
+        if (column + 1 + strlen(*words) > HELP_WIDTH)
+            column = (size_t)printf("\n%*s", indent - 1, "") - 1;
+        column += (size_t)printf(" %s", *words);
     }
-    fputs("\n\n", stdout);
+    putchar('\n');
 }
 
 static void print_help(const gsc_command *command, GOptionContext *parser) {
     g_autofree char *usage = g_option_context_get_help(parser, false, NULL);
-    g_autofree char *keys = command->takes_keys ? gsc_keys_as_help() : g_strdup("");
     fputs(usage, stdout);
-    print_stock_names(command);
-    fputs(keys, stdout);
+    g_auto(GStrv) names = gsc_stock_names(
+        strstr(command->arguments, "EXPERIMENT") ? GSC_STOCK_AND_EXPERIMENTS : GSC_STOCK_CONFIGS);
+    if (*names && g_str_has_prefix(command->arguments, "CONFIG")) {
+        fputs("Stock names, which stand for a file:", stdout);
+        print_words(names, 2);
+        putchar('\n');
+    }
+    if (command->takes_keys)
+        puts("Keys, with their defaults:");
+    for (const gsc_key *key = gsc_keys; command->takes_keys && key->name; key++) {
+        g_autofree char *range = gsc_key_range(key);
+        g_autofree char *text = g_strdup_printf("%s Takes %s.", key->help, range);
+        g_auto(GStrv) words = g_strsplit(text, " ", 0);
+        printf("  %s=%s", key->name, key->standard);
+        print_words(words, 6);
+    }
 }
 
 static void print_defaults(void) {

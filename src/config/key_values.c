@@ -21,10 +21,10 @@ char *gsc_key_range(const gsc_key *key) {
         [GSC_KEY_TEXT] = "text",       [GSC_KEY_NAMES] = "a list of names",
     };
     GString *text = g_string_new(key->whole ? "a list of whole numbers" : kinds[key->type]);
-    for (size_t i = 0; key->choice && key->choice(i); i++) {
+    for (size_t i = 0; key->type == GSC_KEY_CHOICE && gsc_key_choice(key, i); i++) {
         if (i)
-            g_string_append(text, key->choice(i + 1) ? ", " : " or ");
-        g_string_append(text, key->choice(i));
+            g_string_append(text, gsc_key_choice(key, i + 1) ? ", " : " or ");
+        g_string_append(text, gsc_key_choice(key, i));
     }
     if (key->max > key->min)
         g_string_append_printf(
@@ -59,14 +59,6 @@ static bool parse_number(const gsc_key *key, const char *text, double *number) {
     return gsc_parse_number(g_ascii_formatd(rounded, sizeof rounded, "%.15g", fabs(value)), number);
 }
 
-static bool parse_integer(const gsc_key *key, const char *text, size_t *integer) {
-    double number = 0;
-    if (!parse_number(key, text, &number))
-        return false;
-    *integer = (size_t)number;
-    return true;
-}
-
 static bool parse_flag(const char *text, bool *flag) {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
@@ -78,8 +70,8 @@ static bool parse_flag(const char *text, bool *flag) {
 }
 
 static bool parse_choice(const gsc_key *key, const char *text, int *choice) {
-    for (size_t i = 0; key->choice(i); i++)
-        if (!g_ascii_strcasecmp(text, key->choice(i))) {
+    for (size_t i = 0; gsc_key_choice(key, i); i++)
+        if (!g_ascii_strcasecmp(text, gsc_key_choice(key, i))) {
             *choice = (int)i;
             return true;
         }
@@ -102,6 +94,7 @@ static bool add_name(const gsc_key *key, const char *name, char *field) {
 static bool parse_item(const gsc_key *key, const char *text, void *field) {
     g_autofree char *bare = g_strstrip(g_strdup(text));
     gsc_list *list = key->type == GSC_KEY_LIST ? field : NULL;
+    double number = 0;
     switch (key->type) {
     case GSC_KEY_PATH:
         return *text && parse_text(key, text, field);
@@ -114,7 +107,10 @@ static bool parse_item(const gsc_key *key, const char *text, void *field) {
     case GSC_KEY_CHOICE:
         return parse_choice(key, bare, field);
     case GSC_KEY_INTEGER:
-        return parse_integer(key, bare, field);
+        if (!parse_number(key, bare, &number))
+            return false;
+        *(size_t *)field = (size_t)number;
+        return true;
     default:
         return parse_number(key, bare, list ? &list->values[list->count++] : field);
     }
@@ -160,16 +156,13 @@ static bool is_between(const char *text, const char *marks) {
     return length >= 2 && text[0] == marks[0] && text[length - 1] == marks[1];
 }
 
-static char *inside(const char *text) {
-    return g_strndup(text + 1, strlen(text) - 2);
-}
-
 /* Between double quotes, two of them stand for one. */
 static char *unquote(const char *text) {
-    if (!is_between(text, "\"\""))
-        return is_between(text, "''") ? inside(text) : g_strdup(text);
+    if (!is_between(text, "\"\"") && !is_between(text, "''"))
+        return g_strdup(text);
     GString *bare = g_string_new_len(text + 1, (gssize)strlen(text) - 2);
-    g_string_replace(bare, "\"\"", "\"", 0);
+    if (*text == '"')
+        g_string_replace(bare, "\"\"", "\"", 0);
     return g_string_free(bare, false);
 }
 
@@ -178,7 +171,7 @@ bool gsc_key_set(const gsc_key *key, gsc_config *config, const char *text, GErro
     if (key->type <= GSC_KEY_TEXT || !is_between(value, "[]"))
         return gsc_key_set_items(key, config, (const char *[]){value, NULL}, error);
 
-    g_autofree char *list = inside(value);
+    g_autofree char *list = g_strndup(value + 1, strlen(value) - 2);
     /* A comma between double quotes belongs to its item. */
     g_auto(GStrv) items = g_regex_split_simple("\"[^\"]*\"(*SKIP)(*FAIL)|,", list, G_REGEX_RAW, 0);
     for (char **item = items; *item; item++) {
@@ -213,7 +206,7 @@ json_t *gsc_key_get(const gsc_key *key, const gsc_config *config) {
     case GSC_KEY_FLAG:
         return json_boolean(*(const bool *)field);
     case GSC_KEY_CHOICE:
-        return json_string(key->choice(*(const int *)field));
+        return json_string(gsc_key_choice(key, *(const int *)field));
     case GSC_KEY_INTEGER:
         return gsc_json_size(*(const size_t *)field);
     case GSC_KEY_NUMBER:

@@ -25,12 +25,13 @@ typedef struct {
     const char *standard; /* the default, as an override would give it */
     const char *help;
     gsc_key_type type;
-    unsigned stages;                           /* bit `stage` is set for each that reads it, */
-    bool (*applies)(const gsc_config *config); /* provided that this holds or is NULL */
-    const char *(*choice)(size_t index);       /* NULL just past the last */
-    double min, max;                           /* of an integer, a number or a list's items */
-    bool above_min;                            /* `min` itself is out of range */
-    bool whole;                                /* a list's items are whole numbers */
+    unsigned stages;                     /* bit `stage` is set for each that reads it, */
+    size_t condition;                    /* provided that this one of keys.c's conditions holds */
+    const char *const *names;            /* of its choices, and then NULL */
+    const char *(*choice)(size_t index); /* in their place, for those that another table has */
+    double min, max;                     /* of an integer, a number or a list's items */
+    bool above_min;                      /* `min` itself is out of range */
+    bool whole;                          /* a list's items are whole numbers */
     bool optional; /* its default turns a feature off, and then stays out of the cache keys */
     const char *replaces; /* a number that it stands for in its stage, unless at its default */
 } gsc_key;
@@ -39,8 +40,11 @@ typedef struct {
 extern const gsc_key gsc_keys[];
 
 /* Whether any of the stages whose bits are set reads the key under this config. */
-static inline bool gsc_key_is_read(const gsc_key *key, const gsc_config *config, unsigned stages) {
-    return (key->stages & stages) && (!key->applies || key->applies(config));
+bool gsc_key_is_read(const gsc_key *key, const gsc_config *config, unsigned stages);
+
+/* The name of one of a choice key's values, or NULL just past the last. */
+static inline const char *gsc_key_choice(const gsc_key *key, size_t index) {
+    return key->names ? key->names[index] : key->choice(index);
 }
 
 /* The error for an unknown name suggests the nearest key. */

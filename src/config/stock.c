@@ -8,23 +8,22 @@
 
 #define EXTENSION ".yaml"
 
-static void add_names(GPtrArray *names, const char *folder, const char *prefix) {
+static void add_names(GStrvBuilder *names, const char *folder, const char *prefix) {
     g_autofree char *path = gsc_installed_file(folder);
     g_auto(GStrv) files = path ? gsc_file_list(path, NULL) : NULL;
-    for (char **file = files; file && *file; file++)
+    for (char **file = files; file && *file; file++) {
+        g_autofree char *stem = gsc_file_stem(*file), *name = g_strconcat(prefix, stem, NULL);
         if (g_str_has_suffix(*file, EXTENSION))
-            g_ptr_array_add(
-                names,
-                g_strdup_printf("%s%.*s", prefix, (int)(strlen(*file) - strlen(EXTENSION)), *file));
+            g_strv_builder_add(names, name);
+    }
 }
 
 GStrv gsc_stock_names(gsc_stock stock) {
-    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     add_names(names, "configs", "");
     if (stock == GSC_STOCK_AND_EXPERIMENTS)
         add_names(names, "experiments", "experiments/");
-    g_ptr_array_add(names, NULL);
-    return (GStrv)g_ptr_array_free(names, false);
+    return g_strv_builder_end(names);
 }
 
 /* A file of the user's that only lacks its extension is as likely to be meant as the stock one,

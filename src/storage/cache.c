@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "kernels/cpu.h"
-#include "storage/output_folder.h"
+#include "system/file.h"
 #include "system/folder.h"
 
 char *gsc_cache_default(void) {
@@ -51,10 +51,6 @@ static bool load(const gsc_cache_entry *entry, gsc_array_set *output, GError **d
     return false;
 }
 
-static bool write_entry(const char *staging, const void *output, GError **error) {
-    return gsc_array_set_write((gsc_array_set *)output, staging, GSC_CACHE_MANIFEST, error);
-}
-
 bool gsc_cache_store(const gsc_cache_entry *entry, gsc_array_set *output, GError **error) {
     g_autofree char *folder = gsc_cache_path(entry, "");
     g_autofree char *partial = gsc_cache_path(entry, GSC_CACHE_PARTIAL);
@@ -62,8 +58,12 @@ bool gsc_cache_store(const gsc_cache_entry *entry, gsc_array_set *output, GError
     gsc_array_set_note(output, "kernel", json_string(gsc_kernel_names[entry->context->kernel]));
     if (entry->inputs)
         gsc_array_set_note(output, "inputs", json_incref(entry->inputs));
-    return gsc_output_swap(folder, partial, write_entry, output, error) &&
-           gsc_folder_remove(checkpoint, error);
+    const bool stored = gsc_folder_remove(partial, error) && gsc_folder_make(partial, error) &&
+                        gsc_array_set_write(output, partial, GSC_CACHE_MANIFEST, error) &&
+                        gsc_folder_remove(folder, error) &&
+                        (rename(partial, folder) == 0 || gsc_file_refuse(error, "write", folder));
+    gsc_folder_remove(partial, NULL);
+    return stored && gsc_folder_remove(checkpoint, error);
 }
 
 /* A writer that is killed just after it has stored the entry leaves its checkpoint behind. */

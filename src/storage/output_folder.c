@@ -32,18 +32,6 @@ static bool move(const char *from, const char *to, GError **error) {
            (rename(from, to) == 0 || gsc_file_refuse(error, "write", to));
 }
 
-static bool make_empty(const char *staging, GError **error) {
-    return gsc_folder_remove(staging, error) && gsc_folder_make(staging, error);
-}
-
-bool gsc_output_swap(const char *path, const char *staging, gsc_output_writer *write,
-                     const void *argument, GError **error) {
-    const bool done = make_empty(staging, error) && write(staging, argument, error) &&
-                      gsc_folder_remove(path, error) && move(staging, path, error);
-    gsc_folder_remove(staging, NULL);
-    return done;
-}
-
 bool gsc_output_json(const char *path, const char *staging, const json_t *value, GError **error) {
     g_autofree char *staged = g_build_filename(staging, ".file.json", NULL);
     return gsc_folder_make(staging, error) && gsc_json_write(staged, value, error) &&
@@ -123,7 +111,8 @@ bool gsc_output_open(gsc_output *output, GError **error) {
         !gsc_lock_take(&output->lock, lock, NULL, NULL, error))
         return false;
     output->staging = path_in(output, names_of(output).staging);
-    return read_ledger(output, error) && make_empty(output->staging, error);
+    return read_ledger(output, error) && gsc_folder_remove(output->staging, error) &&
+           gsc_folder_make(output->staging, error);
 }
 
 void gsc_output_close(gsc_output *output) {

@@ -9,14 +9,6 @@
 #define GSC_REPLACED_FOLDER "replaced"
 #define GSC_FIGURE_FOLDER "figures"
 
-/* Fills an empty folder. */
-typedef bool gsc_output_writer(const char *staging, const void *argument, GError **error);
-
-/* For a folder that holds only gsc's files, such as a cache entry: fills `staging` and puts it in
- * place of whatever is at `path`. The caller holds a lock. */
-bool gsc_output_swap(const char *path, const char *staging, gsc_output_writer *write,
-                     const void *argument, GError **error);
-
 /* Writes one file by way of `staging`, which it makes if need be and leaves in place. */
 bool gsc_output_json(const char *path, const char *staging, const json_t *value, GError **error);
 

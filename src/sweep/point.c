@@ -64,11 +64,6 @@ static gsc_hash hash_place(const char *path) {
     return gsc_hash_bytes(absolute, strlen(absolute));
 }
 
-char *gsc_point_data_suffix(const gsc_config *config) {
-    const gsc_hash hash = hash_place(config->dataset.path);
-    return g_strdup_printf("_data-%.*s", HASH_DIGITS, hash.hex);
-}
-
 static json_t *read_result(const char *folder) {
     return gsc_json_read_in(folder, GSC_RESULT_FILE, GSC_RESULT_FORMAT, NULL);
 }
@@ -84,12 +79,24 @@ static gsc_point_state compare(const json_t *result, const gsc_plan *plan) {
     return GSC_POINT_FINISHED;
 }
 
-bool gsc_point_is_taken(const char *folder, const gsc_plan *plan) {
+/* Whether `folder` holds a result from a data set that has another path and other content. */
+static bool holds_other_data(const char *folder, const gsc_plan *plan) {
     g_autoptr(json_t) result = read_result(folder);
     const char *path =
         json_string_value(json_object_get(json_object_get(result, "config"), "dataset.path"));
     return path && compare(result, plan) == GSC_POINT_STALE &&
            !gsc_hash_equal(hash_place(path), hash_place(plan->config.dataset.path));
+}
+
+gsc_point *gsc_point_new(const char *sweep, const char *name, bool taken, const gsc_plan *plan) {
+    const gsc_hash data = hash_place(plan->config.dataset.path);
+    g_autofree char *plain = g_build_filename(sweep, name, NULL);
+    g_autofree char *longer = g_strdup_printf("%s_data-%.*s", plain, HASH_DIGITS, data.hex);
+    taken = taken || g_file_test(longer, G_FILE_TEST_IS_DIR) || holds_other_data(plain, plan);
+    gsc_point *point = g_new(gsc_point, 1);
+    *point = (gsc_point){.folder = g_strdup(taken ? longer : plain), .plan = *plan};
+    point->name = point->folder + strlen(plain) - strlen(name);
+    return point;
 }
 
 gsc_point_state gsc_point_state_of(const gsc_point *point) {

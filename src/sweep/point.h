@@ -12,7 +12,8 @@ typedef enum {
 } gsc_point_state;
 
 typedef struct {
-    char *name, *folder;
+    char *folder;
+    const char *name; /* the last part of `folder` */
     gsc_plan plan;
 } gsc_point;
 
@@ -20,11 +21,9 @@ typedef struct {
  * defaults, in words, and then a hash. It needs no quotes in a shell. The caller frees it. */
 char *gsc_point_name(const gsc_config *config);
 
-/* The suffix that distinguishes the folders of points that differ only in their data set. */
-char *gsc_point_data_suffix(const gsc_config *config);
-
-/* Whether `folder` holds a result from a data set that has another path and other content. */
-bool gsc_point_is_taken(const char *folder, const gsc_plan *plan);
+/* A point in a sweep's folder. Its name leaves out the data set's path, so that the data can move.
+ * It gets a suffix only if it is `taken`, in this sweep or the folder, for another data set. */
+gsc_point *gsc_point_new(const char *sweep, const char *name, bool taken, const gsc_plan *plan);
 
 /* Reads the point's current state from its folder. */
 gsc_point_state gsc_point_state_of(const gsc_point *point);

@@ -7,10 +7,8 @@ static void free_checked(void *checked) {
     g_free(checked);
 }
 
-static void free_point(void *element) {
-    gsc_point *point = element;
-    g_free(point->name);
-    g_free(point->folder);
+static void free_point(void *point) {
+    g_free(((gsc_point *)point)->folder);
     g_free(point);
 }
 
@@ -36,8 +34,6 @@ static bool same_work(const gsc_plan *a, const gsc_plan *b) {
     return true;
 }
 
-/* A point's name leaves out the data set's path, so that the data can move. It gets a suffix only
- * if the same settings are run on a second data set. */
 static const gsc_point *point_for(gsc_sweep *sweep, const gsc_plan *plan) {
     g_autofree char *name = gsc_point_name(&plan->config);
     bool taken = false;
@@ -47,14 +43,7 @@ static const gsc_point *point_for(gsc_sweep *sweep, const gsc_plan *plan) {
             return other;
         taken |= g_str_equal(other->name, name);
     }
-    g_autofree char *suffix = gsc_point_data_suffix(&plan->config);
-    g_autofree char *plain = g_build_filename(sweep->folder, name, NULL);
-    g_autofree char *longer = g_strconcat(plain, suffix, NULL);
-    taken = taken || g_file_test(longer, G_FILE_TEST_IS_DIR) || gsc_point_is_taken(plain, plan);
-
-    gsc_point *point = g_new(gsc_point, 1);
-    *point = (gsc_point){g_strconcat(name, taken ? suffix : "", NULL),
-                         g_strdup(taken ? longer : plain), *plan};
+    gsc_point *point = gsc_point_new(sweep->folder, name, taken, plan);
     g_ptr_array_add(sweep->points, point);
     return point;
 }

@@ -44,13 +44,6 @@ void gsc_problems_copy(gsc_problems *problems, const gsc_problems *from) {
             show(problems, from->shown->pdata[i]);
 }
 
-bool gsc_problems_mention(const gsc_problems *problems, const char *text) {
-    for (size_t i = 0; problems->shown && i < problems->shown->len; i++)
-        if (strstr(problems->shown->pdata[i], text))
-            return true;
-    return false;
-}
-
 bool gsc_problems_none(const gsc_problems *problems, GError **error) {
     if (problems->count == 0)
         return true;

@@ -22,9 +22,6 @@ void gsc_problems_take(gsc_problems *problems, GError **error);
 /* Adds the problems of another list, as if they were those of one file. */
 void gsc_problems_copy(gsc_problems *problems, const gsc_problems *from);
 
-/* Whether any problem that is shown holds this text. */
-bool gsc_problems_mention(const gsc_problems *problems, const char *text);
-
 /* True if there is no problem; otherwise `error` lists them. */
 bool gsc_problems_none(const gsc_problems *problems, GError **error);
 
