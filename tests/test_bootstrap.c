@@ -51,7 +51,7 @@ static double plain_map(const split *s, size_t replicate, size_t classes) {
 
 static void assert_plain(const split *s, size_t classes) {
     double map[REPLICATES];
-    assert_int_equal(gsc_bootstrap_map(scores_of(s), &s->labels[0][0], REPLICATES, map, NULL),
+    assert_int_equal(gsc_bootstrap_map(scores_of(s), &s->labels[0][0], REPLICATES, 3, map, NULL),
                      GSC_OK);
     for (size_t r = 0; r < REPLICATES; r++)
         assert_near(map[r], plain_map(s, r, classes), 1e-12);
@@ -102,7 +102,7 @@ static gsc_result *simulated(uint64_t trial, uint64_t method, double skill) {
     gsc_ap ap[TEST_CLASSES];
     double maps[RESAMPLES];
     assert_int_equal(gsc_average_precision(view, labels, ap, NULL), GSC_OK);
-    assert_int_equal(gsc_bootstrap_map(view, labels, RESAMPLES, maps, NULL), GSC_OK);
+    assert_int_equal(gsc_bootstrap_map(view, labels, RESAMPLES, 1, maps, NULL), GSC_OK);
     json_t *list = json_array();
     for (size_t r = 0; r < RESAMPLES; r++)
         json_array_append_new(list, json_real(maps[r]));

@@ -242,7 +242,7 @@ static gsc_status classify(size_t variant, gsc_error *error) {
     gsc_status status = gsc_svm_train(&svm, examples, examples, &options, error);
     gsc_svm_free(&svm);
     status = status ? status : gsc_average_precision(scores, labels[0], ap, error);
-    return status ? status : gsc_bootstrap_map(scores, labels[0], 3, map, error);
+    return status ? status : gsc_bootstrap_map(scores, labels[0], 3, 1, map, error);
 }
 
 static void in_coding(void **state G_GNUC_UNUSED) {

@@ -95,7 +95,7 @@ static void the_accuracies_match_a_worked_example(void **state G_GNUC_UNUSED) {
     assert_near(plain, 0.6, 1e-12);
     assert_near(by_class, 0.375, 1e-12);
     gsc_bootstrap_weights(0, 5, weights);
-    gsc_bootstrap_metric(GSC_METRIC_ACCURACY, view, labels, 1, &resampled, NULL);
+    gsc_bootstrap_metric(GSC_METRIC_ACCURACY, view, labels, 1, 1, &resampled, NULL);
     assert_near(resampled, (weights[0] + weights[1] + weights[2]) / 5.0, 1e-12);
 }
 

@@ -4,6 +4,7 @@
 #include "classify/bootstrap.h"
 
 #include <math.h>
+#include <omp.h>
 #include <string.h>
 
 #include "classify/ap.h"
@@ -57,21 +58,28 @@ static void weighted_ap(ranking r, const uint32_t *restrict weights, double *ap)
     }
 }
 
-gsc_status gsc_bootstrap_ap(gsc_view scores, const int8_t *labels, size_t replicates, double *ap,
-                            gsc_error *error) {
+gsc_status gsc_bootstrap_ap(gsc_view scores, const int8_t *labels, size_t replicates, int threads,
+                            double *ap, gsc_error *error) {
     gsc_arena arena = {0};
+    const size_t room = scores.rows * (BATCH + 1); /* a thread's: one draw, and a batch's weights */
+    threads = (int)gsc_min((size_t)threads, replicates / BATCH + 1);
     ranking *rankings = gsc_arena_take(&arena, scores.cols, sizeof *rankings);
     gsc_ranked_image *images = gsc_arena_take(&arena, scores.rows * scores.cols, sizeof *images);
-    uint32_t *drawn = gsc_arena_take(&arena, scores.rows, sizeof *drawn);
-    uint32_t *weights = gsc_arena_take(&arena, scores.rows, BATCH * sizeof *weights);
-    const gsc_status status = arena.failed ? gsc_no_memory(error) : GSC_OK;
-
-    for (size_t k = 0; !arena.failed && k < scores.cols; k++) {
+    uint32_t *rooms = gsc_arena_take(&arena, room * (size_t)threads, sizeof *rooms);
+    if (arena.failed) {
+        gsc_arena_free(&arena);
+        return gsc_no_memory(error);
+    }
+#pragma omp parallel for num_threads(threads)
+    for (size_t k = 0; k < scores.cols; k++) {
         gsc_ranked_image *first = images + k * scores.rows;
         const size_t count = gsc_rank_images(scores, labels, k, first);
         rankings[k] = (ranking){first, count && !isnan(first->score) ? count : 0};
     }
-    for (size_t r = 0; !arena.failed && r < replicates; r += BATCH) {
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+    for (size_t r = 0; r < replicates; r += BATCH) {
+        uint32_t *drawn = rooms + room * (size_t)omp_get_thread_num(),
+                 *weights = drawn + scores.rows;
         for (size_t b = 0; b < BATCH; b++) {
             gsc_bootstrap_weights(r + b, scores.rows, drawn);
             for (size_t i = 0; i < scores.rows; i++)
@@ -85,7 +93,7 @@ gsc_status gsc_bootstrap_ap(gsc_view scores, const int8_t *labels, size_t replic
         }
     }
     gsc_arena_free(&arena);
-    return status;
+    return GSC_OK;
 }
 
 static double defined_mean(const double *values, size_t count, size_t stride) {
@@ -99,13 +107,13 @@ static double defined_mean(const double *values, size_t count, size_t stride) {
     return defined ? sum / (double)defined : NAN;
 }
 
-gsc_status gsc_bootstrap_map(gsc_view scores, const int8_t *labels, size_t replicates, double *map,
-                             gsc_error *error) {
+gsc_status gsc_bootstrap_map(gsc_view scores, const int8_t *labels, size_t replicates, int threads,
+                             double *map, gsc_error *error) {
     gsc_arena arena = {0};
     double *ap = gsc_arena_take(&arena, replicates * scores.cols, sizeof *ap);
-    const gsc_status status = arena.failed
-                                  ? gsc_no_memory(error)
-                                  : gsc_bootstrap_ap(scores, labels, replicates, ap, error);
+    const gsc_status status =
+        arena.failed ? gsc_no_memory(error)
+                     : gsc_bootstrap_ap(scores, labels, replicates, threads, ap, error);
     for (size_t r = 0; status == GSC_OK && r < replicates; r++)
         map[r] = defined_mean(ap + r * scores.cols, scores.cols, 1);
     gsc_arena_free(&arena);

@@ -113,9 +113,9 @@ gsc_status gsc_metric_of(gsc_metric metric, gsc_view scores, const int8_t *label
 }
 
 gsc_status gsc_bootstrap_metric(gsc_metric metric, gsc_view scores, const int8_t *labels,
-                                size_t replicates, double *values, gsc_error *error) {
+                                size_t replicates, int threads, double *values, gsc_error *error) {
     if (metric == GSC_METRIC_MAP)
-        return gsc_bootstrap_map(scores, labels, replicates, values, error);
+        return gsc_bootstrap_map(scores, labels, replicates, threads, values, error);
     gsc_arena arena = {0};
     const tally t = tally_of(metric, scores, labels, &arena);
     const gsc_status status = arena.failed ? gsc_no_memory(error) : GSC_OK;

@@ -30,4 +30,4 @@ gsc_status gsc_metric_of(gsc_metric metric, gsc_view scores, const int8_t *label
 
 /* The same for each of the first `replicates` resamples of bootstrap.h. */
 gsc_status gsc_bootstrap_metric(gsc_metric metric, gsc_view scores, const int8_t *labels,
-                                size_t replicates, double *values, gsc_error *error);
+                                size_t replicates, int threads, double *values, gsc_error *error);

@@ -61,7 +61,7 @@ static bool resample_class(gsc_result *result, const json_t *class) {
     gsc_error unheard;
     return gsc_average_precision(column, labels, &ap, &unheard) == GSC_OK &&
            fabs(ap.eleven_point - stated) < 1e-9 &&
-           gsc_bootstrap_ap(column, labels, GSC_RESAMPLES, &g_array_index(values, double, 0),
+           gsc_bootstrap_ap(column, labels, GSC_RESAMPLES, 1, &g_array_index(values, double, 0),
                             &unheard) == GSC_OK;
 }
 

@@ -162,19 +162,19 @@ bool gsc_illustrate_classes(const gsc_scored_split *scored, json_t *details, GEr
     const gsc_view scores = scored->scores;
     const int8_t *labels = gsc_split_labels(scored->dataset, scored->split);
     g_autofree double *resampled = g_new(double, scores.cols *GSC_RESAMPLES);
-    if (!gsc_try(error, gsc_bootstrap_ap, scores, labels, GSC_RESAMPLES, resampled))
+    if (!gsc_try(error, gsc_bootstrap_ap, scores, labels, GSC_RESAMPLES, scored->context->threads,
+                 resampled))
         return false;
-    g_autofree gsc_ranked_image *ranking = g_new(gsc_ranked_image, scores.rows);
+    g_autofree gsc_ranked_image *rankings = g_new(gsc_ranked_image, scores.rows * scores.cols);
+    g_autofree size_t *counts = g_new(size_t, scores.cols);
+#pragma omp parallel for num_threads(scored->context->threads)
+    for (size_t k = 0; k < scores.cols; k++)
+        counts[k] = gsc_rank_images(scores, labels, k, rankings + k * scores.rows);
     g_autofree bool *shown = g_new0(bool, scores.rows);
     json_t *classes = json_array();
     for (size_t k = 0; k < scores.cols; k++) {
-        const ranked_class c = {scored,
-                                gsc_scored_items(scored),
-                                k,
-                                ranking,
-                                gsc_rank_images(scores, labels, k, ranking),
-                                0,
-                                shown};
+        const ranked_class c = {
+            scored, gsc_scored_items(scored), k, rankings + k * scores.rows, counts[k], 0, shown};
         json_array_append_new(
             classes, class_of(c, gsc_bootstrap_sd(resampled + k, GSC_RESAMPLES, scores.cols)));
     }

@@ -1,6 +1,7 @@
 /* Each class's AP for small, medium and large objects. A positive's size is the share of its image
  * that the class's largest box covers. A band's AP ranks its positives against all the negatives,
  * and leaves the other positives out. */
+#include <libxml/parser.h>
 #include <math.h>
 
 #include "classify/ap.h"
@@ -63,12 +64,12 @@ void gsc_illustrate_sizes(const gsc_scored_split *scored, json_t *details) {
     const size_t classes = scored->scores.cols;
     const gsc_item *items = gsc_scored_items(scored);
     g_autofree double *shares = g_new(double, classes * scored->scores.rows);
+    xmlInitParser();
+#pragma omp parallel for num_threads(scored->context->threads) schedule(dynamic, 16)
     for (size_t i = 0; i < scored->scores.rows; i++)
         gsc_voc_box_shares(scored->dataset, &items[i], scored->root, shares + i * classes);
-    for (size_t k = 0; k < classes; k++) {
-        json_t *sizes = sizes_of(scored, shares, k);
-        if (sizes)
-            json_object_set_new(json_array_get(json_object_get(details, "classes"), k), "sizes",
-                                sizes);
-    }
+    const json_t *listed = json_object_get(details, "classes");
+#pragma omp parallel for num_threads(scored->context->threads) schedule(dynamic)
+    for (size_t k = 0; k < classes; k++)
+        json_object_set_new(json_array_get(listed, k), "sizes", sizes_of(scored, shares, k));
 }

@@ -26,9 +26,11 @@ gsc_scored_split gsc_scored_split_of(const gsc_context *context, const gsc_check
 enum { SCHEME = 1 };
 
 static bool add_resamples(json_t *bootstrap, gsc_metric metric, gsc_view scores,
-                          const int8_t *labels, GError **error) {
+                          const gsc_scored_split *scored, GError **error) {
+    const int8_t *labels = gsc_split_labels(scored->dataset, scored->split);
     double values[GSC_RESAMPLES];
-    if (!gsc_try(error, gsc_bootstrap_metric, metric, scores, labels, GSC_RESAMPLES, values))
+    if (!gsc_try(error, gsc_bootstrap_metric, metric, scores, labels, GSC_RESAMPLES,
+                 scored->context->threads, values))
         return false;
     json_t *list = json_array();
     for (size_t r = 0; r < GSC_RESAMPLES; r++)
@@ -44,15 +46,14 @@ json_t *gsc_judge(const gsc_scored_split *scored, gsc_metric metric, GError **er
     const gsc_view confidences = {values, scores.rows, scores.cols};
     gsc_confidences(scored->calibration, dataset->classes, scores, values);
 
-    const int8_t *labels = gsc_split_labels(dataset, scored->split);
     const gsc_hash ids = gsc_hash_ids(dataset, scored->split);
     const gsc_hash truth = gsc_hash_labels(dataset, scored->split);
     g_autoptr(json_t) design = json_pack("[ssii]", ids.hex, truth.hex, SCHEME, GSC_RESAMPLES);
     const gsc_hash id = gsc_json_hash(design);
     g_autoptr(json_t) bootstrap = json_pack("{ss}", "id", id.hex);
     g_autoptr(json_t) fields = gsc_evaluate(dataset, scored->split, scores, confidences, error);
-    if (!fields || !add_resamples(bootstrap, GSC_METRIC_MAP, scores, labels, error) ||
-        (metric != GSC_METRIC_MAP && !add_resamples(bootstrap, metric, confidences, labels, error)))
+    if (!fields || !add_resamples(bootstrap, GSC_METRIC_MAP, scores, scored, error) ||
+        (metric != GSC_METRIC_MAP && !add_resamples(bootstrap, metric, confidences, scored, error)))
         return NULL;
     json_object_set(fields, "bootstrap", bootstrap);
     if (scored->calibration)
