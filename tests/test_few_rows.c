@@ -38,7 +38,9 @@ static void check_groups(const problem *p, const gsc_coding_options *options,
 }
 
 static void check_method(gsc_method method, size_t words, size_t cols) {
-    problem p = signed_problem(words, ROWS, words, cols);
+    /* The portable kernel leaves full batches to OpenBLAS. */
+    const size_t count = tested_kernel == GSC_KERNEL_PORTABLE ? GSC_GRAM_BATCH - 1 : ROWS;
+    problem p = signed_problem(words, count, words, cols);
     const gsc_coding_options options = options_of(method);
     g_auto(gsc_matrix) wanted = {0};
     if (method == GSC_METHOD_L1)
@@ -47,17 +49,17 @@ static void check_method(gsc_method method, size_t words, size_t cols) {
         wanted = solve(&p, &options);
     size_t rows[ROWS];
     gsc_group lone[ROWS];
-    for (size_t i = 0; i < ROWS; i++) {
-        rows[i] = ROWS - 1 - i;
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = count - 1 - i;
         lone[i] = (gsc_group){rows + i, 1};
     }
     check_groups(&p, &options, lone, 1, 1, wanted);
     check_groups(&p, &options, (gsc_group[]){{order, 2}, {order + 2, 10}}, 2, 1, wanted);
-    check_groups(&p, &options, lone, ROWS, 3, wanted);
+    check_groups(&p, &options, lone, count, 3, wanted);
     if (method == GSC_METHOD_L1) {
         const gsc_coding_options grouped = options_of(GSC_METHOD_L1L2);
         check_groups(&p, &grouped, lone, 5, 2, wanted);
-        check_groups(&p, &grouped, lone, ROWS, 1, wanted);
+        check_groups(&p, &grouped, lone, count, 1, wanted);
     }
     problem_free(&p);
 }
@@ -89,9 +91,34 @@ static void omp_ignores_the_lengths_of_words(void **state) {
         }
 }
 
+/* VQ checks borrowed words as it codes: by one pass for a few rows, and by packing for more. */
+static void vq_refuses_any_word_that_is_not_finite(void **state) {
+    (void)state;
+    const gsc_coding_options options = options_of(GSC_METHOD_VQ);
+    const size_t counts[] = {0, 1, 5, ROWS};
+    const float faults[] = {NAN, INFINITY, -INFINITY};
+    for (size_t words = 1; words < 30; words += 13)
+        for (size_t trial = 0; trial < words * 12; trial++) {
+            problem p = signed_problem(trial, ROWS, words, 21);
+            gsc_matrix_row(p.dictionary, trial / 12)[trial % 21] = faults[trial % 3];
+            const gsc_view x = gsc_view_rows(gsc_matrix_view(p.group), 0, counts[trial % 4]);
+            gsc_coder *coder;
+            assert_int_equal(gsc_coder_new(&coder, gsc_matrix_view(p.dictionary), &options, NULL),
+                             GSC_INVALID);
+            assert_int_equal(
+                gsc_coder_borrow(&coder, gsc_matrix_view(p.dictionary), &options, NULL), GSC_OK);
+            for (size_t turn = 0; turn < 2; turn++)
+                assert_int_equal(gsc_coder_apply(coder, x, NULL, 0, 1, NULL, NULL, NULL),
+                                 GSC_INVALID);
+            gsc_coder_free(coder);
+            problem_free(&p);
+        }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         kernel_tests(a_row_has_the_same_bits_in_any_company),
+        kernel_tests(vq_refuses_any_word_that_is_not_finite),
         kernel_tests(omp_ignores_the_lengths_of_words),
     };
     return run_kernel_tests(tests, argc > 1 ? argv[1] : NULL);

@@ -32,9 +32,13 @@ static void check_kernels(gsc_matrix centres, gsc_matrix points) {
                          clusters_nearest(gsc_matrix_view(centres), gsc_matrix_row(points, i)));
     label(tested_kernel, centres, points, labels);
     assert_memory_equal(labels, portable, points.rows * sizeof *labels);
-    for (size_t i = 0; i < points.rows; i++)
-        assert_int_equal(portable[i], gsc_nearest_from(tested_kernel, gsc_matrix_view(centres), 0,
-                                                       1, gsc_matrix_row(points, i)));
+    uint32_t rows[MOST];
+    for (uint32_t i = 0; i < MOST; i++)
+        rows[i] = i;
+    assert_true(gsc_nearest_from(tested_kernel, gsc_matrix_view(centres), 0, 1,
+                                 (gsc_selection){gsc_matrix_view(points), rows, points.rows},
+                                 labels));
+    assert_memory_equal(labels, portable, points.rows * sizeof *labels);
 }
 
 /* Small whole numbers make every sum exact, and give many ties. */

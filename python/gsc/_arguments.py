@@ -19,6 +19,8 @@ Floats = NDArray[np.float32]
 PathLike = Union[str, "os.PathLike[str]"]
 Overrides = Mapping[str, Any]
 
+_FLOAT32 = np.dtype(np.float32)
+
 
 def real_array(values: Any, name: str) -> NDArray[Any]:
     """An array of booleans, integers or floats, without a copy if `values` is one."""
@@ -43,7 +45,7 @@ def real_array(values: Any, name: str) -> NDArray[Any]:
 
 def as_floats(array: NDArray[Any], name: str) -> Floats:
     """Aligned float32 in C order. Such an array is not copied."""
-    if array.dtype == np.float32 and array.flags.c_contiguous and array.flags.aligned:
+    if array.dtype == _FLOAT32 and array.flags.c_contiguous and array.flags.aligned:
         return array
     try:
         with np.errstate(over="raise", under="ignore", invalid="ignore"):
@@ -59,9 +61,16 @@ def as_matrix(values: Any, name: str) -> Floats:
     return as_floats(array, name)
 
 
+def address(array: NDArray[Any]) -> int:
+    try:  # This takes a quarter of the time, but only for an array that has values to write to.
+        return ctypes.addressof(ctypes.c_char.from_buffer(array.data))
+    except (TypeError, ValueError):
+        return array.ctypes.data
+
+
 def view(matrix: Floats) -> Matrix:
     """The caller keeps the array alive."""
-    return Matrix(matrix.ctypes.data, *matrix.shape)
+    return Matrix(address(matrix), *matrix.shape)
 
 
 def copy_of(matrix: Matrix) -> Floats:
@@ -125,7 +134,7 @@ def real(value: Any, name: str) -> float:
 
 def whole(value: Any, name: str, least: int = 1) -> int:
     """ctypes would wrap a number that is out of range without a word."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+    if type(value) is not int and (type(value) is bool or not isinstance(value, numbers.Integral)):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
     if not least <= int(value) < 2**31:
         raise ValueError(f"{name} must be from {least} to {2**31 - 1}, not {value}")

@@ -67,19 +67,28 @@ def _watch_signals(raised: list[BaseException]) -> Generator[bool, object, None]
         yield True
 
 
+# Watchers that no call is using and no signal has reached. A new one takes as long as coding a row.
+_watchers: list[tuple[Cancel, list[BaseException]]] = []
+
+
 def call_here(work: Callable[[Cancel], T]) -> T:
     """Runs work that uses one thread and has no long step. This adds only microseconds."""
-    raised: list[BaseException] = []
-    watch = _watch_signals(raised)
-    next(watch)
+    try:
+        cancel, raised = _watchers.pop()
+    except IndexError:
+        raised = []
+        watch = _watch_signals(raised)
+        next(watch)
+        cancel = Cancel(Requested(watch.send), None, _POLL_SECONDS)
     try:
         with _blas_threads:
-            result = work(Cancel(Requested(watch.send), None, _POLL_SECONDS))
+            result = work(cancel)
     except Exception:
         if not raised:
             raise
     if raised:
         raise raised.pop()
+    _watchers.append((cancel, raised))
     return result
 
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._arguments import (
     Floats,
     Groups,
+    address,
     as_matrix,
     choice,
     copy_of,
@@ -89,7 +90,7 @@ def _apply_coder(
     pooled: bool,
 ) -> Floats:
     result = np.zeros((groups.count if groups and pooled else len(X), words), np.float32)
-    outputs = (None, result.ctypes.data) if pooled else (result.ctypes.data, None)
+    outputs = (None, address(result)) if pooled else (address(result), None)
     table, count = (groups.address, groups.count) if groups else (None, 0)
 
     def work(cancel: Cancel) -> tuple[Floats, Groups | None]:
@@ -105,8 +106,9 @@ def _apply_coder(
         return result, groups  # which must live as long as the work does
 
     # Within these sizes, no step between two chances to stop is long.
-    short_steps = words <= 4096 and X.shape[1] <= 512 and X.size * max(words, 128) <= 2**31
-    few_rows = X.size * max(words, 128) <= 2**26 and METHODS[options.method] != "l1l2"
+    products = X.size * max(words, 128)
+    short_steps = words <= 4096 and X.shape[1] <= 512 and products <= 2**31
+    few_rows = products <= 2**26 and METHODS[options.method] != "l1l2"
     here = threads == 1 and (short_steps or few_rows) and not options.mercer
     return (call_here if here else call_aside)(work)[0]
 

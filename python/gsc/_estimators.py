@@ -242,14 +242,14 @@ def _words_for(coder: SparseCoder | DictionaryLearning, samples: _Samples) -> Fl
 
 
 def _encode(coder: SparseCoder | DictionaryLearning, samples: _Samples) -> Floats:
-    groups = samples.groups
-    if not groups and coder.method == "l1l2":
-        groups = Groups(np.ones(len(samples.rows), np.uintp))
+    options = coder._options()
+    if not samples.groups and coder.method == "l1l2":
+        options.method = METHODS.index("l1")  # which is the same for groups of one row
     return _coding.encode(
         samples.rows,
         _words_for(coder, samples),
-        coder._options(),
-        groups,
+        options,
+        samples.groups,
         threads_for(coder.n_jobs),
         samples.pooled,
         coder.alpha is None,

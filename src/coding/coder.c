@@ -13,15 +13,15 @@
 #include "kernels/cpu.h"
 #include "kernels/pursuit.h"
 
-static gsc_status check_dictionary(gsc_view dictionary, gsc_error *error) {
-    if (!dictionary.rows || !dictionary.cols)
-        return GSC_FAIL(error, GSC_INVALID, "the dictionary is empty");
-    if (dictionary.rows > INT32_MAX || dictionary.cols > INT32_MAX)
-        return GSC_FAIL(error, GSC_INVALID, "the dictionary is too large");
-    return GSC_OK;
+gsc_status gsc_words_not_finite(gsc_error *error) {
+    return GSC_FAIL(error, GSC_INVALID, "the dictionary holds NaN or infinity");
 }
 
 static gsc_status prepare(gsc_coder *coder, gsc_view words, bool borrow, gsc_error *error) {
+    if (!words.rows || !words.cols)
+        return GSC_FAIL(error, GSC_INVALID, "the dictionary is empty");
+    if (words.rows > INT32_MAX || words.cols > INT32_MAX)
+        return GSC_FAIL(error, GSC_INVALID, "the dictionary is too large");
     gsc_status status = gsc_kernel_resolve(&coder->options.kernel, error);
     if (status != GSC_OK)
         return status;
@@ -33,10 +33,13 @@ static gsc_status prepare(gsc_coder *coder, gsc_view words, bool borrow, gsc_err
     memcpy(copy, words.data, values * sizeof *copy);
     coder->dictionary = (gsc_view){borrow ? words.data : copy, words.rows, words.cols};
 
-    gsc_pursuit_kernels_for(coder->options.kernel)->lengths(coder->dictionary, coder->lengths);
+    /* VQ needs no lengths, and checks the words in the one pass that a few rows take. */
+    if (borrow && coder->algorithm == gsc_methods[GSC_METHOD_VQ].algorithm)
+        words.rows = 0;
+    gsc_pursuit_kernels_for(coder->options.kernel)->lengths(words, coder->lengths);
     for (size_t j = 0; j < words.rows; j++) {
         if (!isfinite(coder->lengths[j]))
-            return GSC_FAIL(error, GSC_INVALID, "the dictionary holds NaN or infinity");
+            return gsc_words_not_finite(error);
         coder->longest = coder->lengths[j] > coder->longest ? coder->lengths[j] : coder->longest;
     }
     if (!coder->algorithm->prepare)
@@ -52,8 +55,6 @@ gsc_status gsc_coder_make(gsc_coder **coder, const gsc_algorithm *algorithm, voi
                           gsc_error *error) {
     *coder = NULL;
     gsc_status status = gsc_blas_check(error);
-    if (status == GSC_OK)
-        status = check_dictionary(dictionary, error);
     if (status != GSC_OK)
         return status;
     gsc_coder *made = malloc(sizeof *made);
@@ -77,7 +78,9 @@ void gsc_coder_free(gsc_coder *coder) {
     free(coder);
 }
 
-const gsc_coder *gsc_coder_for_lone_rows(const gsc_coder *coder, gsc_error *error) {
+/* For a group of one row, l1/l2 is the same problem as l1, whose solver is faster. This gives an
+ * l1/l2 coder's l1 twin, which is made at its first use, or NULL if memory runs out. */
+static const gsc_coder *lone_twin(const gsc_coder *coder, gsc_error *error) {
     gsc_coding_options options = coder->options;
     options.method = GSC_METHOD_L1;
     const gsc_coder *lone;
@@ -143,10 +146,12 @@ gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *gues
     summary->rows = group.rows;
     summary->lambda = options->lambda * (scaled ? sqrt((double)group.rows) : 1);
     if (!group.rows)
-        return GSC_OK;
+        return coder->longest > 0 || gsc_view_is_finite(coder->dictionary)
+                   ? GSC_OK
+                   : gsc_words_not_finite(error);
 
     const bool lone = group.rows == 1 && coder->algorithm == gsc_methods[GSC_METHOD_L1L2].algorithm;
-    const gsc_coder *used = lone ? gsc_coder_for_lone_rows(coder, error) : coder;
+    const gsc_coder *used = lone ? lone_twin(coder, error) : coder;
     if (!used)
         return GSC_NO_MEMORY;
     const int threads = gsc_blas_serial();
@@ -169,10 +174,11 @@ gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *gues
         return status;
     }
     double norms = 0;
-    for (size_t j = 0; j < summary->words; j++) {
-        summary->used_words += code->norms[j] != 0;
-        norms += code->norms[j];
-    }
+    for (size_t j = 0; j < summary->words; j++)
+        if (code->norms[j] != 0) {
+            summary->used_words++;
+            norms += code->norms[j];
+        }
     summary->residual = fmax(2 * (summary->objective - summary->lambda * norms), 0);
     if (!isfinite(summary->gap))
         return GSC_FAIL(error, GSC_UNCERTIFIED,

@@ -26,11 +26,11 @@ struct gsc_coder {
     const gsc_algorithm *algorithm;
     gsc_coding_options options; /* with the kernel resolved */
     gsc_view dictionary;
-    double *lengths, longest; /* of the words */
+    double *lengths, longest; /* of the words; unset if VQ borrows them */
     gsc_arena arena;
     void *prepared;
     gsc_coder *inner; /* optional, and owned: a coder that the algorithm wraps */
-    gsc_coder *lone;  /* owned: see gsc_coder_for_lone_rows */
+    gsc_coder *lone;  /* owned: the l1 coder to which l1/l2 leaves groups of one row */
 };
 
 struct gsc_code {
@@ -49,6 +49,8 @@ struct gsc_code {
  * leave any solution, and the solve fails with GSC_STOPPED. */
 bool gsc_code_stops(gsc_code *code);
 
+gsc_status gsc_words_not_finite(gsc_error *error);
+
 extern const gsc_algorithm gsc_coordinate_algorithm;
 
 /* gsc_coder_new or gsc_coder_borrow for a given algorithm, with options that are not checked. Its
@@ -62,11 +64,6 @@ static inline gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorit
                                             const gsc_coding_options *options, gsc_error *error) {
     return gsc_coder_make(coder, algorithm, argument, dictionary, false, options, error);
 }
-
-/* For a group of one row, l1/l2 is the same problem as l1, whose solver is faster. This gives an
- * l1/l2 coder's l1 twin, which is made at its first use. Errors: those of gsc_coder_new, with NULL.
- */
-const gsc_coder *gsc_coder_for_lone_rows(const gsc_coder *coder, gsc_error *error);
 
 /* gsc_code_solve, from the norms of a similar problem's solution. An algorithm may ignore them. */
 gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *guess,

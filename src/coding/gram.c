@@ -25,9 +25,13 @@ void gsc_gram_matrix(gsc_view words, float *matrix, size_t stride) {
 
 gsc_gram gsc_gram_new(gsc_view words, gsc_kernel kernel, bool wanted, gsc_arena *arena) {
     const size_t width = gsc_round_up(words.rows, PANEL);
-    gsc_gram gram = {
-        gsc_pursuit_kernels_for(kernel),  words, width, width + SIDE, .matrix.cols = width,
-        .lock = PTHREAD_MUTEX_INITIALIZER};
+    gsc_gram gram = {gsc_pursuit_kernels_for(kernel),
+                     words,
+                     width,
+                     width + SIDE,
+                     .matrix.cols = width,
+                     .by_blas = kernel == GSC_KERNEL_PORTABLE,
+                     .lock = PTHREAD_MUTEX_INITIALIZER};
     if (wanted && words.rows <= GSC_GRAM_MOST_WORDS) {
         gram.matrix.rows = gsc_arena_take(arena, words.rows, sizeof *gram.matrix.rows);
         gram.room = gsc_arena_take(arena, words.rows, gram.stride * sizeof(float));
@@ -88,6 +92,16 @@ static void respond(const gsc_gram *gram, gsc_view vectors, const uint32_t *rows
 }
 
 void gsc_gram_respond(const gsc_gram *gram, gsc_view vectors, float *panel, float *responses) {
+    if (gram->by_blas && vectors.rows == GSC_GRAM_BATCH) {
+        const gsc_view words = gram->words;
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, GSC_GRAM_BATCH, (int)words.rows,
+                    (int)words.cols, 1, vectors.data, (int)words.cols, words.data, (int)words.cols,
+                    0, responses, (int)gram->stride);
+        for (size_t i = 0; i < vectors.rows; i++)
+            memset(responses + i * gram->stride + words.rows, 0,
+                   (gram->width - words.rows) * sizeof *responses);
+        return;
+    }
     const bool complete = gram->complete;
     if (!complete)
         respond(gram, vectors, NULL, 0, panel, responses);

@@ -29,6 +29,7 @@ typedef struct {
     pthread_mutex_t lock; /* held to add rows, or to complete it */
     float *room;          /* rows lie in the order of their making, so they touch few pages */
     float *panels;        /* the words, transposed a panel at a time; until then, scratch */
+    bool by_blas; /* OpenBLAS multiplies a full batch faster than the kernel, in its own order */
 } gsc_gram;
 
 /* Writes the inner products of the words with each other, in rows `stride` apart. */

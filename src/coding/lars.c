@@ -183,26 +183,17 @@ static path new_path(gsc_code *code) {
 static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
     path p = new_path(code);
     gsc_lasso_row *row = gsc_lasso_new_rows(&p.lasso, 1, &code->arena);
-    if (code->arena.failed || gsc_sparse_rows_start(code, error) != GSC_OK)
-        return gsc_no_memory(error);
-
-    double objective = 0, bound = 0;
-    for (size_t first = 0; first < group.rows; first += GSC_GRAM_BATCH) {
-        const size_t count = gsc_min(GSC_GRAM_BATCH, group.rows - first);
-        gsc_gram_respond(p.gram, gsc_view_rows(group, first, count), p.lasso.panel,
-                         p.lasso.core_responses);
-        for (size_t i = 0; i < count; i++) {
-            row->x = gsc_view_row(group, first + i);
-            code_row(&p, row, p.lasso.core_responses + i * p.gram->stride);
-            const gsc_blend a = signed_code(&p, row);
-            if (gsc_sparse_rows_append(code, a.words, a.values, a.count, error) != GSC_OK)
-                return GSC_NO_MEMORY;
-            objective += row->objective;
-            bound += row->bound;
-        }
+    gsc_status status = gsc_sparse_rows_start(code, error);
+    for (size_t i = 0; status == GSC_OK && i < group.rows; i++) {
+        if (i % GSC_GRAM_BATCH == 0)
+            gsc_gram_respond(p.gram,
+                             gsc_view_rows(group, i, gsc_min(GSC_GRAM_BATCH, group.rows - i)),
+                             p.lasso.panel, p.lasso.core_responses);
+        row->x = gsc_view_row(group, i);
+        code_row(&p, row, p.lasso.core_responses + i % GSC_GRAM_BATCH * p.gram->stride);
+        status = gsc_lasso_append(&p.lasso, row, signed_code(&p, row), error);
     }
-    gsc_lasso_conclude(code, objective, bound);
-    return GSC_OK;
+    return status;
 }
 
 const gsc_algorithm gsc_lars_algorithm = {prepare, solve, gsc_sparse_rows_visit};

@@ -98,10 +98,13 @@ gsc_lasso_row *gsc_lasso_new_rows(const gsc_lasso *lasso, size_t count, gsc_aren
     return rows;
 }
 
-void gsc_lasso_conclude(gsc_code *code, double objective, double bound) {
-    gsc_sparse_rows_finish(code);
-    code->summary.objective = objective;
-    code->summary.gap = bound >= objective ? 0 : 1 - bound / objective;
+gsc_status gsc_lasso_append(gsc_lasso *lasso, const gsc_lasso_row *row, gsc_blend a,
+                            gsc_error *error) {
+    gsc_code_summary *summary = &lasso->code->summary;
+    summary->objective += row->objective;
+    lasso->bound += row->bound;
+    summary->gap = lasso->bound >= summary->objective ? 0 : 1 - lasso->bound / summary->objective;
+    return gsc_sparse_rows_append(lasso->code, a.words, a.values, a.count, error);
 }
 
 static void code_block(gsc_lasso *lasso, gsc_view block, gsc_lasso_row *rows) {
@@ -118,22 +121,14 @@ static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
     const size_t block_rows =
         gsc_min(group.rows, lasso.dictionary->spacing > 1 ? BLOCK_ROWS : GSC_GRAM_BATCH);
     gsc_lasso_row *rows = gsc_lasso_new_rows(&lasso, block_rows, &code->arena);
-    if (code->arena.failed || gsc_sparse_rows_start(code, error) != GSC_OK)
-        return gsc_no_memory(error);
-
-    double objective = 0, bound = 0;
-    for (size_t first = 0; first < group.rows; first += block_rows) {
+    gsc_status status = gsc_sparse_rows_start(code, error);
+    for (size_t first = 0; status == GSC_OK && first < group.rows; first += block_rows) {
         const size_t count = gsc_min(block_rows, group.rows - first);
         code_block(&lasso, gsc_view_rows(group, first, count), rows);
-        for (const gsc_lasso_row *row = rows; row < rows + count; row++) {
-            if (gsc_sparse_rows_append(code, row->words, row->values, row->count, error) != GSC_OK)
-                return GSC_NO_MEMORY;
-            objective += row->objective;
-            bound += row->bound;
-        }
+        for (size_t i = 0; status == GSC_OK && i < count; i++)
+            status = gsc_lasso_append(&lasso, rows + i, gsc_lasso_mixture(rows + i), error);
     }
-    gsc_lasso_conclude(code, objective, bound);
-    return GSC_OK;
+    return status;
 }
 
 const gsc_algorithm gsc_lasso_algorithm = {prepare, solve, gsc_sparse_rows_visit};

@@ -38,6 +38,7 @@ typedef struct {
     gsc_code *code; /* to ask whether to stop, which leaves the rows unfinished */
     gsc_lasso_dictionary *dictionary;
     double lambda, gap;
+    double bound; /* the sum of those of the rows that were appended */
     gsc_active_set set;
     float *x, *r;           /* padded */
     float *core_responses;  /* GSC_GRAM_BATCH rows of them */
@@ -56,8 +57,10 @@ gsc_status gsc_lasso_prepare(gsc_coder *coder, size_t spacing, bool opposites, g
 gsc_lasso gsc_lasso_new(gsc_code *code);
 gsc_lasso_row *gsc_lasso_new_rows(const gsc_lasso *lasso, size_t count, gsc_arena *arena);
 
-/* Ends a solve, with the sums over the rows that were appended to the code. */
-void gsc_lasso_conclude(gsc_code *code, double objective, double bound);
+/* Appends a row's code `a`, and takes its certificate into the summary. Errors: those of
+ * gsc_sparse_rows_append. */
+gsc_status gsc_lasso_append(gsc_lasso *lasso, const gsc_lasso_row *row, gsc_blend a,
+                            gsc_error *error);
 
 /* The stages, in order. The rows' descriptors lie end to end. */
 void gsc_lasso_code_on_core(gsc_lasso *lasso, gsc_lasso_row *rows, size_t count);

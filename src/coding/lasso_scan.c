@@ -3,6 +3,7 @@
  * gives it a pool of words with an excess, on which it is coded before the next scan. Neighbouring
  * words tend to be alike, so one from each bucket makes a varied pool. */
 #include "coding/lasso.h"
+#include "core/blas.h"
 #include "core/matrix.h"
 
 enum { MOST_SCANS = 40 };
@@ -69,13 +70,18 @@ static bool improve(gsc_lasso *lasso, gsc_lasso_row *row, size_t size) {
     return steps > 0;
 }
 
-static void find_keys(gsc_lasso *lasso, gsc_view panel) {
+static void find_keys(gsc_lasso *lasso, gsc_view panel, size_t taken) {
     const gsc_lasso_dictionary *dictionary = lasso->dictionary;
     int32_t *keys = lasso->keys;
     for (size_t first = 0; first < dictionary->words.rows; first += GSC_LASSO_BUCKET) {
         const size_t count = gsc_min(GSC_LASSO_BUCKET, dictionary->words.rows - first);
-        dictionary->kernels->multiply(gsc_view_rows(dictionary->words, first, count), panel,
-                                      lasso->product, GSC_PURSUIT_PANEL);
+        const gsc_view bucket = gsc_view_rows(dictionary->words, first, count);
+        if (dictionary->core.by_blas && taken == GSC_PURSUIT_PANEL)
+            cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, (int)panel.cols,
+                        (int)panel.rows, 1, bucket.data, (int)bucket.cols, panel.data,
+                        (int)panel.cols, 0, lasso->product, GSC_PURSUIT_PANEL);
+        else
+            dictionary->kernels->multiply(bucket, panel, lasso->product, GSC_PURSUIT_PANEL);
         dictionary->kernels->column_keys(lasso->product, count, (float)lasso->lambda, keys);
         keys += GSC_PURSUIT_PANEL;
     }
@@ -116,7 +122,7 @@ void gsc_lasso_scan(gsc_lasso *lasso, gsc_lasso_row *rows, size_t count) {
             for (size_t c = 0; c < panel.rows; c++)
                 lasso->panel[c * panel.cols + i] = lasso->r[c];
         }
-        find_keys(lasso, panel);
+        find_keys(lasso, panel, taken);
         size_t staying = 0;
         for (size_t i = 0; i < taken; i++)
             if (use_keys(lasso, seats[i].row, i, seats[i].fit) && ++seats[i].scans < MOST_SCANS)

@@ -127,15 +127,6 @@ gsc_status gsc_coder_apply(const gsc_coder *coder, gsc_view descriptors, const g
     if (groups && gsc_groups_check(descriptors, groups, group_count, error) != GSC_OK)
         return GSC_INVALID;
     const bool grouped = gsc_methods[coder->options.method].grouped;
-    /* Groups that do not overlap, of one row each, are all the rows. */
-    bool lone = groups && !norms && group_count == descriptors.rows && grouped;
-    for (size_t g = 0; lone && g < group_count; g++)
-        lone = groups[g].count == 1;
-    if (lone) {
-        const gsc_coder *twin = gsc_coder_for_lone_rows(coder, error);
-        return twin ? gsc_coder_apply(twin, descriptors, NULL, 0, threads, codes, NULL, error)
-                    : GSC_NO_MEMORY;
-    }
     const bool whole = norms || grouped || !descriptors.rows;
     batch b = {coder, descriptors, groups, .block_rows = whole ? descriptors.rows : BLOCK_ROWS};
     b.codes = codes;

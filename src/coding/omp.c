@@ -23,6 +23,7 @@
 
 enum {
     FEW_ROWS = 2,         /* these have a product each, because a panel would be mostly empty */
+    CACHED = 1 << 17,     /* values of the words, up to which twice as many do */
     LEAST_ROWS = 8,       /* a product with fewer takes as long */
     MOST_BASES = 1 << 22, /* values of Q, for all the descriptors that are coded together */
 };
@@ -222,6 +223,7 @@ static bool step(workspace *w, pursuit *p, const float *responses, size_t mixed)
 static void pursue_together(workspace *w, pursuit *pursuits, size_t count, gsc_code *code) {
     const gsc_gram *gram = &w->book->gram;
     const size_t cols = gram->words.cols;
+    const size_t few = gram->words.rows * cols <= CACHED ? 2 * FEW_ROWS : FEW_ROWS;
     for (;;) {
         size_t live = 0;
         for (pursuit *p = pursuits; p < pursuits + count; live += !p++->done)
@@ -229,9 +231,9 @@ static void pursue_together(workspace *w, pursuit *pursuits, size_t count, gsc_c
                 w->residuals[live * cols + c] = (float)p->r[c];
         if (!live || gsc_code_stops(code))
             return;
-        if (live > FEW_ROWS)
+        if (live > few)
             gsc_gram_respond(gram, (gsc_view){w->residuals, live, cols}, w->panel, w->responses);
-        for (size_t i = 0; live <= FEW_ROWS && i < live; i++)
+        for (size_t i = 0; live <= few && i < live; i++)
             cblas_sgemv(CblasRowMajor, CblasNoTrans, (int)gram->words.rows, (int)cols, 1,
                         gram->words.data, (int)cols, w->residuals + i * cols, 1, 0,
                         w->responses + i * gram->stride, 1);
@@ -274,7 +276,7 @@ static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
                    gsc_arena_take(arena, GSC_GRAM_BATCH, group.cols * sizeof(float))};
     pursuit *pursuits = new_pursuits(book, together, arena);
     float *responses = gsc_arena_take(arena, by_gram ? batch : 0, row_bytes);
-    gsc_status status = arena->failed ? gsc_no_memory(error) : gsc_sparse_rows_start(code, error);
+    gsc_status status = gsc_sparse_rows_start(code, error);
     for (size_t first = 0; status == GSC_OK && first < group.rows; first += together) {
         const size_t left = group.rows - first, count = gsc_min(together, left);
         for (size_t i = 0; i < count; i++)
@@ -288,8 +290,6 @@ static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
         for (size_t i = 0; status == GSC_OK && i < count; i++)
             status = store(&w, pursuits + i, code, error);
     }
-    if (status == GSC_OK)
-        gsc_sparse_rows_finish(code);
     return status;
 }
 

@@ -25,7 +25,7 @@ gsc_status gsc_sparse_rows_start(gsc_code *code, gsc_error *error) {
     sparse_rows *list = gsc_arena_zeros(&code->arena, 1, sizeof *list);
     uint32_t *counts = gsc_arena_take(&code->arena, code->summary.rows, sizeof *counts);
     double *norms = gsc_arena_zeros(&code->arena, code->summary.words, sizeof *norms);
-    if (!list || !counts || !norms)
+    if (!list || code->arena.failed)
         return gsc_no_memory(error);
     *list = (sparse_rows){.last = &list->first, .counts = counts, .norms = norms};
     code->solution = list;
@@ -58,18 +58,12 @@ gsc_status gsc_sparse_rows_append(gsc_code *code, const uint32_t *words, const f
     for (size_t k = 0; k < count; k++) {
         last->words[last->filled + k] = words[k];
         last->values[last->filled + k] = values[k];
-        list->norms[words[k]] += fabsf(values[k]);
+        code->norms[words[k]] = (float)(list->norms[words[k]] += fabsf(values[k]));
     }
     last->filled += count;
     last->rows++;
     list->counts[list->rows++] = (uint32_t)count;
     return GSC_OK;
-}
-
-void gsc_sparse_rows_finish(gsc_code *code) {
-    const sparse_rows *list = code->solution;
-    for (size_t j = 0; j < code->summary.words; j++)
-        code->norms[j] = (float)list->norms[j];
 }
 
 void gsc_sparse_rows_visit(gsc_code *code, gsc_tile_visitor *visitor, void *context) {

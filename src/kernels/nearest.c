@@ -9,6 +9,7 @@
 #include "core/matrix.h"
 #include "core/memory.h"
 #include "kernels/nearest_block.h"
+#include "kernels/pursuit.h"
 
 /* BLAS needs the rows side by side, so they are gathered a stretch of columns at a time. */
 static void nearest_portable(gsc_nearest_block *block, const float *panel, size_t cols,
@@ -67,11 +68,10 @@ size_t gsc_panels_size(size_t centres, size_t cols) {
 }
 
 /* Copies of a centre would tie for every descriptor near them, so the panels leave them out. `seen`
- * holds the last centre for each hash of a squared length. A copy that it misses only costs time.
- */
-static bool is_copy(gsc_view centres, uint32_t j, double squares, uint32_t *seen, size_t slots) {
+ * holds the last centre for each hash of a length. A copy that it misses only costs time. */
+static bool is_copy(gsc_view centres, uint32_t j, double length, uint32_t *seen, size_t slots) {
     uint64_t bits = 0;
-    memcpy(&bits, &squares, sizeof bits);
+    memcpy(&bits, &length, sizeof bits);
     uint32_t *last = &seen[(bits * 0x9e3779b97f4a7c15U >> 32) % slots];
     const float *earlier = gsc_view_row(centres, *last);
     *last = j;
@@ -81,8 +81,10 @@ static bool is_copy(gsc_view centres, uint32_t j, double squares, uint32_t *seen
 gsc_panels gsc_panels_pack(gsc_kernel kernel, gsc_view centres, float *memory) {
     const size_t count = panel_count(centres.rows), n = centres.cols, span = kernels[kernel].span;
     const float *origin = centres.data;
-    const double origin_squares = gsc_dot(origin, origin, n);
-    gsc_panels panels = {kernel, memory, count, centres, .origin = sqrt(origin_squares)};
+    gsc_panels panels = {kernel, memory, count, .centres = centres};
+    const gsc_pursuit_kernels *loops = gsc_pursuit_kernels_for(kernel);
+    loops->lengths(gsc_view_rows(centres, 0, 1), &panels.origin);
+    panels.finite = isfinite(panels.origin);
     uint32_t seen[1 << 14];
     const size_t slots = gsc_min(8 * centres.rows, sizeof seen / sizeof *seen);
     memset(seen, 0, slots * sizeof *seen);
@@ -94,8 +96,11 @@ gsc_panels gsc_panels_pack(gsc_kernel kernel, gsc_view centres, float *memory) {
         if (j + 1 >= centres.rows)
             continue;
         const float *centre = gsc_view_row(centres, j + 1);
-        const double squares = gsc_dot(centre, centre, n), offset = (squares - origin_squares) / 2;
-        if (is_copy(centres, j + 1, squares, seen, slots))
+        double length;
+        loops->lengths((gsc_view){centre, 1, n}, &length);
+        panels.finite &= isfinite(length) != 0;
+        const double offset = (length - panels.origin) * (length + panels.origin) / 2;
+        if (is_copy(centres, j + 1, length, seen, slots))
             continue;
         *place = (float)offset;
         size_t d = 0;
@@ -127,6 +132,11 @@ static double rounding_bound(const gsc_panels *panels, float squares) {
                : INFINITY;
 }
 
+/* A centre whose rough distance is above this is farther than the one that has `rough`. */
+static float rough_limit(float rough, size_t cols) {
+    return rough + (float)(2 * cols + 8) * (FLT_EPSILON * rough + FLT_MIN);
+}
+
 uint32_t gsc_nearest_among(gsc_kernel kernel, gsc_selection centres, const float *x) {
     const size_t n = centres.matrix.cols;
     const float *rows[GSC_SHORTLIST];
@@ -136,7 +146,7 @@ uint32_t gsc_nearest_among(gsc_kernel kernel, gsc_selection centres, const float
     kernels[kernel].measure(x, rows, n, rough);
     for (size_t j = 0; j < centres.count; j++)
         lowest = gsc_lower(rough[j], lowest);
-    const float limit = lowest + (float)(2 * n + 8) * (FLT_EPSILON * lowest + FLT_MIN);
+    const float limit = rough_limit(lowest, n);
     uint32_t close = 0, nearest = UINT32_MAX;
     for (size_t j = 0; j < centres.count; j++)
         close |= (uint32_t)(rough[j] <= limit) << j;
@@ -153,18 +163,43 @@ uint32_t gsc_nearest_among(gsc_kernel kernel, gsc_selection centres, const float
     return nearest;
 }
 
-uint32_t gsc_nearest_from(gsc_kernel kernel, gsc_view centres, uint32_t first, uint32_t step,
-                          const float *x) {
-    uint32_t numbers[GSC_SHORTLIST] = {first};
+bool gsc_nearest_from(gsc_kernel kernel, gsc_view centres, uint32_t first, uint32_t step,
+                      gsc_selection descriptors, uint32_t *labels) {
+    const size_t n = centres.cols;
+    for (size_t i = 0; i < descriptors.count; i++)
+        labels[i] = first;
     /* A turn takes one centre from each of twelve stretches, so that each is read in order. */
     const size_t stretch = step * ((centres.rows - first - 1) / step / GSC_PANEL_CENTRES + 1);
+    bool checked = false;
     for (size_t start = first; start < first + stretch; start += step) {
-        gsc_selection some = {centres, numbers, 1};
-        for (size_t j = start + step; some.count < GSC_SHORTLIST && j < centres.rows; j += stretch)
-            numbers[some.count++] = (uint32_t)j;
-        numbers[0] = gsc_nearest_among(kernel, some, x);
+        uint32_t numbers[GSC_SHORTLIST]; /* a descriptor's nearest so far, and the turn's */
+        const float *rows[GSC_SHORTLIST];
+        size_t count = 1;
+        for (size_t j = 1, next = start; j < GSC_SHORTLIST; j++, next += stretch) {
+            count += next < centres.rows;
+            numbers[j] = (uint32_t)(next < centres.rows ? next : first);
+            rows[j] = centres.data + numbers[j] * n;
+        }
+        for (size_t i = 0; i < descriptors.count; i++) {
+            const float *x = gsc_selection_row(descriptors, i);
+            float rough[GSC_SHORTLIST];
+            numbers[0] = labels[i];
+            rows[0] = centres.data + labels[i] * n;
+            kernels[kernel].measure(x, rows, n, rough);
+            const float limit = rough_limit(rough[0], n);
+            int close = 0, wild = 0;
+#pragma omp simd reduction(| : close, wild)
+            for (size_t j = 1; j < GSC_SHORTLIST; j++) {
+                close |= rough[j] <= limit;
+                wild |= !(rough[j] <= FLT_MAX);
+            }
+            if (wild && !checked && !(checked = gsc_view_is_finite(centres)))
+                return false;
+            if (close)
+                labels[i] = gsc_nearest_among(kernel, (gsc_selection){centres, numbers, count}, x);
+        }
     }
-    return numbers[0];
+    return true;
 }
 
 /* Finds the nearest centre, and returns whether it leads all the others by more than `bound`. */
@@ -186,7 +221,7 @@ static inline bool has_clear_lead(const gsc_lanes *lanes, float bound, uint32_t 
 
 /* Lists centre 0, and the nearest centre of each lane. If `only_close`, it leaves out the lanes
  * that cannot hold the nearest of all. Counts the lanes that it has to measure again in `scans`. */
-static gsc_selection list_lanes(const gsc_panels *panels, const gsc_lanes *lanes, const float *x,
+static gsc_selection list_lanes(const gsc_panels *panels, const gsc_lanes *lanes, gsc_selection x,
                                 double bound, bool only_close, uint32_t *list, size_t *scans) {
     float lowest = only_close ? 0 : INFINITY;
     for (size_t j = 0; only_close && j < GSC_PANEL_CENTRES; j++)
@@ -198,9 +233,10 @@ static gsc_selection list_lanes(const gsc_panels *panels, const gsc_lanes *lanes
             continue;
         const bool clear = lanes->second[j] > lanes->lowest[j] + bound;
         *scans += !clear;
-        list[listed.count++] =
-            clear ? lanes->first[j] + j
-                  : gsc_nearest_from(panels->kernel, listed.matrix, j + 1, GSC_PANEL_CENTRES, x);
+        list[listed.count++] = lanes->first[j] + j;
+        if (!clear)
+            gsc_nearest_from(panels->kernel, listed.matrix, j + 1, GSC_PANEL_CENTRES, x,
+                             &list[listed.count - 1]);
     }
     return listed;
 }
@@ -210,9 +246,10 @@ static float score_block(const gsc_panels *centres, gsc_selection descriptors, s
                          gsc_nearest_block *block, float *squares) {
     const size_t cols = centres->centres.cols;
     block->count = gsc_min(GSC_NEAREST_ROWS, descriptors.count - first);
-    for (size_t i = 0; i < GSC_NEAREST_ROWS + GSC_NEAREST_AHEAD; i++)
+    const size_t tiled = gsc_round_up(block->count, GSC_NEAREST_TILE);
+    for (size_t i = 0; i < tiled + GSC_NEAREST_AHEAD; i++)
         block->rows[i] = gsc_selection_row(descriptors, gsc_min(first + i, descriptors.count - 1));
-    for (size_t i = 0; i < gsc_round_up(block->count, GSC_NEAREST_TILE); i++)
+    for (size_t i = 0; i < tiled; i++)
         for (size_t j = 0; j < GSC_LINE_FLOATS; j++) {
             block->lanes[i].lowest[j] = block->lanes[i].second[j] = INFINITY;
             block->lanes[i].first[j] = 0;
@@ -254,7 +291,8 @@ void gsc_nearest(gsc_panels centres, gsc_selection descriptors, uint32_t *labels
         uint32_t close[GSC_SHORTLIST];
         size_t scans = 0;
         const gsc_selection listed =
-            list_lanes(&centres, lanes, x, rounding_bound(&centres, squares[row]), !shortlists,
+            list_lanes(&centres, lanes, gsc_selection_part(descriptors, i, 1),
+                       rounding_bound(&centres, squares[row]), !shortlists,
                        shortlists ? shortlists[i].centres : close, &scans);
         if (!clear)
             labels[i] = gsc_nearest_among(centres.kernel, listed, x);

@@ -26,6 +26,7 @@ typedef struct {
     gsc_view centres;     /* borrowed */
     double origin, reach; /* |m|, and a bound on |c - m| */
     double offset;        /* the largest size of an offset */
+    bool finite;          /* the centres are; if not, the panels must not be used */
 } gsc_panels;
 
 /* How many floats the panels of that many centres take. */
@@ -60,9 +61,10 @@ void gsc_nearest(gsc_panels centres, gsc_selection descriptors, uint32_t *labels
 /* The same number for one descriptor, without panels, among 1 to GSC_SHORTLIST selected centres. */
 uint32_t gsc_nearest_among(gsc_kernel kernel, gsc_selection centres, const float *x);
 
-/* Likewise among the centres `first`, `first + step` and so on. */
-uint32_t gsc_nearest_from(gsc_kernel kernel, gsc_view centres, uint32_t first, uint32_t step,
-                          const float *x);
+/* Likewise for a few descriptors, in one pass over the centres `first`, `first + step` and so on.
+ * Returns false if it meets a centre that is not finite. */
+bool gsc_nearest_from(gsc_kernel kernel, gsc_view centres, uint32_t first, uint32_t step,
+                      gsc_selection descriptors, uint32_t *labels);
 
 /* Unlike fminf, this is one instruction. */
 static inline float gsc_lower(float a, float b) {

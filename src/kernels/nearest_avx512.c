@@ -67,6 +67,15 @@ void gsc_nearest_avx512(gsc_nearest_block *block, const float *panel, size_t col
     }
 }
 
+/* Folds each of four registers into one span. */
+static inline __m512 to_spans(const __m512 *v) {
+    const __m512 ab =
+        _mm512_shuffle_f32x4(v[0], v[1], 0x44) + _mm512_shuffle_f32x4(v[0], v[1], 0xee);
+    const __m512 cd =
+        _mm512_shuffle_f32x4(v[2], v[3], 0x44) + _mm512_shuffle_f32x4(v[2], v[3], 0xee);
+    return _mm512_shuffle_f32x4(ab, cd, 0x88) + _mm512_shuffle_f32x4(ab, cd, 0xdd);
+}
+
 void gsc_distances_avx512(const float *x, const float *const *centres, size_t cols,
                           float *distances) {
     __m512 sums[GSC_SHORTLIST] = {0};
@@ -79,7 +88,7 @@ void gsc_distances_avx512(const float *x, const float *const *centres, size_t co
             sums[j] = _mm512_fmadd_ps(gap, gap, sums[j]);
         }
     }
-#pragma GCC unroll 13
-    for (size_t j = 0; j < GSC_SHORTLIST; j++)
-        distances[j] = _mm512_reduce_add_ps(sums[j]);
+    distances[0] = _mm512_reduce_add_ps(sums[0]);
+    const step spans = {to_spans(sums + 1), to_spans(sums + 5), to_spans(sums + 9)};
+    _mm512_mask_storeu_ps(distances + 1, (1U << GSC_PANEL_CENTRES) - 1, add_spans(spans));
 }

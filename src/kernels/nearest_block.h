@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     gsc_lanes lanes[GSC_NEAREST_ROWS];
-    const float *rows[GSC_NEAREST_ROWS + GSC_NEAREST_AHEAD]; /* all are descriptors */
+    const float *rows[GSC_NEAREST_ROWS + GSC_NEAREST_AHEAD]; /* descriptors, to a tile and more */
     size_t count;                                            /* those that need a label */
 } gsc_nearest_block;
 

@@ -27,17 +27,29 @@ enum {
     CHAINS = 4,       /* independent sums that hide the latency of one */
 };
 
+static inline doubles squares(const float *values) {
+    typedef float narrow __attribute__((vector_size(VECTOR_BYTES / 2), may_alias, aligned(4)));
+    const doubles wide = __builtin_convertvector(*(const narrow *)values, doubles);
+    return wide * wide;
+}
+
 static inline void lengths(gsc_view rows, double *lengths) {
-    const size_t whole = rows.cols / LANES * LANES;
     for (size_t i = 0; i < rows.rows; i++) {
         const float *row = rows.data + i * rows.cols;
-        double square = 0, rest = 0;
-#pragma omp simd reduction(+ : square)
-        for (size_t c = 0; c < whole; c++)
-            square += (double)row[c] * row[c];
-        for (size_t c = whole; c < rows.cols; c++)
-            rest += (double)row[c] * row[c];
-        lengths[i] = sqrt(square + rest);
+        doubles sums[CHAINS] = {0};
+        size_t c = 0;
+        for (; c + (size_t)CHAINS * DOUBLE_LANES <= rows.cols; c += (size_t)CHAINS * DOUBLE_LANES)
+            for (size_t v = 0; v < CHAINS; v++)
+                sums[v] += squares(row + c + v * DOUBLE_LANES);
+        for (; c + DOUBLE_LANES <= rows.cols; c += DOUBLE_LANES)
+            sums[0] += squares(row + c);
+        sums[0] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        double sum = 0;
+        for (; c < rows.cols; c++)
+            sum += (double)row[c] * row[c];
+        for (size_t l = 0; l < DOUBLE_LANES; l += 2)
+            sum += sums[0][l] + sums[0][l + 1];
+        lengths[i] = sqrt(sum);
     }
 }
 

@@ -168,18 +168,12 @@ static void seed(kmeans *self, gsc_selection candidates, size_t k) {
     }
 }
 
-static void join(kmeans *self, size_t cluster, const float *descriptor) {
+/* The descriptor joins the cluster if `sign` is 1, and leaves it if that is -1. */
+static void tally(kmeans *self, size_t cluster, const float *descriptor, int sign) {
     double *sum = self->sums + cluster * self->centres.cols;
     for (size_t d = 0; d < self->centres.cols; d++)
-        sum[d] += descriptor[d];
-    self->sizes[cluster]++;
-}
-
-static void leave(kmeans *self, size_t cluster, const float *descriptor) {
-    double *sum = self->sums + cluster * self->centres.cols;
-    for (size_t d = 0; d < self->centres.cols; d++)
-        sum[d] -= descriptor[d];
-    self->sizes[cluster]--;
+        sum[d] += (float)sign * descriptor[d];
+    self->sizes[cluster] += (size_t)sign;
 }
 
 /* The centre of an empty cluster stays where it is, and may win descriptors back. */
@@ -189,7 +183,8 @@ static void move_centres(kmeans *self, double beyond) {
         float *centre = gsc_matrix_row(self->centres, j);
         for (size_t d = 0; self->sizes[j] && d < n; d++) {
             const double mean = self->sums[j * n + d] / (double)self->sizes[j];
-            centre[d] = (float)(mean + beyond * (mean - centre[d]));
+            const float moved = (float)(mean + beyond * (mean - centre[d]));
+            centre[d] = isfinite(moved) ? moved : (float)mean;
         }
     }
 }
@@ -209,8 +204,8 @@ static size_t move_descriptors(kmeans *self, gsc_selection sample) {
     size_t moved = 0;
     for (size_t i = 0; i < sample.count; i++)
         if (self->new_labels[i] != self->labels[i]) {
-            leave(self, self->labels[i], gsc_selection_row(sample, i));
-            join(self, self->new_labels[i], gsc_selection_row(sample, i));
+            tally(self, self->labels[i], gsc_selection_row(sample, i), -1);
+            tally(self, self->new_labels[i], gsc_selection_row(sample, i), 1);
             self->labels[i] = self->new_labels[i];
             moved++;
         }
@@ -222,7 +217,7 @@ static void lloyd(kmeans *self, gsc_selection sample) {
     gsc_shortlist *shortlists = centres.rows >= MANY ? self->shortlists : NULL;
     label(self, centres, sample, self->labels, shortlists, NULL);
     for (size_t i = 0; i < sample.count; i++)
-        join(self, self->labels[i], gsc_selection_row(sample, i));
+        tally(self, self->labels[i], gsc_selection_row(sample, i), 1);
     /* With shortlists, the last step follows the loop. */
     for (size_t step = shortlists != NULL; step < self->options->iterations && !stops(self);
          step++) {
