@@ -67,7 +67,10 @@ static void assert_stops_anywhere(gsc_coding_options options, size_t words, size
     gsc_code *code = NULL;
     assert_int_equal(gsc_coder_new(&coder, gsc_matrix_view(d), &options, NULL), GSC_OK);
     assert_int_equal(gsc_code_new(&code, coder, NULL), GSC_OK);
-    assert_int_equal(gsc_code_solve(code, gsc_matrix_view(x), NULL), GSC_OK);
+    for (int turn = 0; turn < 2; turn++) { /* the first also fills the Gram matrix */
+        left = SIZE_MAX;
+        assert_int_equal(gsc_code_solve(code, gsc_matrix_view(x), NULL), GSC_OK);
+    }
     const size_t chances = SIZE_MAX - left;
     const double objective = gsc_code_summarise(code)->objective;
     assert_true(chances > 3);

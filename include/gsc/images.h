@@ -75,6 +75,27 @@ gsc_status gsc_describe(gsc_matrix *descriptors, gsc_matrix *positions, const gs
                         const gsc_settings *settings, const gsc_work_options *options,
                         gsc_error *error);
 
+/* The images of a data set, for a caller that computes their descriptors. It is read-only, so
+ * threads may share it. */
+typedef struct gsc_collection gsc_collection;
+
+/* Lists and checks the images of all splits, as the settings' `dataset` keys read them.
+ * Errors: GSC_INVALID, GSC_BAD_DATA, GSC_FAILED, GSC_STOPPED; `*collection` is then NULL. */
+gsc_status gsc_collection_open(gsc_collection **collection, const gsc_settings *settings,
+                               const gsc_work_options *options, gsc_error *error);
+
+/* Frees a collection. NULL is allowed. */
+void gsc_collection_free(gsc_collection *collection);
+
+/* Returns the id of an image, or NULL past the last. `*hash` receives the hash of its file. The
+ * collection owns both. */
+const char *gsc_collection_id(const gsc_collection *collection, size_t index, const char **hash);
+
+/* Decodes an image to upright RGB bytes, on the data set's scale of pixels. The caller releases
+ * `pixels->values` with free. Errors: GSC_INVALID for the index, GSC_BAD_DATA, GSC_FAILED. */
+gsc_status gsc_collection_read(const gsc_collection *collection, size_t index, gsc_input *pixels,
+                               gsc_error *error);
+
 /* All that it takes to go from an image to its vector and its class scores. It is read-only, so
  * threads may share it. */
 typedef struct gsc_model gsc_model;

@@ -41,12 +41,14 @@ static bool learn_words(const gsc_config *config, gsc_cancel cancel, gsc_stage_j
     if (!gsc_stage_sample(gsc_sample_options_of(config), into(job, "sample", &made->sample), error))
         return false;
     job->inputs.sample = &made->sample;
-    if (!gsc_stage_tree(tree, into(job, "tree", &made->tree), error))
-        return false;
-    pass_on_warnings(job);
-    job->inputs.vocabulary = &made->tree;
-    if (!gsc_encoder_kinds[dictionary.encoder]->fit)
-        return true;
+    if (gsc_traits_of(config)->word_limit) {
+        if (!gsc_stage_tree(tree, into(job, "tree", &made->tree), error))
+            return false;
+        pass_on_warnings(job);
+        job->inputs.vocabulary = &made->tree;
+        if (!gsc_encoder_kinds[dictionary.encoder]->fit)
+            return true;
+    }
     if (!gsc_stage_dictionary(dictionary, into(job, "dictionary", &made->dictionary), error))
         return false;
     pass_on_warnings(job);

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "inputs/checked_dataset.h"
 #include "inputs/evaluation.h"
+#include "inputs/item_check.h"
 #include "inputs/label_check.h"
 #include "page/table.h"
 
@@ -47,9 +48,9 @@ static char *counts_text(const gsc_dataset *dataset) {
 
 static void check_files(const gsc_context *context, const gsc_config *config,
                         const gsc_dataset *dataset, gsc_problems *problems) {
-    g_autofree const char **paths = gsc_paths_of(dataset);
     g_auto(gsc_file_check) check =
-        gsc_check_files_fully(context, config, paths, dataset->item_count, problems);
+        gsc_check_items(context, config, dataset->items, dataset->item_count, true);
+    gsc_file_check_conclude(&check, config, problems);
     g_auto(GStrv) warnings = gsc_label_warnings(dataset, config, &check);
     for (char **warning = warnings; *warning; warning++)
         gsc_warn(context, "%s", *warning);

@@ -37,11 +37,10 @@ static gsc_checked_dataset *read_splits(gsc_checked_dataset *checked, const gsc_
     return checked;
 }
 
-/* The run's limits on each class belong to its own data set, which holds all of its images. */
+/* The run's limits on each class belong to its own data set, where they choose its images. */
 static bool holds_the_run(const gsc_invocation *call, const gsc_model *model, gsc_config config) {
     gsc_context silent = call->context;
     silent.on_message = NULL;
-    config.dataset.train_per_class = config.dataset.test_per_class = 0;
     g_auto(gsc_checked_dataset) checked = {0};
     const gsc_checked_dataset *whole = read_splits(&checked, &silent, call->arguments[2], &config,
                                                    GSC_NO_SPLIT, GSC_SPLIT_TEST, NULL);
@@ -52,7 +51,8 @@ gsc_checked_dataset *gsc_read_for_model(gsc_checked_dataset *checked, const gsc_
                                         const gsc_model *model, gsc_split first, gsc_split last,
                                         GError **error) {
     for (char **override = call->arguments + 3; *override; override++)
-        if (!g_str_has_prefix(*override + strspn(*override, "+"), "dataset.")) {
+        if (!g_regex_match_simple("^\\+*(dataset\\.|descriptor\\.path\\s*=)", *override,
+                                  G_REGEX_RAW, 0)) {
             gsc_refuse(
                 error, GSC_FAILURE_USAGE,
                 "'%s': only the keys that read, split or skip images can differ from the model's",
@@ -73,7 +73,7 @@ gsc_checked_dataset *gsc_read_for_model(gsc_checked_dataset *checked, const gsc_
         !gsc_override_data_keys(&own, call->arguments + 3, error))
         return NULL;
     if ((run->dataset.train_per_class || run->dataset.test_per_class) &&
-        holds_the_run(call, model, config))
+        holds_the_run(call, model, own))
         config = own;
     return read_splits(checked, &call->context, call->arguments[2], &config, first, last, error);
 }

@@ -57,6 +57,7 @@ typedef struct {
     } image;
     struct {
         int type, channels;
+        char path[GSC_TEXT_LIMIT];
         size_t step, margin, bin, patch, size;
         gsc_list scales, wavelengths, blurs, radii;
         bool root, colour, contrast;
@@ -75,7 +76,7 @@ typedef struct {
         size_t branching, depth, iterations;
         double share;
     } tree;
-    gsc_coding_options coding; /* `method` can also be tree or fisher; see methods.h */
+    gsc_coding_options coding; /* `method` has more values; see methods.h */
     struct {
         int source, group, norm, start;
         double lambda, gamma, share, gap;
@@ -107,6 +108,12 @@ gsc_config gsc_config_defaults(void);
 
 /* False for descriptor.type npy. */
 bool gsc_config_reads_images(const gsc_config *config);
+
+/* The folder of arrays that stand beside the data set's images, or NULL. */
+const char *gsc_config_array_folder(const gsc_config *config);
+
+/* False if the data set holds arrays in place of images. */
+bool gsc_config_has_pictures(const gsc_config *config);
 
 /* True for dictionary.source file. */
 bool gsc_config_reads_words(const gsc_config *config);

@@ -195,6 +195,13 @@ static json_t *names_to_json(const char *names) {
     return array;
 }
 
+int gsc_key_chosen(const gsc_key *key, const gsc_config *config) {
+    const int index = *(const int *)((const char *)config + key->offset);
+    return key->automatic && g_str_equal(gsc_key_choice(key, index), "auto")
+               ? key->automatic(config)
+               : index;
+}
+
 json_t *gsc_key_get(const gsc_key *key, const gsc_config *config) {
     const void *field = (const char *)config + key->offset;
     switch (key->type) {
@@ -206,7 +213,7 @@ json_t *gsc_key_get(const gsc_key *key, const gsc_config *config) {
     case GSC_KEY_FLAG:
         return json_boolean(*(const bool *)field);
     case GSC_KEY_CHOICE:
-        return json_string(gsc_key_choice(key, *(const int *)field));
+        return json_string(gsc_key_choice(key, gsc_key_chosen(key, config)));
     case GSC_KEY_INTEGER:
         return gsc_json_size(*(const size_t *)field);
     case GSC_KEY_NUMBER:

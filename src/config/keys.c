@@ -39,8 +39,22 @@ bool gsc_config_reads_images(const gsc_config *config) {
     return gsc_descriptor_name(config->descriptor.type) != NULL;
 }
 
+const char *gsc_config_array_folder(const gsc_config *config) {
+    return *config->descriptor.path && !gsc_config_reads_images(config) ? config->descriptor.path
+                                                                        : NULL;
+}
+
+bool gsc_config_has_pictures(const gsc_config *config) {
+    return gsc_config_reads_images(config) || *config->descriptor.path;
+}
+
 bool gsc_config_reads_words(const gsc_config *config) {
-    return gsc_sources[config->dictionary.source].given;
+    return gsc_traits_of(config)->word_limit && gsc_sources[config->dictionary.source].given;
+}
+
+/* Square roots suit pooled codes, which are like counts, and harm a network's signed values. */
+static int usual_norm(const gsc_config *config) {
+    return gsc_traits_of(config)->word_limit ? GSC_VECTOR_SQRT_L2 : GSC_VECTOR_L2;
 }
 
 static bool learns(const gsc_config *config) {
@@ -55,8 +69,8 @@ bool gsc_dictionary_reads_sample(const gsc_config *config) {
 typedef struct {
     bool always, draws_val;
     bool images, arrays, keeps_size, gabor, sift, patches, appends_colour, whitens, pca;
-    bool deep, sized, reads_words, runs_kmeans;
-    bool penalised, grouped, counted, equation_1, rbf, makes_code, runs_em;
+    bool has_words, deep, sized, reads_words, runs_kmeans;
+    bool penalised, grouped, counted, equation_1, rbf, pools, runs_em;
     bool learns, learns_from_groups, given_gamma, reads_sample;
 } conditions;
 
@@ -65,6 +79,7 @@ static conditions conditions_of(const gsc_config *config) {
     const int type = config->descriptor.type;
     const gsc_source *source = &gsc_sources[config->dictionary.source];
     const gsc_method_row *method = gsc_method_of(config);
+    const bool words = gsc_traits_of(config)->word_limit;
     return (conditions){
         .always = true,
         .draws_val = !config->svm.folds,
@@ -77,16 +92,17 @@ static conditions conditions_of(const gsc_config *config) {
         .appends_colour = images && config->descriptor.colour && type != GSC_DESCRIPTOR_PATCHES,
         .whitens = config->whitening.method,
         .pca = config->whitening.method == GSC_WHITENING_PCA,
-        .deep = !source->flat,
-        .sized = source->flat && !source->given,
-        .reads_words = source->given,
-        .runs_kmeans = source->iterates,
+        .has_words = words,
+        .deep = words && !source->flat,
+        .sized = words && source->flat && !source->given,
+        .reads_words = words && source->given,
+        .runs_kmeans = words && source->iterates,
         .penalised = method->penalised,
         .grouped = method->grouped,
         .counted = method->counted,
         .equation_1 = method->equation_1,
         .rbf = method->equation_1 && config->coding.mercer == GSC_MERCER_RBF,
-        .makes_code = gsc_traits_of(config)->makes_code,
+        .pools = gsc_traits_of(config)->id != GSC_ENCODER_MIXTURE,
         .runs_em = gsc_traits_of(config)->id == GSC_ENCODER_MIXTURE,
         .learns = learns(config),
         .learns_from_groups = learns(config) && method->grouped,
@@ -170,8 +186,12 @@ const gsc_key gsc_keys[] = {
              "training images. In an 8-bit image it is at most 255."},
 
     {KEY(descriptor.type, CHOICE, "gabor"), .choice = descriptor_types, .stages = SAMPLE | ENCODE,
-     .help = "The descriptor computed at each point of the grid. With npy, the data set holds an N "
-             "x n array of descriptors, or an H x W x C feature map, in place of each image."},
+     .help =
+         "The descriptor computed at each point of the grid. With npy, each image has an array: "
+         "one vector, N x n descriptors or an H x W x C feature map."},
+    {KEY(descriptor.path, TEXT, "\"\""), .stages = DATA, WHEN(arrays),
+     .help = "npy: the folder that has ID.npy for each image. A relative path starts from the "
+             "working directory. Empty means that the data set holds arrays in place of images."},
     {KEY(descriptor.step, INTEGER, "7"), .min = 1, .max = 1024, .stages = SAMPLE | ENCODE,
      WHEN(images), .help = "Pixels between grid points."},
     {KEY(descriptor.margin, INTEGER, "13"), .max = 1024, .stages = SAMPLE | ENCODE, WHEN(images),
@@ -240,13 +260,13 @@ const gsc_key gsc_keys[] = {
      .help = "The number of levels below the root."},
     {KEY(tree.iterations, INTEGER, "30"), .min = 1, .max = 10000, .stages = TREE, WHEN(runs_kmeans),
      .help = "The largest number of k-means steps at each node."},
-    {KEY(tree.share, NUMBER, "1"), .above_min = true, .max = 1, .stages = TREE,
+    {KEY(tree.share, NUMBER, "1"), .above_min = true, .max = 1, .stages = TREE, WHEN(has_words),
      .help = "The share of the sample that the tree, or a flat source's words, are made from."},
 
     {KEY(coding.method, CHOICE, "l1l2"), .choice = gsc_method_name, .stages = DICTIONARY | ENCODE,
      .help = "How an image becomes a vector. The paper compares a histogram of the tree's leaves "
              "(tree), sparse coding of each descriptor (l1), and group sparse coding of the whole "
-             "image (l1l2)."},
+             "image (l1l2). none pools the descriptors themselves."},
     {KEY(coding.lambda, NUMBER, "0.04"), .above_min = true, .max = 1e12,
      .stages = DICTIONARY | ENCODE, WHEN(penalised),
      .help = "The weight of the code's penalty in Eq. 1. Try 0.005 to 0.15 for l1l2, and 0.1 to "
@@ -272,7 +292,8 @@ const gsc_key gsc_keys[] = {
      .help = "rbf: the kernel's sigma. A run's descriptors have a mean length of 1, so in a run it "
              "must be at least 0.02."},
 
-    {KEY(dictionary.source, CHOICE, "tree"), .choice = sources, .stages = TREE, .optional = true,
+    {KEY(dictionary.source, CHOICE, "tree"), .choice = sources, .stages = TREE, WHEN(has_words),
+     .optional = true,
      .help =
          "Where the first words come from: the tree's leaves, flat k-means, k-means on descriptors "
          "scaled to length 1, descriptors drawn at random, or the file dictionary.path."},
@@ -314,10 +335,10 @@ const gsc_key gsc_keys[] = {
      .help =
          "fisher: the largest number of EM steps. EM starts with one Gaussian at each first word."},
 
-    {KEY(pooling.method, CHOICE, "norm"), .names = gsc_pooling_names, .stages = ENCODE,
-     WHEN(makes_code), .optional = true,
+    {KEY(pooling.method, CHOICE, "norm"), .names = gsc_pooling_names, .stages = ENCODE, WHEN(pools),
+     .optional = true,
      .help = "How a word's coefficients in a cell become one value: their norm, as in the paper, "
-             "or the largest of them."},
+             "or the largest of them. With coding.method none, norm takes the descriptors' mean."},
     {KEY(pooling.rows, LIST, "[1]"), .min = 1, .max = 16, .whole = true, .stages = ENCODE,
      .optional = true,
      .help = "The rows of cells at each level of a spatial pyramid. [1, 3] is the whole image and "
@@ -327,10 +348,11 @@ const gsc_key gsc_keys[] = {
      .help =
          "The columns of cells at each level. In either list, a single value serves all levels."},
 
-    {KEY(vector.normalise, CHOICE, "sqrt-l2"), .names = gsc_vector_norm_names,
-     .stages = COMPRESS | CLASSIFY,
+    {KEY(vector.normalise, CHOICE, "auto"), CHOICES("sqrt-l2", "l2", "none", "auto"),
+     .automatic = usual_norm, .stages = COMPRESS | CLASSIFY,
      .help = "What is done to an image's vector before the SVM: square roots and then unit "
-             "length, unit length alone, or nothing."},
+             "length, unit length alone, or nothing. auto is l2 for coding.method none, and "
+             "otherwise sqrt-l2."},
     {KEY(vector.pca, INTEGER, "0"), .max = GSC_PCA_AXES, .stages = COMPRESS, .optional = true,
      .help = "Projects each vector onto this many principal axes of the training vectors. 0 does "
              "not project."},

@@ -25,13 +25,14 @@ typedef struct {
     const char *standard; /* the default, as an override would give it */
     const char *help;
     gsc_key_type type;
-    unsigned stages;                     /* bit `stage` is set for each that reads it, */
-    size_t condition;                    /* provided that this one of keys.c's conditions holds */
-    const char *const *names;            /* of its choices, and then NULL */
-    const char *(*choice)(size_t index); /* in their place, for those that another table has */
-    double min, max;                     /* of an integer, a number or a list's items */
-    bool above_min;                      /* `min` itself is out of range */
-    bool whole;                          /* a list's items are whole numbers */
+    unsigned stages;                      /* bit `stage` is set for each that reads it, */
+    size_t condition;                     /* provided that this one of keys.c's conditions holds */
+    const char *const *names;             /* of its choices, and then NULL */
+    const char *(*choice)(size_t index);  /* in their place, for those that another table has */
+    int (*automatic)(const gsc_config *); /* what its choice "auto" stands for, and is stored as */
+    double min, max;                      /* of an integer, a number or a list's items */
+    bool above_min;                       /* `min` itself is out of range */
+    bool whole;                           /* a list's items are whole numbers */
     bool optional; /* its default turns a feature off, and then stays out of the cache keys */
     const char *replaces; /* a number that it stands for in its stage, unless at its default */
 } gsc_key;
@@ -67,6 +68,9 @@ bool gsc_key_check_commas(const gsc_key *key, const char *const *items, GError *
 
 /* Sets a key from "value" or "[a, b]". */
 bool gsc_key_set(const gsc_key *key, gsc_config *config, const char *text, GError **error);
+
+/* The index of a choice key's value, and never that of an `automatic` key's "auto". */
+int gsc_key_chosen(const gsc_key *key, const gsc_config *config);
 
 json_t *gsc_key_get(const gsc_key *key, const gsc_config *config);
 

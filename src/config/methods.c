@@ -13,6 +13,7 @@ static const struct {
     {{.name = "tree"}, {GSC_ENCODER_TREE, "tree", LEAF_LIMIT, .makes_code = true}},
     {{.name = "fisher", .plain_words = true},
      {GSC_ENCODER_MIXTURE, "mixture", WORD_LIMIT, .values_per_axis = 2}},
+    {{.name = "none"}, {GSC_ENCODER_PLAIN, "plain", .values_per_axis = 1}},
 };
 
 static const gsc_method_row *row_at(size_t index) {

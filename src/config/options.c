@@ -4,10 +4,12 @@
 
 #include <assert.h>
 
+#include "config/keys.h"
+
 static_assert((int)GSC_LIST_LIMIT <= (int)GSC_DESCRIPTOR_MAX_SCALES, "any list of scales fits");
 
 gsc_dataset_options gsc_dataset_options_of(const gsc_config *config) {
-    return (gsc_dataset_options){.npy = !gsc_config_reads_images(config),
+    return (gsc_dataset_options){.npy = !gsc_config_has_pictures(config),
                                  .val_share = config->dataset.val_share,
                                  .test_share = config->dataset.test_share,
                                  .split_seed = config->dataset.split_seed,
@@ -117,7 +119,7 @@ gsc_tree_options gsc_tree_options_of(const gsc_config *config) {
 
 double gsc_config_most_words(const gsc_config *config) {
     const gsc_hkmeans_options tree = gsc_tree_options_of(config).kmeans;
-    return pow((double)tree.branching, (double)tree.depth);
+    return gsc_traits_of(config)->word_limit ? pow((double)tree.branching, (double)tree.depth) : 0;
 }
 
 gsc_dictionary_options gsc_dictionary_options_of(const gsc_config *config) {
@@ -157,9 +159,10 @@ gsc_encode_options gsc_encode_options_of(const gsc_config *config) {
 
 gsc_vector_options gsc_vector_options_of(const gsc_config *config) {
     const gsc_config seen = gsc_config_seen_by(config, GSC_STAGE_COMPRESS);
-    return (gsc_vector_options){(gsc_vector_norm)seen.vector.normalise,
+    const gsc_vector_norm norm = gsc_key_chosen(gsc_key_find("vector.normalise", NULL), &seen);
+    return (gsc_vector_options){norm,
                                 {seen.vector.pca, seen.vector.keep, seen.vector.bits,
-                                 .unit = seen.vector.normalise != GSC_VECTOR_RAW,
+                                 .unit = norm != GSC_VECTOR_RAW,
                                  .sparse = gsc_traits_of(&seen)->makes_code}};
 }
 

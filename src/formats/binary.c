@@ -1,15 +1,19 @@
 #include "formats/binary.h"
 
-#include <math.h>
+typedef union {
+    uint32_t bits;
+    float value;
+} single;
 
-/* IEEE 754's half precision has a sign, 5 bits of exponent and 10 bits of fraction. */
-static float from_half(uint64_t bits) {
-    const int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
-    const float sign = bits >> 15 ? -1.0f : 1.0f;
-    if (exponent == 31)
-        return fraction ? NAN : sign * INFINITY;
-    const int steps = exponent ? 1024 + fraction : 2 * fraction;
-    return sign * (float)steps * (float)(1U << exponent) * 0x1p-25f;
+/* IEEE 754's half precision has a sign, 5 bits of exponent and 10 bits of fraction. They move to a
+ * float's places without a branch, so that the loop is vectorised. A subnormal number gets a
+ * leading 1, which is then subtracted. */
+static inline float from_half(uint32_t bits) {
+    const uint32_t exponent = bits & 0x7C00, tiny = exponent ? 0 : 113U << 23;
+    const uint32_t bias = (exponent == 0x7C00 ? 224U : 112U) + !exponent;
+    const single size = {.value = (single){((bits & 0x7FFF) << 13) + (bias << 23)}.value -
+                                  (single){tiny}.value};
+    return (single){size.bits | (bits & 0x8000) << 16}.value;
 }
 
 static inline float from_bits(uint64_t bits, gsc_binary_kind kind, size_t size) {
@@ -19,16 +23,12 @@ static inline float from_bits(uint64_t bits, gsc_binary_kind kind, size_t size) 
     if (kind == GSC_BINARY_SIGNED)
         return (float)(int64_t)((bits ^ sign) - sign);
     const union {
-        uint32_t bits;
-        float value;
-    } single = {(uint32_t)bits};
-    const union {
         uint64_t bits;
         double value;
     } wide = {bits};
     if (size == sizeof(double))
         return (float)wide.value;
-    return size == sizeof(float) ? single.value : from_half(bits);
+    return size == sizeof(float) ? (single){(uint32_t)bits}.value : from_half((uint32_t)bits);
 }
 
 static inline void convert(gsc_binary_type type, size_t size, const uint8_t *bytes, size_t count,
@@ -41,7 +41,10 @@ static inline void convert(gsc_binary_type type, size_t size, const uint8_t *byt
 
 /* A constant size lets the compiler unroll the loop over a number's bytes. */
 void gsc_binary_to_floats(gsc_binary_type type, const uint8_t *bytes, size_t count, float *values) {
-    if (type.size == 1)
+    if (type.size == 2 && type.kind == GSC_BINARY_FLOAT && !type.big_endian) /* a network's */
+        for (size_t i = 0; i < count; i++)
+            values[i] = from_half(bytes[2 * i] | (uint32_t)bytes[2 * i + 1] << 8);
+    else if (type.size == 1)
         convert(type, 1, bytes, count, values);
     else if (type.size == 2)
         convert(type, 2, bytes, count, values);

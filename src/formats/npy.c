@@ -236,11 +236,12 @@ bool gsc_npy_parse(const void *bytes, size_t size, const char *name, bool channe
         return false;
     const size_t first = format.axes > (channels_first ? MAP_AXES : 2) && format.shape[0] == 1;
     const bool is_map = format.axes == first + MAP_AXES;
-    if (!is_map && format.axes != 2 + first)
-        return gsc_refuse(error, GSC_FAILURE_DATA,
-                          "%s: the shape is (%s), but one image needs N x n descriptors or an "
-                          "H x W x C feature map",
-                          name, format.shape_text);
+    if (!is_map && format.axes != 2 + first && format.axes != 1)
+        return gsc_refuse(
+            error, GSC_FAILURE_DATA,
+            "%s: the shape is (%s), but one image needs a vector, N x n descriptors or "
+            "an H x W x C feature map",
+            name, format.shape_text);
     const size_t columns = is_map && channels_first ? first : format.axes - 1;
     if (!read_matrix(file, size, &format, columns, name, &descriptors->values, error))
         return false;

@@ -16,9 +16,9 @@ typedef struct {
     size_t height, width; /* of a feature map, and otherwise 0 */
 } gsc_npy_descriptors;
 
-/* Reads a file's bytes likewise, and `name` stands for them in errors. The shape is N x n, or that
- * of a feature map: H x W x C, or C x H x W with `channels_first`. Either may follow an axis of 1.
- */
+/* Reads a file's bytes likewise, and `name` stands for them in errors. The shape is n, N x n, or
+ * that of a feature map: H x W x C, or C x H x W with `channels_first`. The last three may follow
+ * an axis of 1. */
 bool gsc_npy_parse(const void *bytes, size_t size, const char *name, bool channels_first,
                    gsc_npy_descriptors *descriptors, GError **error);
 

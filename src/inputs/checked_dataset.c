@@ -4,7 +4,13 @@
 
 #include "config/keys.h"
 #include "core/memory.h"
+#include "inputs/item_check.h"
 #include "inputs/label_check.h"
+
+typedef struct {
+    gsc_hash hash;
+    char path[];
+} array_file;
 
 const char **gsc_paths_of(const gsc_dataset *dataset) {
     const char **paths = g_new(const char *, dataset->item_count);
@@ -14,10 +20,8 @@ const char **gsc_paths_of(const gsc_dataset *dataset) {
 }
 
 bool gsc_checked_find(gsc_checked_dataset *checked, const char *path, GError **error) {
-    *checked = (gsc_checked_dataset){
-        .path = g_str_has_prefix(path, "~/") ? g_build_filename(g_get_home_dir(), path + 2, NULL)
-                                             : g_strdup(path),
-        .config = gsc_config_defaults()};
+    *checked =
+        (gsc_checked_dataset){.path = gsc_path_expand(path), .config = gsc_config_defaults()};
     return g_file_test(checked->path, G_FILE_TEST_EXISTS) ||
            gsc_refuse(error, GSC_FAILURE_DATA,
                       "there is no data set at %s; put one there, or set dataset.path",
@@ -31,6 +35,7 @@ static bool read_alike(const gsc_config *a, const gsc_config *b) {
             return false;
     }
     return gsc_config_reads_images(a) == gsc_config_reads_images(b) &&
+           !g_strcmp0(gsc_config_array_folder(a), gsc_config_array_folder(b)) &&
            a->descriptor.channels == b->descriptor.channels &&
            gsc_config_needs_maps(a) == gsc_config_needs_maps(b) && !a->svm.folds == !b->svm.folds;
 }
@@ -45,6 +50,29 @@ gsc_checked_dataset *gsc_checked_under(gsc_checked_dataset *checked, const gsc_c
     return checked;
 }
 
+void gsc_checked_drop_lists(gsc_checked_dataset *checked) {
+    g_clear_pointer(&checked->paths, g_free);
+    g_clear_pointer(&checked->array_paths, g_free);
+    g_clear_pointer(&checked->array_hashes, g_free);
+}
+
+/* Moves the items, and lists their files in the new order. */
+static void reassign(gsc_checked_dataset *checked, const gsc_split *splits) {
+    gsc_dataset_reassign(checked->dataset, splits);
+    gsc_checked_drop_lists(checked);
+    checked->paths = gsc_paths_of(checked->dataset);
+    if (!checked->arrays)
+        return;
+    checked->array_paths = g_new0(const char *, checked->dataset->item_count);
+    checked->array_hashes = g_new0(gsc_hash, checked->dataset->item_count);
+    for (size_t i = 0; i < checked->dataset->item_count; i++) {
+        const array_file *array =
+            g_hash_table_lookup(checked->arrays, checked->dataset->items[i].id);
+        checked->array_paths[i] = array ? array->path : NULL;
+        checked->array_hashes[i] = array ? array->hash : (gsc_hash){0};
+    }
+}
+
 void gsc_checked_clear(gsc_checked_dataset *checked) {
     if (checked->variant)
         gsc_checked_clear(checked->variant);
@@ -52,7 +80,8 @@ void gsc_checked_clear(gsc_checked_dataset *checked) {
     gsc_dataset_free(checked->dataset);
     json_decref(checked->skipped);
     g_free(checked->path);
-    g_free(checked->paths);
+    gsc_checked_drop_lists(checked);
+    g_clear_pointer(&checked->arrays, g_hash_table_unref);
     g_free(checked->hashes);
     g_free(checked->levels);
     *checked = (gsc_checked_dataset){0};
@@ -77,17 +106,21 @@ static bool read_labels(gsc_checked_dataset *checked, const gsc_context *context
     checked->paths = gsc_paths_of(dataset);
     checked->hashes = g_new0(gsc_hash, dataset->item_count);
     checked->skipped = json_array();
+    if (gsc_config_array_folder(&checked->config))
+        checked->arrays = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return true;
 }
 
 static void note_skipped(gsc_checked_dataset *checked, const gsc_context *context,
-                         const gsc_item *item, const GError *fault) {
+                         const gsc_item *item, const char *array, const GError *fault) {
     gsc_warn(context, "skipping %s", fault->message);
     /* The result may be shared, so it names the image by its id and its extension. */
     const char *dot = strrchr(item->path, '.');
     g_autofree char *name = g_strconcat(item->id, dot && !strchr(dot, '/') ? dot : "", NULL);
     g_autoptr(GString) text = g_string_new(fault->message);
     g_string_replace(text, item->path, name, 1);
+    if (checked->arrays)
+        g_string_replace(text, array, "its array", 1);
     g_autofree char *reason = g_utf8_make_valid(text->str, -1);
     json_array_append_new(checked->skipped,
                           json_pack("{ssssss}", "id", item->id, "split",
@@ -106,17 +139,21 @@ static void admit(gsc_checked_dataset *checked, const gsc_context *context,
         size_t *side = &checked->longest_side[item->split];
         if (file->fault) {
             splits[index] = GSC_NO_SPLIT;
-            note_skipped(checked, context, item, file->fault);
+            note_skipped(checked, context, item, check->paths[i], file->fault);
             continue;
         }
         checked->hashes[checked->count++] = file->hash;
+        if (checked->arrays) {
+            array_file *array = g_malloc(sizeof *array + strlen(check->paths[i]) + 1);
+            array->hash = file->array;
+            g_stpcpy(array->path, check->paths[i]);
+            g_hash_table_insert(checked->arrays, g_strdup(item->id), array);
+        }
         checked->deep[item->split] |= file->deep;
         *side = gsc_max(*side, gsc_max(file->width, file->height));
     }
     g_clear_pointer(&checked->levels, g_free);
-    gsc_dataset_reassign(checked->dataset, splits);
-    g_free(checked->paths);
-    checked->paths = gsc_paths_of(checked->dataset);
+    reassign(checked, splits);
 }
 
 static bool check_files(gsc_checked_dataset *checked, const gsc_context *context, size_t count,
@@ -124,8 +161,8 @@ static bool check_files(gsc_checked_dataset *checked, const gsc_context *context
     const bool skips = checked->config.dataset.skip_unreadable;
     gsc_tell(context, GSC_LEVEL_DETAIL, "checking %zu images of %zu classes", count,
              checked->dataset->class_count);
-    g_auto(gsc_file_check) check =
-        gsc_check_files(context, &checked->config, checked->paths + checked->count, count, skips);
+    g_auto(gsc_file_check) check = gsc_check_items(
+        context, &checked->config, checked->dataset->items + checked->count, count, skips);
     g_auto(gsc_problems) problems = {0};
     if (!gsc_progress_end(&check.progress, error))
         return false;
@@ -220,9 +257,7 @@ void gsc_checked_reassign(gsc_checked_dataset *checked, const gsc_split *splits)
         for (size_t i = 0; i < count; i++)
             if (splits[i] == split)
                 checked->hashes[kept++] = hashes[i];
-    gsc_dataset_reassign(checked->dataset, splits);
-    g_free(checked->paths);
-    checked->paths = gsc_paths_of(checked->dataset);
+    reassign(checked, splits);
 }
 
 /* Whether `folder` is the file's own, or one between that and the data set's. */
@@ -251,10 +286,23 @@ bool gsc_checked_admits_output(const gsc_checked_dataset *checked, const char *f
     return true;
 }
 
-gsc_image_list gsc_checked_images(const gsc_checked_dataset *checked, gsc_split split) {
-    const gsc_item_range range = gsc_dataset_split(checked->dataset, split);
-    return (gsc_image_list){checked->paths + range.first, checked->hashes + range.first,
+static gsc_image_list list_of(const gsc_checked_dataset *checked, bool arrays,
+                              gsc_item_range range) {
+    return (gsc_image_list){(arrays ? checked->array_paths : checked->paths) + range.first,
+                            (arrays ? checked->array_hashes : checked->hashes) + range.first,
                             range.count, NULL};
+}
+
+gsc_image_list gsc_checked_images(const gsc_checked_dataset *checked, gsc_split split) {
+    return list_of(checked, checked->arrays, gsc_dataset_split(checked->dataset, split));
+}
+
+gsc_image_list gsc_checked_item(const gsc_checked_dataset *checked, size_t item) {
+    return list_of(checked, checked->arrays, (gsc_item_range){item, 1});
+}
+
+gsc_image_list gsc_checked_own_files(const gsc_checked_dataset *checked, gsc_split split) {
+    return list_of(checked, false, gsc_dataset_split(checked->dataset, split));
 }
 
 gsc_hash gsc_hash_images(gsc_image_list images) {
@@ -286,5 +334,5 @@ gsc_hash gsc_hash_split(const gsc_dataset *dataset, gsc_split split, gsc_image_l
 }
 
 gsc_hash gsc_checked_hash_split(const gsc_checked_dataset *checked, gsc_split split) {
-    return gsc_hash_split(checked->dataset, split, gsc_checked_images(checked, split));
+    return gsc_hash_split(checked->dataset, split, gsc_checked_own_files(checked, split));
 }

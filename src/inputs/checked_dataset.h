@@ -16,6 +16,9 @@ struct gsc_checked_dataset {
     const char **paths;             /* an item */
     gsc_hash *hashes;               /* of the first `count` items' files */
     size_t count;
+    GHashTable *arrays;       /* by id, their files in descriptor.path; or NULL */
+    const char **array_paths; /* the same, an item */
+    gsc_hash *array_hashes;
     size_t longest_side[GSC_SPLIT_COUNT]; /* among a checked split's images */
     bool decoded[GSC_SPLIT_COUNT];
     bool deep[GSC_SPLIT_COUNT];   /* some image of a checked split is */
@@ -56,8 +59,16 @@ void gsc_checked_reassign(gsc_checked_dataset *checked, const gsc_split *splits)
 bool gsc_checked_admits_output(const gsc_checked_dataset *checked, const char *folder,
                                GError **error);
 
-/* A checked split's files. */
+/* The files that give the descriptors of a checked split, or of one item. */
 gsc_image_list gsc_checked_images(const gsc_checked_dataset *checked, gsc_split split);
+gsc_image_list gsc_checked_item(const gsc_checked_dataset *checked, size_t item);
+
+/* The data set's own files, which say what the data is. They differ from those above with
+ * descriptor.path. */
+gsc_image_list gsc_checked_own_files(const gsc_checked_dataset *checked, gsc_split split);
+
+/* Frees the lists of paths, which gsc_checked_reassign makes anew. */
+void gsc_checked_drop_lists(gsc_checked_dataset *checked);
 
 /* Of the files' bytes, in their order. */
 gsc_hash gsc_hash_images(gsc_image_list images);

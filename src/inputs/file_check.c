@@ -38,8 +38,8 @@ static void inspect_image(const char *path, bool decode, gsc_checked_file *file)
     if (!gsc_image_open(&image, path, NULL, &file->fault) ||
         (decode && !gsc_image_verify(&image, &blank, &file->fault)))
         return;
-    *file = (gsc_checked_file){gsc_hash_bytes(image.bytes, image.size), image.width, image.height,
-                               .blank = blank, .deep = image.deep};
+    *file = (gsc_checked_file){gsc_hash_bytes(image.bytes, image.size), .width = image.width,
+                               .height = image.height, .blank = blank, .deep = image.deep};
 }
 
 gsc_file_check gsc_check_files(const gsc_context *context, const gsc_config *config,
@@ -56,7 +56,7 @@ gsc_file_check gsc_check_files(const gsc_context *context, const gsc_config *con
         const bool stops = g_error_matches(files[i].fault, GSC_FAILURE, GSC_FAILURE_WORK);
         gsc_progress_count(&progress, stops ? g_steal_pointer(&files[i].fault) : NULL);
     }
-    return (gsc_file_check){paths, files, count, progress};
+    return (gsc_file_check){paths, files, count, progress, NULL};
 }
 
 gsc_levels *gsc_measure_images(const gsc_context *context, gsc_image_list images, GError **error) {
@@ -174,23 +174,21 @@ void gsc_file_check_match_shapes(const gsc_file_check *check, const gsc_config *
         require_positions(check, problems);
 }
 
-gsc_file_check gsc_check_files_fully(const gsc_context *context, const gsc_config *config,
-                                     const char *const *paths, size_t count,
-                                     gsc_problems *problems) {
-    gsc_file_check check = gsc_check_files(context, config, paths, count, true);
+void gsc_file_check_conclude(gsc_file_check *check, const gsc_config *config,
+                             gsc_problems *problems) {
     size_t size = config->descriptor.size;
-    gsc_file_check_take_faults(&check, problems);
-    if (check.progress.failure)
-        gsc_problems_take(problems, &(GError *){g_error_copy(check.progress.failure)});
+    gsc_file_check_take_faults(check, problems);
+    if (check->progress.failure)
+        gsc_problems_take(problems, &(GError *){g_error_copy(check->progress.failure)});
     if (!gsc_config_reads_images(config))
-        gsc_file_check_match_shapes(&check, config, &size, problems);
-    return check;
+        gsc_file_check_match_shapes(check, config, &size, problems);
 }
 
 bool gsc_files_are_usable(const gsc_context *context, const gsc_config *config,
                           const char *const *paths, size_t count, GError **error) {
     g_auto(gsc_problems) problems = {0};
-    g_auto(gsc_file_check) check = gsc_check_files_fully(context, config, paths, count, &problems);
+    g_auto(gsc_file_check) check = gsc_check_files(context, config, paths, count, true);
+    gsc_file_check_conclude(&check, config, &problems);
     return gsc_progress_end(&check.progress, error) && gsc_problems_none(&problems, error);
 }
 
@@ -198,6 +196,7 @@ void gsc_file_check_clear(gsc_file_check *check) {
     for (size_t i = 0; i < check->count; i++)
         g_clear_error(&check->files[i].fault);
     gsc_progress_end(&check->progress, NULL);
+    g_clear_pointer(&check->owned, g_ptr_array_unref);
     g_free(check->files);
     *check = (gsc_file_check){0};
 }

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     gsc_hash hash;
+    gsc_hash array;               /* of an image's array in descriptor.path, whose shape follows */
     size_t width, height;         /* in pixels as stored, or an array's columns and rows */
     size_t map_height, map_width; /* of a feature map, whose product is `height`; otherwise 0 */
     bool blank;                   /* the image was decoded, and has one colour all over */
@@ -35,6 +36,7 @@ typedef struct {
     gsc_checked_file *files;
     size_t count;
     gsc_progress progress; /* gsc_progress_end tells whether it stopped early */
+    GPtrArray *owned;      /* the paths, unless they are borrowed */
 } gsc_file_check;
 
 /* Reads and hashes each file, but passes over a NULL path. An image is decoded only if `decode` is
@@ -54,12 +56,11 @@ void gsc_file_check_take_faults(gsc_file_check *check, gsc_problems *problems);
 void gsc_file_check_match_shapes(const gsc_file_check *check, const gsc_config *config,
                                  size_t *size, gsc_problems *problems);
 
-/* Decodes every file, and adds all that is wrong with them under this config to `problems`. */
-gsc_file_check gsc_check_files_fully(const gsc_context *context, const gsc_config *config,
-                                     const char *const *paths, size_t count,
-                                     gsc_problems *problems);
+/* Adds all that is wrong with the checked files under this config to `problems`. */
+void gsc_file_check_conclude(gsc_file_check *check, const gsc_config *config,
+                             gsc_problems *problems);
 
-/* The same, with an error that lists the problems. */
+/* Decodes every file. The error lists the problems. */
 bool gsc_files_are_usable(const gsc_context *context, const gsc_config *config,
                           const char *const *paths, size_t count, GError **error);
 

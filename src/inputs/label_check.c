@@ -30,7 +30,7 @@ GStrv gsc_label_warnings(const gsc_dataset *dataset, const gsc_config *config,
     g_autoptr(GHashTable) item_of_hash = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree gsc_hash *hashes = g_new0(gsc_hash, dataset->item_count);
     size_t blank = 0, first_blank = 0;
-    for (size_t i = 0; i < dataset->item_count; i++) {
+    for (size_t i = 0; i < check->count; i++) {
         gsc_checked_file *file = &check->files[i];
         gsc_item *item = &dataset->items[i];
         if (!file->width)

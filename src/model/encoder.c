@@ -9,6 +9,7 @@ const gsc_encoder_kind *const gsc_encoder_kinds[] = {
     [GSC_ENCODER_DICTIONARY] = &gsc_dictionary_encoder,
     [GSC_ENCODER_TREE] = &gsc_tree_encoder,
     [GSC_ENCODER_MIXTURE] = &gsc_mixture_encoder,
+    [GSC_ENCODER_PLAIN] = &gsc_plain_encoder,
     NULL,
 };
 
@@ -46,7 +47,7 @@ bool gsc_encoder_prepare(gsc_encoder *encoder, gsc_encode_options options,
     const gsc_encoder_kind *kind = gsc_encoder_kinds[options.encoder];
     options.coding.kernel = kernel;
     *encoder = (gsc_encoder){.options = options, .vocabulary = vocabulary};
-    if (!gsc_try(error, kind->prepare, encoder))
+    if (kind->prepare && !gsc_try(error, kind->prepare, encoder))
         return false;
     encoder->size = gsc_pyramid_cells(&options.pyramid) * kind->size(encoder);
     return gsc_check_vector_size(encoder->size, error);

@@ -1,6 +1,6 @@
 /* An encoder turns one image's descriptors into its vector. It normalises them, and then its kind
- * makes the values of each cell of the pyramid. The kinds are a tree, a dictionary and a mixture.
- */
+ * makes the values of each cell of the pyramid. The kinds are a tree, a dictionary, a mixture and
+ * plain pooling. */
 #pragma once
 
 #include "config/options.h"
@@ -50,7 +50,7 @@ typedef struct {
      * NULL if the tree stage's output serves as it is. */
     bool (*fit)(const gsc_fit_job *job, gsc_matrix *words, gsc_array_set *output, GError **error);
 
-    /* Checks the vocabulary's arrays, and makes any coder. */
+    /* Checks the vocabulary's arrays, and makes any coder. It may be NULL. */
     gsc_status (*prepare)(gsc_encoder *encoder, gsc_error *error);
 
     /* The number of values for one cell. */
@@ -62,7 +62,8 @@ typedef struct {
 } gsc_encoder_kind;
 
 /* Each is in encoder_NAME.c. The table is indexed by gsc_encoder_id, and ends in NULL. */
-extern const gsc_encoder_kind gsc_tree_encoder, gsc_dictionary_encoder, gsc_mixture_encoder;
+extern const gsc_encoder_kind gsc_tree_encoder, gsc_dictionary_encoder, gsc_mixture_encoder,
+    gsc_plain_encoder;
 extern const gsc_encoder_kind *const gsc_encoder_kinds[];
 
 /* `size` and `encode` for the kinds that have a coder. */

@@ -38,6 +38,7 @@ void gsc_model_assemble(gsc_array_set *arrays, const gsc_config *config,
     json_t *settings = gsc_config_to_json(config);
     json_object_del(settings, "dataset.path");
     json_object_del(settings, "dataset.images");
+    json_object_del(settings, "descriptor.path");
     json_object_del(settings, "report.image");
     g_autofree char *words = g_path_get_basename(config->dictionary.path);
     if (*config->dictionary.path)
@@ -87,8 +88,10 @@ static bool prepare(gsc_model *model, GError **error) {
     const size_t classes = g_strv_length(model->classes), size = sample.describe.size;
     const size_t whitened =
         sample.whitening.method ? gsc_whitened_size(&sample.whitening, size) : 0;
-    model->compression = gsc_compression_in(
-        &model->arrays, gsc_vector_options_of(&model->config).compression, model->encoder.size);
+    const gsc_vector_options vector = gsc_vector_options_of(&model->config);
+    model->norm = vector.normalise;
+    model->compression =
+        gsc_compression_in(&model->arrays, vector.compression, model->encoder.size);
     model->summary =
         (gsc_model_summary){gsc_compressed_size(&model->compression),
                             classes,
@@ -178,7 +181,7 @@ bool gsc_prediction_next(gsc_prediction *p) {
         return false;
     p->batch = gsc_vectors_part(p->encoding.vectors, p->first, p->encoding.done - p->first);
     for (size_t i = 0; i < p->batch.count; i++)
-        gsc_vector_normalise(p->batch.rows[i], (gsc_vector_norm)p->model->config.vector.normalise);
+        gsc_vector_normalise(p->batch.rows[i], p->model->norm);
     if (!gsc_try(&p->encoding.failure, gsc_compress, &p->model->compression, &p->batch,
                  p->pass.progress.context->threads))
         return false;

@@ -9,6 +9,7 @@ struct gsc_model {
     gsc_config config;
     gsc_array_set arrays; /* a vocabulary, the SVMs' "weights", and the metadata "classes" */
     gsc_encoder encoder;
+    gsc_vector_norm norm;
     gsc_compression compression;
     GStrv classes;       /* their names */
     json_t *calibration; /* in the metadata, or NULL; see evaluation.h */

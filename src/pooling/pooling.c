@@ -7,7 +7,6 @@
 #include "core/matrix.h"
 
 const char *const gsc_pooling_names[] = {"norm", "max", NULL};
-const char *const gsc_vector_norm_names[] = {"sqrt-l2", "l2", "none", NULL};
 
 static void take_roots(float *vector, size_t count) {
     for (size_t j = 0; j < count; j++)

@@ -26,8 +26,5 @@ typedef enum {
     GSC_VECTOR_RAW,
 } gsc_vector_norm;
 
-/* "sqrt-l2", "l2" and "none", indexed by gsc_vector_norm, and then NULL. */
-extern const char *const gsc_vector_norm_names[];
-
 /* Normalises each row in place. Signs are kept, and a row of zeros is left unchanged. */
 void gsc_normalise_vectors(gsc_matrix vectors, gsc_vector_norm norm);

@@ -40,15 +40,17 @@ static bool encode_without(const gsc_plan *outer, const gsc_dataset *all, const 
     gsc_checked_dataset checked = *outer->checked;
     checked.dataset = &dataset;
     checked.hashes = hashes;
-    checked.paths = NULL;
+    checked.paths = checked.array_paths = NULL;
+    checked.array_hashes = NULL;
     checked.longest_side[GSC_SPLIT_VAL] = checked.longest_side[GSC_SPLIT_TRAIN];
     checked.decoded[GSC_SPLIT_VAL] = true;
     gsc_checked_reassign(&checked, splits);
-    g_autofree const char **paths G_GNUC_UNUSED = checked.paths;
 
     const gsc_plan plan = gsc_plan_for_fold(outer, &checked);
     g_auto(gsc_run) run = {.plan = &plan};
-    if (!gsc_run_execute(&run, error))
+    const bool done = gsc_run_execute(&run, error);
+    gsc_checked_drop_lists(&checked);
+    if (!done)
         return false;
     const gsc_stage_job job = {plan.context, .inputs = gsc_outputs_of(&run, ~0U)};
     gsc_compression compression;

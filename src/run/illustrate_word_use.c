@@ -13,7 +13,7 @@ bool gsc_illustrate_word_use(const gsc_plan *plan, const gsc_encoder *encoder,
                              gsc_array_set *output, GError **error) {
     const gsc_checked_dataset *checked = plan->checked;
     const size_t item = plan->report_item;
-    const gsc_image_list image = {checked->paths + item, checked->hashes + item, 1, NULL};
+    const gsc_image_list image = gsc_checked_item(checked, item);
     g_autofree float *vector = g_new(float, encoder->size);
     g_autoptr(gsc_code) code = NULL;
     gsc_progress progress = gsc_progress_start(plan->context, "pictures", 1);

@@ -9,17 +9,16 @@
 #include "model/descriptor_stream.h"
 #include "run/illustrations.h"
 
-enum { WORD_LIMIT = 96, IMAGE_LIMIT = 64, PATCHES = 6, PATCH_SIDE = 40 };
+enum { WORD_LIMIT = 96, IMAGE_LIMIT = 64, PATCHES = 6, PATCH_SIDE = 40, PATCH_CELLS = 3 };
 
 typedef struct {
     size_t word, images;
 } word_count;
 
 typedef struct {
-    float match; /* the cosine, times the word's length; 0 for no offer */
-    gsc_position position;
-    float factor;  /* of the descriptor's scale */
-    json_t *patch; /* if it won: the string that is to hold the picture */
+    float match;       /* the cosine, times the word's length; 0 for no offer */
+    double x, y, side; /* as shares of the image's width, height and longer side */
+    json_t *patch;     /* if it won: the string that is to hold the picture */
 } offer;
 
 typedef struct {
@@ -28,7 +27,7 @@ typedef struct {
     offer *offers;  /* a row an image and a column a word */
     const char *paths[IMAGE_LIMIT];
     gsc_hash hashes[IMAGE_LIMIT];
-    size_t images;
+    size_t chosen[IMAGE_LIMIT], images;
 } search;
 
 static int most_used_first(const void *first, const void *second) {
@@ -59,7 +58,7 @@ static word_count *rank_words(gsc_vectors vectors, size_t words) {
 static void choose_images(search *s, const gsc_plan *plan) {
     const gsc_image_list train = gsc_checked_images(plan->checked, GSC_SPLIT_TRAIN);
     gsc_random random = gsc_random_stream(plan->config.seed, (uint64_t)(GSC_STAGE_SCORE + 1) << 48);
-    size_t chosen[IMAGE_LIMIT];
+    size_t *chosen = s->chosen;
     s->images = MIN(train.count, IMAGE_LIMIT);
     gsc_random_subset(&random, train.count, s->images, chosen);
     for (size_t i = 0; i < s->images; i++) {
@@ -68,7 +67,21 @@ static void choose_images(search *s, const gsc_plan *plan) {
     }
 }
 
-static void make_offers(const search *s, size_t image, gsc_descriptors descriptors) {
+/* A feature map is taken to cover the whole image. */
+static offer offer_of(float match, const gsc_describe_options *options, gsc_descriptors all,
+                      size_t i) {
+    const bool is_patch = options->descriptor.type == GSC_DESCRIPTOR_PATCHES;
+    const double seen =
+        !options->images
+            ? PATCH_CELLS
+            : (is_patch ? (double)options->descriptor.patches.side : PATCH_SIDE) / all.factors[i];
+    return (offer){match, (all.positions[i].x + 0.5) / (double)all.width,
+                   (all.positions[i].y + 0.5) / (double)all.height,
+                   seen / (double)MAX(all.width, all.height), NULL};
+}
+
+static void make_offers(const search *s, size_t image, const gsc_describe_options *options,
+                        gsc_descriptors descriptors) {
     gsc_matrix x = descriptors.values;
     const size_t words = s->words.rows;
     offer *offers = s->offers + image * words;
@@ -83,7 +96,7 @@ static void make_offers(const search *s, size_t image, gsc_descriptors descripto
         for (size_t j = 0; length > 0 && j < words; j++) {
             const float match = products[i * words + j] / length;
             if (match > offers[j].match)
-                offers[j] = (offer){match, descriptors.positions[i], descriptors.factors[i], NULL};
+                offers[j] = offer_of(match, options, descriptors, i);
         }
     }
 }
@@ -106,26 +119,22 @@ static json_t *accept_offers(const search *s, size_t word) {
     return patches;
 }
 
-/* The square about a descriptor, moved to lie within the picture. The image was described with
- * `described_side` pixels on its longer side. */
-static gsc_window window_at(gsc_picture picture, size_t described_side, const offer *o,
-                            const gsc_descriptor_options *options) {
-    const size_t longer = MAX(picture.width, picture.height);
-    const double scale = (double)longer / (double)described_side;
-    const bool is_patch = options->type == GSC_DESCRIPTOR_PATCHES;
-    const double seen = (is_patch ? (double)options->patches.side : PATCH_SIDE) / o->factor;
-    const double side = fmin(ceil(seen * scale), MIN(picture.width, picture.height));
-    const double left = round((o->position.x + 0.5) * scale - side / 2);
-    const double top = round((o->position.y + 0.5) * scale - side / 2);
+/* The square about a descriptor, moved to lie within the picture. */
+static gsc_window window_at(gsc_picture picture, const offer *o) {
+    const double side = fmin(ceil(o->side * (double)MAX(picture.width, picture.height) - 1e-9),
+                             MIN(picture.width, picture.height));
+    const double left = round(o->x * (double)picture.width - side / 2);
+    const double top = round(o->y * (double)picture.height - side / 2);
     return (gsc_window){(size_t)CLAMP(left, 0, picture.width - side),
                         (size_t)CLAMP(top, 0, picture.height - side), (size_t)side, (size_t)side};
 }
 
-static bool cut_patches(const search *s, size_t image, const gsc_describe_options *options,
-                        GError **error) {
+static bool cut_patches(const search *s, size_t image, gsc_image_list train,
+                        const gsc_describe_options *options, GError **error) {
     g_auto(gsc_picture) picture = {0};
     g_auto(gsc_image_file) file = {0};
-    if (!gsc_image_open(&file, s->paths[image], &s->hashes[image], error))
+    if (!gsc_image_open(&file, train.paths[s->chosen[image]], &train.hashes[s->chosen[image]],
+                        error))
         return false;
     const size_t side = gsc_described_side(options, file.width, file.height);
     if (!gsc_image_decode_picture(&file, options->scale, side, &picture, error))
@@ -134,8 +143,8 @@ static bool cut_patches(const search *s, size_t image, const gsc_describe_option
         const offer *o = &s->offers[image * s->words.rows + j];
         if (!o->patch)
             continue;
-        g_autofree char *text = gsc_thumbnail_jpeg(
-            picture, window_at(picture, side, o, &options->descriptor), PATCH_SIDE, error);
+        g_autofree char *text =
+            gsc_thumbnail_jpeg(picture, window_at(picture, o), PATCH_SIDE, error);
         if (!text)
             return false;
         json_string_set(o->patch, text);
@@ -161,16 +170,20 @@ bool gsc_illustrate_words(const gsc_plan *plan, const gsc_encoder *encoder, gsc_
     choose_images(&s, plan);
     const gsc_image_list images = {s.paths, s.hashes, s.images, NULL};
     gsc_progress progress = gsc_progress_start(plan->context, "pictures", images.count);
-#pragma omp parallel num_threads(plan->context->threads)
+    bool placed = false; /* N x n arrays have no positions */
+#pragma omp parallel num_threads(plan->context->threads) reduction(|| : placed)
     for (g_auto(gsc_descriptor_stream) stream = {options, images, .progress = &progress};
          gsc_stream_next(&stream);)
-        make_offers(&s, stream.image, stream.descriptors);
+        if (stream.descriptors.width) {
+            make_offers(&s, stream.image, options, stream.descriptors);
+            placed = true;
+        }
     if (!gsc_progress_end(&progress, error))
         return false;
 
     json_t *list = json_array();
     json_object_set_new(details, "words", list);
-    for (size_t j = 0; j < shown; j++)
+    for (size_t j = 0; j < shown && placed; j++)
         json_array_append_new(
             list, json_pack("{sososo}", "word", gsc_json_size(counts[j].word), "share",
                             gsc_json_rounded((double)counts[j].images / (double)vectors.count),
@@ -179,7 +192,8 @@ bool gsc_illustrate_words(const gsc_plan *plan, const gsc_encoder *encoder, gsc_
 #pragma omp parallel num_threads(plan->context->threads)
     for (size_t i; gsc_progress_next(&progress, &i);) {
         GError *failure = NULL;
-        cut_patches(&s, i, options, &failure);
+        cut_patches(&s, i, gsc_checked_own_files(plan->checked, GSC_SPLIT_TRAIN), options,
+                    &failure);
         gsc_progress_count(&progress, failure);
     }
     return gsc_progress_end(&progress, error);

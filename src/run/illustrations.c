@@ -5,7 +5,7 @@
 #include "formats/thumbnail.h"
 
 /* Raise the version whenever the same scores would get other illustrations. */
-enum { VERSION = 3, MOSAIC_WORDS = 400 };
+enum { VERSION = 4, MOSAIC_WORDS = 400 };
 
 static bool make(const gsc_run *run, gsc_array_set *output, GError **error) {
     const gsc_plan *plan = run->plan;
@@ -26,7 +26,7 @@ static bool make(const gsc_run *run, gsc_array_set *output, GError **error) {
         return shown;
     g_auto(gsc_vectors) train = {0};
     return gsc_illustrate_word_use(plan, &encoder, output, shown ? error : NULL) && shown &&
-           (!encoder.options.describe.images ||
+           (!gsc_config_has_pictures(&plan->config) ||
             (gsc_vectors_append(&train, outputs.vectors[GSC_SPLIT_TRAIN], GSC_VECTOR_RAW,
                                 plan->context->threads, error) &&
              gsc_illustrate_words(plan, &encoder, train, details, error)));
@@ -56,7 +56,8 @@ static void add_sizes(gsc_run *run, gsc_view scores) {
 static bool add_mosaic(gsc_run *run, const gsc_array_set *vocabulary, GError **error) {
     const gsc_sample_options sample = gsc_sample_options_of(&run->plan->config);
     const gsc_descriptor_options *options = &sample.describe.descriptor;
-    if (options->type != GSC_DESCRIPTOR_PATCHES || !vocabulary)
+    if (options->type != GSC_DESCRIPTOR_PATCHES || !vocabulary ||
+        !gsc_config_most_words(&run->plan->config))
         return true;
     const gsc_view pca = sample.whitening.method == GSC_WHITENING_PCA
                              ? gsc_array_set_view(vocabulary, "whitening")

@@ -31,15 +31,19 @@ static void add_steps(gsc_plan *plan) {
     const gsc_dictionary_options dictionary = gsc_dictionary_options_of(&plan->config);
     const unsigned sample = add(plan, (gsc_step){"sample", GSC_STAGE_SAMPLE, .version = 4,
                                                  GSC_READS_IMAGES, .transient = true});
-    unsigned words =
-        add(plan, (gsc_step){"tree", GSC_STAGE_TREE, .version = 3,
-                             gsc_config_reads_words(&plan->config) ? GSC_READS_WORDS : 0, sample});
-    if (kind_of(plan)->fit)
-        words |= add(plan,
-                     (gsc_step){"dictionary", GSC_STAGE_DICTIONARY,
-                                .version = 3 + kind_of(plan)->version,
-                                dictionary.by_class ? GSC_READS_LABELS : 0,
-                                words | (gsc_dictionary_reads_sample(&plan->config) ? sample : 0)});
+    const bool has_words = gsc_traits_of(&plan->config)->word_limit;
+    unsigned words = 0;
+    if (has_words)
+        words = add(plan, (gsc_step){"tree", GSC_STAGE_TREE, .version = 3,
+                                     gsc_config_reads_words(&plan->config) ? GSC_READS_WORDS : 0,
+                                     sample});
+    if (kind_of(plan)->fit || !has_words)
+        words |= add(
+            plan,
+            (gsc_step){
+                has_words ? "dictionary" : "normaliser", GSC_STAGE_DICTIONARY,
+                .version = 3 + kind_of(plan)->version, dictionary.by_class ? GSC_READS_LABELS : 0,
+                words | (gsc_dictionary_reads_sample(&plan->config) || !has_words ? sample : 0)});
     const unsigned train = add_encode(plan, "encode train", GSC_SPLIT_TRAIN, words);
     /* With folds, a given val split serves only for training again. */
     const bool reads_val = gsc_dataset_split(plan->checked->dataset, GSC_SPLIT_VAL).count &&
@@ -111,7 +115,10 @@ json_t *gsc_step_recipe(const gsc_plan *plan, size_t index) {
         add_labels(plan, step->split, sources);
     if (step->reads & GSC_READS_IDS) { /* and report.image may name an image of any split */
         add_source(sources, "ids", gsc_hash_ids(plan->checked->dataset, step->split));
-        add_source(sources, "report image", plan->checked->hashes[plan->report_item]);
+        add_source(sources, "report image",
+                   *gsc_checked_item(plan->checked, plan->report_item).hashes);
+        if (plan->checked->arrays)
+            add_source(sources, "pictures", gsc_checked_hash_split(plan->checked, step->split));
     }
     return json_pack("{sssisoso}", "stage", gsc_stage_names[step->stage], "version", step->version,
                      "settings", gsc_config_read_by(&plan->config, step->stage), "sources",
@@ -151,7 +158,7 @@ static bool count_given_words(const gsc_config *config, size_t size, gsc_hash *h
 bool gsc_check_words(const gsc_config *config, size_t images, gsc_hash *hash, GError **error) {
     const gsc_sample_options sample = gsc_sample_options_of(config);
     const size_t axes = gsc_whitened_size(&sample.whitening, sample.describe.size);
-    size_t words = (size_t)gsc_config_most_words(config);
+    size_t words = (size_t)MAX(gsc_config_most_words(config), 1);
     if (gsc_config_reads_words(config) && !count_given_words(config, axes, hash, &words, error))
         return false;
     const gsc_pyramid pyramid = gsc_encode_options_of(config).pyramid;
@@ -199,6 +206,8 @@ bool gsc_plan_make(gsc_plan *plan, const gsc_context *context, gsc_checked_datas
                  "dictionary.target has no effect on the method %s, which drops no words; set the "
                  "number of its first words instead",
                  gsc_method_of(config)->name);
+    if (*config->descriptor.path && gsc_config_reads_images(config))
+        gsc_warn(context, "descriptor.path has no effect without descriptor.type=npy");
     lay_out(plan);
     return true;
 }

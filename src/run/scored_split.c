@@ -17,8 +17,8 @@ gsc_scored_split gsc_scored_split_of(const gsc_context *context, const gsc_check
                               checked->path,
                               split,
                               scores,
-                              gsc_checked_images(checked, split),
-                              .has_pictures = gsc_config_reads_images(&checked->config)};
+                              gsc_checked_own_files(checked, split),
+                              .has_pictures = gsc_config_has_pictures(&checked->config)};
 }
 
 /* Reports pair the resamples of any two results on the same images. If gsc_bootstrap_weights would

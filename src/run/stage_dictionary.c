@@ -3,9 +3,20 @@
 #include "model/encoder.h"
 #include "run/stages.h"
 
+/* Without words, descriptors are pooled as they were given, unless they are to be whitened. */
+static bool put_normaliser_alone(const gsc_stage_job *job, GError **error) {
+    gsc_normaliser normaliser = gsc_vocabulary_normaliser(job->inputs.sample);
+    g_autofree float *zeros = g_new0(float, normaliser.mean.cols);
+    if (!normaliser.whitening.rows)
+        normaliser = (gsc_normaliser){{zeros, 1, normaliser.mean.cols}, .scale = 1};
+    return gsc_vocabulary_put_normaliser(job->output, normaliser, error);
+}
+
 bool gsc_stage_dictionary(gsc_dictionary_options options, const gsc_stage_job *job,
                           GError **error) {
     const gsc_array_set *tree = job->inputs.vocabulary;
+    if (!tree)
+        return put_normaliser_alone(job, error);
     const gsc_fit_job fit = {&options, job->context, job->checkpoint, job->inputs.sample,
                              job->labelled};
     g_auto(gsc_matrix) leaves = {0}, words = {0};

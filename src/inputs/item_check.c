@@ -1,0 +1,102 @@
+#include "inputs/item_check.h"
+
+#include <sys/stat.h>
+
+/* gsc.save_descriptors lists there, by id, the hash of the image that each array was made from. */
+#define RECORD ".images.json"
+enum { RECORD_FORMAT = 1 };
+
+/* File systems round times, and a script may save an image just after its array. */
+enum { SLACK_SECONDS = 2 };
+
+char *gsc_path_expand(const char *path) {
+    return g_str_has_prefix(path, "~/") ? g_build_filename(g_get_home_dir(), path + 2, NULL)
+                                        : g_strdup(path);
+}
+
+/* An id is composed, and macOS decomposes the names of files. */
+static char *array_path(const char *folder, const char *id) {
+    g_autofree char *decomposed = g_utf8_normalize(id, -1, G_NORMALIZE_NFD);
+    g_autofree char *other = g_strdup_printf("%s/%s.npy", folder, decomposed ? decomposed : id);
+    return g_file_test(other, G_FILE_TEST_EXISTS) ? g_steal_pointer(&other)
+                                                  : g_strdup_printf("%s/%s.npy", folder, id);
+}
+
+static bool is_newer(const char *image, const char *array) {
+    struct stat a, b;
+    return stat(image, &a) == 0 && stat(array, &b) == 0 && a.st_mtime > b.st_mtime + SLACK_SECONDS;
+}
+
+/* Where there is no record, the files' times tell, unless most of the images are newer: a copy of
+ * the data set has new times throughout. */
+static void find_stale(const gsc_context *context, const json_t *record, const gsc_item *items,
+                       gsc_file_check *check) {
+    g_autofree bool *newer = g_new0(bool, check->count);
+    size_t count = 0;
+    for (size_t i = 0; i < check->count; i++)
+        count += newer[i] = !check->files[i].fault && !json_object_get(record, items[i].id) &&
+                            items[i].path && is_newer(items[i].path, check->paths[i]);
+    const bool copied = 2 * count > check->count;
+    if (copied)
+        gsc_warn(context,
+                 "%zu images are newer than their arrays in descriptor.path, as they are if the "
+                 "data set was copied; if they have changed, make the arrays again",
+                 count);
+    for (size_t i = 0; i < check->count; i++) {
+        gsc_checked_file *file = &check->files[i];
+        const char *made_from = gsc_json_get_text(record, items[i].id);
+        if (!file->fault && *made_from && items[i].path && !g_str_equal(made_from, file->hash.hex))
+            gsc_refuse(&file->fault, GSC_FAILURE_DATA,
+                       "%s is stale: %s has changed; call gsc.save_descriptors again",
+                       check->paths[i], items[i].path);
+        else if (newer[i] && !copied)
+            gsc_refuse(&file->fault, GSC_FAILURE_DATA,
+                       "%s is stale: %s is newer; make the array again, or touch it if it is right",
+                       check->paths[i], items[i].path);
+    }
+}
+
+static gsc_file_check check_paths(const gsc_context *context, const gsc_config *config,
+                                  const char *folder, const gsc_item *items, size_t count,
+                                  bool decode) {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < count; i++)
+        g_ptr_array_add(paths, folder ? array_path(folder, items[i].id) : g_strdup(items[i].path));
+    gsc_file_check check =
+        gsc_check_files(context, config, (const char *const *)paths->pdata, count, decode);
+    check.owned = paths;
+    return check;
+}
+
+gsc_file_check gsc_check_items(const gsc_context *context, const gsc_config *config,
+                               const gsc_item *items, size_t count, bool decode) {
+    if (!gsc_config_array_folder(config))
+        return check_paths(context, config, NULL, items, count, decode);
+    g_autofree char *folder = gsc_path_expand(gsc_config_array_folder(config));
+    g_autofree char *path = g_build_filename(folder, RECORD, NULL);
+    gsc_file_check check = {0};
+    g_autoptr(json_t) record = NULL;
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        gsc_refuse(&check.progress.failure, GSC_FAILURE_DATA,
+                   "there is no folder of arrays at %s; make it with gsc.save_descriptors, or set "
+                   "descriptor.path",
+                   folder);
+    else if (g_file_test(path, G_FILE_TEST_EXISTS))
+        record = gsc_json_read(path, RECORD_FORMAT, &check.progress.failure);
+    if (check.progress.failure)
+        return check;
+
+    const gsc_config of_images = gsc_config_defaults();
+    g_auto(gsc_file_check) images = check_paths(context, &of_images, NULL, items, count, decode);
+    if (!gsc_progress_end(&images.progress, &check.progress.failure))
+        return check;
+    check = check_paths(context, config, folder, items, count, decode);
+    for (size_t i = 0; i < count; i++) {
+        check.files[i].array = check.files[i].hash;
+        check.files[i].hash = images.files[i].hash;
+        if (!check.files[i].fault)
+            check.files[i].fault = g_steal_pointer(&images.files[i].fault);
+    }
+    find_stale(context, json_object_get(record, "images"), items, &check);
+    return check;
+}
