@@ -2,7 +2,6 @@
 
 #include "dataset/label_cells.h"
 #include "dataset/label_files.h"
-#include "dataset/overlay.h"
 #include "dataset/readers.h"
 #include "dataset/unread_files.h"
 

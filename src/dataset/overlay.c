@@ -1,4 +1,4 @@
-#include "dataset/overlay.h"
+#include "dataset/readers.h"
 
 #include "dataset/label_files.h"
 #include "dataset/words.h"

@@ -59,3 +59,8 @@ int gsc_sheet_column(const gsc_sheet *sheet, const char *name);
  * first row is ...". The caller frees them. */
 char *gsc_sheet_title(const gsc_sheet *sheet, int column);
 char *gsc_sheet_show(const gsc_sheet *sheet);
+
+/* Fills an empty sheet from the JSON file at its path: COCO's, a list of records, a record a line,
+ * or a map between images and labels. Of the fields of an image in COCO's form, only its name, its
+ * split and the one that `group` names are columns. `group` may be NULL. */
+void gsc_sheet_read_json(gsc_sheet *sheet, const char *group);

@@ -1,6 +1,6 @@
 /* json-c reads the NaN that Python writes, which Jansson cannot. Both have a json_object_get, and
  * the linker takes Jansson's, so this file must not call it. */
-#include "dataset/sheet_json.h"
+#include "dataset/sheet.h"
 
 #include <errno.h>
 #include <json-c/json.h>

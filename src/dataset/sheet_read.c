@@ -1,7 +1,6 @@
 #include "dataset/sheet_read.h"
 
 #include "dataset/locate.h"
-#include "dataset/sheet_json.h"
 #include "dataset/words.h"
 #include "formats/csv.h"
 #include "formats/lines.h"
