@@ -83,7 +83,7 @@ static char *name_after(const char *assignments) {
     g_auto(GStrv) words = g_strsplit(assignments, " ", 0);
     for (char **word = words; *word; word++)
         assert_true(gsc_config_override(&config, *word, NULL));
-    return gsc_point_name(&config);
+    return gsc_point_name(&config, "none");
 }
 
 static void names_follow_the_work(void **state) {
@@ -102,7 +102,7 @@ static void names_follow_the_work(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *a = name_after(cases[i].a), *b = name_after(cases[i].b);
         assert_int_equal(g_str_equal(a, b), cases[i].same);
-        assert_true(g_regex_match_simple("^[a-z][-a-z0-9_.]{1,120}$", a, 0, 0));
+        assert_true(g_regex_match_simple("^[a-z][-a-z0-9_.]{1,40}$", a, 0, 0));
     }
 }
 

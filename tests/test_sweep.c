@@ -1,4 +1,5 @@
 /* gsc sweep from end to end, on the gratings. */
+#include "formats/result_files.h"
 #include "support/check.h"
 #include "support/gratings.h"
 #include "support/program.h"
@@ -180,14 +181,21 @@ static void concurrent_shards_equal_one_sweep(void **state) {
 }
 
 /* The fixture's point has the name that these settings must always get. */
-static void format_1_is_read_and_written(void **state) {
+/* Its points have longer names. */
+static void format_1_is_resumed(void **state) {
+    program_succeeds(*state, "sweep c.yaml dictionary.share=0.1 -o s");
+    g_free(tool_output(*state, "mv s/l1l2_3x2_lambda-0.04_7bbcc29a "
+                               "s/l1l2_3x2_lambda-0.04_rounds-2_gamma-0_7bbcc29a"));
     g_autofree char *fixture = file_text(GSC_SOURCE_DIR, "tests/fixtures/format-1/sweep.json");
     folder_write(*state, "s/sweep.json", fixture, -1);
+    g_autofree char *plan = program_output(*state, 0, "sweep s --dry-run");
+    assert_contains(plan, "gamma-0_7bbcc29a is finished");
     program_succeeds(*state, "sweep c.yaml dictionary.share=0.1 -o s");
-    g_autofree char *written = file_text(*state, "s/sweep.json");
-    assert_string_equal(written, fixture);
+    g_autoptr(json_t) written = sweep_read(*state, "s"), wanted = json_loads(fixture, 0, NULL);
+    json_object_set_new(wanted, "format", json_integer(GSC_SWEEP_FORMAT));
+    assert_true(json_equal(written, wanted));
 
-    folder_write(*state, "s/sweep.json", "{\"format\": 2}", -1);
+    folder_write(*state, "s/sweep.json", "{\"format\": 99}", -1);
     program_fails(*state, 1, "sweep c.yaml -o s", "use a newer gsc");
     folder_write(*state, "s/sweep.json", "{\"format\": 1, \"curves\": [1]}", -1);
     program_fails(*state, 1, "sweep c.yaml -o s", "'curves' must be");
@@ -204,7 +212,7 @@ int main(void) {
         project_test(a_failed_point_stops_no_other),
         project_test(curves_run_one_at_a_time_to_the_same_end),
         project_test(concurrent_shards_equal_one_sweep),
-        project_test(format_1_is_read_and_written),
+        project_test(format_1_is_resumed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,7 +30,7 @@ static bool add_style(json_t *style, const style_flag *flag, const char *typed, 
     for (char **part = parts; part && *part; part++)
         json_array_append_new(value, json_string(*part));
     json_object_set_new(style, flag->field, value);
-    gsc_figure_spec spec = gsc_figure_spec_defaults();
+    gsc_figure_spec spec = gsc_figure_spec_defaults(GSC_FIGURE_CURVES);
     if (gsc_figure_spec_read(&spec, style, error))
         return true;
     g_prefix_error(error, "--%s %s: ", flag->flag, flag->value);
@@ -40,13 +40,13 @@ static bool add_style(json_t *style, const style_flag *flag, const char *typed, 
 static bool parse(gsc_invocation *call, json_t *style, char **figure, char **baseline,
                   char **figures, GError **error) {
     char *typed[STYLE_FLAGS] = {0};
-    GOptionEntry flags[STYLE_FLAGS + 4] = {{"baseline", 0, 0, G_OPTION_ARG_FILENAME, baseline,
-                                            "Compare with this curve, label or KEY=VALUE", "NAME"},
-                                           {"figures", 0, 0, G_OPTION_ARG_FILENAME, figures,
-                                            "Draw the figures that this YAML file lists", "FILE"},
-                                           {"figure", 0, 0, G_OPTION_ARG_FILENAME, figure,
-                                            "Apply the next six flags to this figure alone",
-                                            "NAME"}};
+    GOptionEntry flags[STYLE_FLAGS + 4] = {
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, baseline,
+         "Compare with this curve, label or KEY=VALUE", "NAME"},
+        {"figures", 0, 0, G_OPTION_ARG_FILENAME, figures,
+         "Make the figures and tables that this file lists", "FILE"},
+        {"figure", 0, 0, G_OPTION_ARG_FILENAME, figure,
+         "Apply the next six flags to this figure alone", "NAME"}};
     for (size_t i = 0; i < STYLE_FLAGS; i++)
         flags[i + 3] = (GOptionEntry){.long_name = style_flags[i].flag,
                                       .arg = G_OPTION_ARG_FILENAME,

@@ -12,7 +12,7 @@ static void free_string(void *string) {
 }
 
 gsc_figure gsc_figure_new(gsc_report *report, json_t *fields) {
-    gsc_figure figure = {.spec = gsc_figure_spec_defaults(),
+    gsc_figure figure = {.spec = gsc_figure_spec_defaults(GSC_FIGURE_CURVES),
                          .table = gsc_table_new(),
                          .pictures = g_ptr_array_new_with_free_func(free_string),
                          .commands = g_string_new(NULL),
@@ -22,14 +22,13 @@ gsc_figure gsc_figure_new(gsc_report *report, json_t *fields) {
                          .height = 4.7};
     const gsc_report_options *options = report->options;
     gsc_figure_spec_read(&figure.spec, fields, NULL);
-    bool font_given = json_object_get(fields, "font_size") != NULL;
     if (!report->error && (!options->figure || g_str_equal(options->figure, figure.spec.name))) {
         report->styled = true;
         gsc_figure_spec_read(&figure.spec, options->style, &report->error);
-        font_given |= json_object_get(options->style, "font_size") != NULL;
     }
-    if (!font_given && figure.spec.size[0] && figure.spec.size[0] < 5)
-        figure.spec.font_size = figure.spec.size[0] < 4 ? 7 : 8;
+    const double inches = figure.spec.size[0] ? figure.spec.size[0] : figure.width;
+    if (!figure.spec.font_size)
+        figure.spec.font_size = inches < 5 ? 7 + (inches >= 4) : 10;
     if (figure.spec.title)
         gsc_figure_text(&figure, "set title ", figure.spec.title, "\n");
     return figure;
@@ -80,7 +79,7 @@ static const gsc_figure_axis *label_axis(gsc_figure *figure, char axis, const ch
 void gsc_figure_number_axis(gsc_figure *figure, char axis, const char *label, double low,
                             double high) {
     const gsc_figure_axis *wish = label_axis(figure, axis, label);
-    const double own[2] = {wish->log && low <= 0 ? NAN : low, high};
+    const double own[2] = {wish->scale == GSC_SCALE_LOG && low <= 0 ? NAN : low, high};
     gsc_figure_say(figure, "set %crange [", axis);
     for (size_t i = 0; i < 2; i++) {
         const double end = isnan(wish->range[i]) ? own[i] : wish->range[i];
@@ -88,7 +87,7 @@ void gsc_figure_number_axis(gsc_figure *figure, char axis, const char *label, do
         gsc_figure_say(figure, i ? "]\n" : ":");
     }
     gsc_figure_say(figure, "set grid %ctics\n", axis);
-    if (wish->log)
+    if (wish->scale == GSC_SCALE_LOG)
         gsc_figure_say(figure, "set logscale %c\n", axis);
 }
 
@@ -142,12 +141,8 @@ static double width_of(const gsc_figure *figure) {
 }
 
 void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names) {
-    static const char *const corners[] = {[GSC_LEGEND_TOP_LEFT] = "top left",
-                                          [GSC_LEGEND_TOP_RIGHT] = "top right",
-                                          [GSC_LEGEND_BOTTOM_LEFT] = "bottom left",
-                                          [GSC_LEGEND_BOTTOM_RIGHT] = "bottom right"};
-    const gsc_legend_place place = figure->spec.legend;
-    if (place == GSC_LEGEND_NONE || !names->len)
+    const char *place = figure->spec.legend;
+    if (g_str_equal(place, "none") || !names->len)
         return;
     double ems = 0; /* in Helvetica, with a gap before the next column */
     for (size_t i = 0; i < names->len; i++)
@@ -158,7 +153,7 @@ void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names) {
                    "set key Left reverse samplen 1 spacing (kind eq 'svg' ? 0.85 : 1.1) \\\n"
                    "    width %.2f / (kind eq 'svg' ? 0.73 : 0.58) - %zu\n",
                    ems, longest_of(names));
-    if (place == GSC_LEGEND_RIGHT) {
+    if (g_str_equal(place, "right")) {
         gsc_figure_say(
             figure,
             "set key at screen 1, graph 1 right top vertical maxcols 1\n"
@@ -166,8 +161,9 @@ void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names) {
             fmin(entry + 1.5 * em, 0.6 * (width_of(figure) + (figure->spec.size[0] ? 0 : entry))));
         figure->width += entry;
         figure->height = fmax(figure->height, 1.5 * em * (names->len + 5));
-    } else if (place != GSC_LEGEND_BELOW) {
-        gsc_figure_say(figure, "set key inside %s\n", corners[place]);
+    } else if (strchr(place, '-')) {
+        gsc_figure_say(figure, "set key inside %.*s %s\n", (int)strcspn(place, "-"), place,
+                       strchr(place, '-') + 1);
     } else {
         const size_t columns = (size_t)fmax(1, width_of(figure) / entry);
         const size_t rows = (names->len + columns - 1) / columns;
@@ -203,7 +199,8 @@ void gsc_figure_dots(gsc_figure *figure, const char *label, const GPtrArray *row
     const size_t count = series ? series->len : 1, row = series ? 2 : 1; /* gnuplot's column */
     figure->width = series ? 6 : 4.8;
     figure->height = 1.1 + rows->len * CLAMP(0.055 * (double)count, 0.22, 0.4);
-    figure->spec.x.log &= series && !differences;
+    if (!series || differences)
+        figure->spec.x.scale = GSC_SCALE_LINEAR;
     if (series || differences)
         gsc_figure_column_axis(figure, 'x', label, row, false);
     else

@@ -72,14 +72,16 @@ void gsc_figure_column_axis(gsc_figure *figure, char axis, const char *label, si
     const size_t count = array->len;
     const double *values = count ? &g_array_index(array, double, 0) : NULL;
     const bool possible = count && values[0] >= 0 && values[count - 1] > 0;
-    if (wish->log && !possible)
+    if (wish->scale == GSC_SCALE_LOG && !possible)
         g_string_append_printf(
             figure->caption, "The %c axis is linear, because a log scale cannot show its values. ",
             axis);
-    may_choose &= !wish->linear && isnan(wish->range[0]) && isnan(wish->range[1]);
-    wish->log = possible && (wish->log || (may_choose && pile_up(values, count) &&
+    may_choose &= wish->scale == GSC_SCALE_FREE && isnan(wish->range[0]) && isnan(wish->range[1]);
+    const bool logarithmic = possible && (wish->scale == GSC_SCALE_LOG ||
+                                          (may_choose && pile_up(values, count) &&
                                            values[count - 1] >= 10 * values[values[0] == 0]));
-    if (wish->log)
+    wish->scale = logarithmic ? GSC_SCALE_LOG : GSC_SCALE_LINEAR;
+    if (logarithmic)
         add_log_axis(figure, axis, label, values, count);
     else
         gsc_figure_number_axis(figure, axis, label, NAN, NAN);

@@ -2,213 +2,209 @@
 
 #include <math.h>
 
+#include "formats/table.h"
 #include "formats/text.h"
 #include "results/quantity.h"
 
-enum { NAME_LIMIT = 100 };
+const char *const gsc_spec_lists[] = {"figures", "tables", NULL};
 
-gsc_figure_spec gsc_figure_spec_defaults(void) {
-    const gsc_figure_axis axis = {.range = {NAN, NAN}};
-    return (gsc_figure_spec){.font = "Helvetica", .font_size = 10, .x = axis, .y = axis};
+gsc_figure_spec gsc_figure_spec_defaults(gsc_figure_type type) {
+    const gsc_figure_axis axis = {.range = {NAN, NAN}, .scale = GSC_SCALE_FREE};
+    return (gsc_figure_spec){type,      .font = "Helvetica", .legend = "below", .x = axis,
+                             .y = axis, .digits = NAN,       .transpose = -1};
 }
 
-/* Each reader returns NULL, or else what the value must be. */
-typedef const char *reader(const json_t *value, void *field);
-
-static const char *read_text(const json_t *value, void *field) {
-    *(const char **)field = json_string_value(value);
-    return json_is_string(value) ? NULL : "text";
-}
-
-static const char *read_plain(const json_t *value, void *field, const char *pattern,
-                              const char *wanted) {
-    return !read_text(value, field) && json_string_length(value) <= NAME_LIMIT &&
-                   g_regex_match_simple(pattern, json_string_value(value), 0, 0)
-               ? NULL
-               : wanted;
-}
-
-static const char *read_name(const json_t *value, void *field) {
-    return read_plain(value, field, "^[^\\W_][\\w.-]*\\z",
-                      "a short file name: a letter or a digit, and then those, '-', '_' and '.'");
-}
-
-static const char *read_font(const json_t *value, void *field) {
-    return read_plain(value, field, "^[^\\W_][\\w -]*\\z", "a font's name, such as Times");
-}
-
-/* `words` is a list such as "a, b or c", in the order of the field's enum. */
-static const char *read_choice(const json_t *value, int *field, const char *words) {
-    g_auto(GStrv) choices = g_regex_split_simple(", | or ", words, 0, 0);
-    for (*field = 0; choices[*field]; ++*field)
-        if (!g_strcmp0(json_string_value(value), choices[*field]))
-            return NULL;
-    return words;
-}
-
-static const char *read_type(const json_t *value, void *field) {
-    return read_choice(value, field, "curves, heatmap, word-use, classes, differences or mosaic");
-}
-
-static const char *read_scale(const json_t *value, void *field) {
-    gsc_figure_axis *axis = field;
-    axis->log = !g_strcmp0(json_string_value(value), "log");
-    axis->linear = !g_strcmp0(json_string_value(value), "linear");
-    return axis->log || axis->linear ? NULL : "linear or log";
-}
-
-static const char *read_legend(const json_t *value, void *field) {
-    return read_choice(value, field,
-                       "below, right, top-left, top-right, bottom-left, bottom-right or none");
-}
-
-static const char *read_curves(const json_t *value, void *field) {
-    *(const json_t **)field = value;
-    return json_array_size(value) ? NULL : "a list of curves' names";
-}
-
-/* NaN unless it is a finite number, or the text of one. */
-static double number_in(const json_t *value) {
-    const char *text = json_string_value(value);
-    if (!text)
-        return json_is_number(value) ? json_number_value(value) : NAN;
+double gsc_spec_number(const json_t *value) {
+    g_autofree char *text = value ? gsc_value_text(value) : NULL;
     double number = 0;
-    return gsc_parse_number(text, &number) && isfinite(number) ? number : NAN;
+    return text && gsc_parse_number(text, &number) && isfinite(number) ? number : NAN;
 }
 
-static const char *read_font_size(const json_t *value, void *field) {
-    const double size = number_in(value);
-    *(double *)field = size;
-    return size >= 4 && size <= 48 ? NULL : "from 4 to 48 points";
-}
-
-static const char *read_size(const json_t *value, void *field) {
-    double *size = field;
-    for (size_t i = 0; i < 2; i++) {
-        size[i] = number_in(json_array_get(value, i));
-        if (json_array_size(value) != 2 || !(size[i] >= 1 && size[i] <= 40))
-            return "a width and a height, each from 1 to 40 inches";
-    }
-    return NULL;
-}
-
-static const char *read_range(const json_t *value, void *field) {
-    static const char wanted[] = "a low end and a higher one, each a number or auto";
-    double *range = field;
-    for (size_t i = 0; i < 2; i++) {
-        const json_t *end = json_array_get(value, i);
-        range[i] = number_in(end);
-        if (isnan(range[i]) && !json_is_null(end) && g_strcmp0(json_string_value(end), "auto") != 0)
-            return wanted;
-    }
-    return json_array_size(value) != 2 || range[0] >= range[1] ? wanted : NULL;
-}
-
-static const struct {
+typedef struct {
     const char *name;
-    reader *read;
     size_t offset;
-} fields[] = {
-    {"name", read_name, offsetof(gsc_figure_spec, name)},
-    {"type", read_type, offsetof(gsc_figure_spec, type)},
-    {"title", read_text, offsetof(gsc_figure_spec, title)},
-    {"x", read_text, offsetof(gsc_figure_spec, x.quantity)},
-    {"y", read_text, offsetof(gsc_figure_spec, y.quantity)},
-    {"value", read_text, offsetof(gsc_figure_spec, value)},
-    {"curves", read_curves, offsetof(gsc_figure_spec, curves)},
-    {"xlabel", read_text, offsetof(gsc_figure_spec, x.label)},
-    {"ylabel", read_text, offsetof(gsc_figure_spec, y.label)},
-    {"xrange", read_range, offsetof(gsc_figure_spec, x.range)},
-    {"yrange", read_range, offsetof(gsc_figure_spec, y.range)},
-    {"xscale", read_scale, offsetof(gsc_figure_spec, x)},
-    {"yscale", read_scale, offsetof(gsc_figure_spec, y)},
-    {"legend", read_legend, offsetof(gsc_figure_spec, legend)},
-    {"size", read_size, offsetof(gsc_figure_spec, size)},
-    {"font", read_font, offsetof(gsc_figure_spec, font)},
-    {"font_size", read_font_size, offsetof(gsc_figure_spec, font_size)},
+    enum { TEXT, CHOICE, NUMBER, SIZE, RANGE, NAMES, LIMITS } form;
+    enum { OF_FIGURES, OF_TABLES, OF_BOTH } of;
+    const char *wanted;  /* For a choice, "a, b or c" in the order of its enum. */
+    const char *pattern; /* that the value must match as text, or NULL */
+    double least, most;
+} field;
+
+#define AT(member) offsetof(gsc_figure_spec, member)
+#define ENDS "a low end and a higher one, each a number or auto"
+
+static const field fields[] = {
+    {"name", AT(name), TEXT, OF_BOTH,
+     "a short file name: a letter or a digit, and then those, '-', '_' and '.'",
+     .pattern = "^[^\\W_][\\w.-]{0,99}\\z"},
+    {"type", AT(type), CHOICE,
+     .wanted = "curves, heatmap, word-use, classes, differences, scores or mosaic"},
+    {"title", AT(title), TEXT, OF_BOTH, .wanted = "text"},
+    {"x", AT(x.quantity), TEXT, OF_BOTH, .wanted = "text"},
+    {"y", AT(y.quantity), .wanted = "text"},
+    {"value", AT(value), .wanted = "text"},
+    {"curves", AT(curves), NAMES, OF_BOTH, .wanted = "a list of curves' names"},
+    {"best", AT(best), LIMITS, OF_BOTH, .wanted = "true, false or a list of numbers"},
+    {"xlabel", AT(x.label), .wanted = "text"},
+    {"ylabel", AT(y.label), .wanted = "text"},
+    {"xrange", AT(x.range), RANGE, .wanted = ENDS},
+    {"yrange", AT(y.range), RANGE, .wanted = ENDS},
+    {"xscale", AT(x.scale), CHOICE, .wanted = "linear or log"},
+    {"yscale", AT(y.scale), CHOICE, .wanted = "linear or log"},
+    {"legend", AT(legend),
+     .wanted = "below, right, top-left, top-right, bottom-left, bottom-right or none",
+     .pattern = "^(below|right|none|(top|bottom)-(left|right))\\z"},
+    {"size", AT(size), SIZE, .wanted = "a width and a height, each from 1 to 40 inches", .least = 1,
+     .most = 40},
+    {"font", AT(font), .wanted = "a font's name, such as Times",
+     .pattern = "^[^\\W_][\\w -]{0,99}\\z"},
+    {"font_size", AT(font_size), NUMBER, .wanted = "from 4 to 48 points", .least = 4, .most = 48},
+    {"columns", AT(columns), NAMES, OF_TABLES, .wanted = "a list of names"},
+    {"digits", AT(digits), NUMBER, OF_TABLES, "a whole number from 0 to 4", "^\\d\\z", 0, 4},
+    {"transpose", AT(transpose), CHOICE, OF_TABLES, .wanted = "false or true"},
 };
+
+static bool read_choice(const char *text, const char *words, int *choice) {
+    g_auto(GStrv) choices = g_regex_split_simple(", | or ", words, 0, 0);
+    *choice = 0;
+    while (choices[*choice] && g_ascii_strcasecmp(text, choices[*choice]) != 0)
+        ++*choice;
+    return choices[*choice];
+}
+
+static bool read_number(const field *f, const json_t *value, double *number) {
+    *number = gsc_spec_number(value);
+    if (f->form == RANGE)
+        return !isnan(*number) || json_is_null(value) ||
+               !g_strcmp0(json_string_value(value), "auto");
+    return *number >= f->least && *number <= f->most;
+}
+
+static bool read_value(const field *f, const json_t *value, void *place) {
+    g_autofree char *text = gsc_value_text(value);
+    double *pair = place;
+    if (f->pattern && !g_regex_match_simple(f->pattern, text, 0, 0))
+        return false;
+    if (f->form == TEXT)
+        return (*(const char **)place = json_string_value(value));
+    if (f->form == CHOICE)
+        return read_choice(text, f->wanted, place);
+    if (f->form == NUMBER)
+        return read_number(f, value, place);
+    if (f->form == SIZE || f->form == RANGE)
+        return json_array_size(value) == 2 && read_number(f, json_array_get(value, 0), pair) &&
+               read_number(f, json_array_get(value, 1), pair + 1) &&
+               !(f->form == RANGE && pair[0] >= pair[1]);
+    int truth = 1;
+    bool sound =
+        json_array_size(value) || (f->form == LIMITS && read_choice(text, "false, true", &truth));
+    for (size_t i = 0; i < json_array_size(value); i++)
+        sound &= f->form == NAMES ? json_is_string(json_array_get(value, i))
+                                  : !isnan(gsc_spec_number(json_array_get(value, i)));
+    *(const json_t **)place = truth ? value : NULL;
+    return sound;
+}
 
 static bool read_field(gsc_figure_spec *spec, const char *name, const json_t *value,
                        GError **error) {
     g_autoptr(GString) known = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-        g_string_append_printf(known, "%s%s", i ? ", " : "", fields[i].name);
-        if (!g_str_equal(name, fields[i].name))
+    g_autofree char *given = gsc_json_line(value);
+    for (const field *f = fields; f < fields + G_N_ELEMENTS(fields); f++) {
+        if (f->of == (spec->type == GSC_TABLE ? OF_FIGURES : OF_TABLES))
             continue;
-        const char *wanted = fields[i].read(value, (char *)spec + fields[i].offset);
-        g_autofree char *given = gsc_json_line(value);
-        return !wanted ||
-               gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be %s, not %s", name, wanted, given);
+        if (g_str_equal(name, f->name))
+            return read_value(f, value, (char *)spec + f->offset) ||
+                   gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be %s, not %s", name, f->wanted,
+                              given);
+        g_string_append_printf(known, ", %s", f->name);
     }
     return gsc_refuse(error, GSC_FAILURE_USAGE, "unknown field '%s'; the fields are %s", name,
-                      known->str);
+                      known->str + 2);
 }
 
 static bool check_scale(const gsc_figure_axis *axis, GError **error) {
-    return !axis->log || !(axis->range[0] <= 0 || axis->range[1] <= 0) ||
+    return axis->scale != GSC_SCALE_LOG || !(axis->range[0] <= 0 || axis->range[1] <= 0) ||
            gsc_refuse(error, GSC_FAILURE_USAGE, "the range of a log scale must be above 0");
 }
 
 bool gsc_figure_spec_read(gsc_figure_spec *spec, json_t *given, GError **error) {
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach(given, name, value) {
-        if (!read_field(spec, name, value, error))
+    for (void *at = json_object_iter(given); at; at = json_object_iter_next(given, at))
+        if (!read_field(spec, json_object_iter_key(at), json_object_iter_value(at), error))
             return false;
-    }
     return check_scale(&spec->x, error) && check_scale(&spec->y, error);
 }
 
-static bool check_quantity(const char *field, const char *name, bool allowed, const json_t *config,
+static bool check_quantity(const char *what, const char *name, bool allowed, const json_t *config,
                            GError **error) {
     if (name && !allowed)
-        return gsc_refuse(error, GSC_FAILURE_USAGE, "this type of figure takes no %s", field);
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "it has no use for %s", what);
     if (!name || gsc_quantity_of(name)->name || !config || json_object_get(config, name))
         return true;
     g_autoptr(GString) known = g_string_new(NULL);
     for (const gsc_quantity *quantity = gsc_quantities; quantity->name; quantity++)
         g_string_append_printf(known, ", %s", quantity->name);
     return gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be a config key or one of %s, not '%s'",
-                      field, known->str + 2, name);
+                      what, known->str + 2, name);
 }
 
-static bool check_figure(const json_t *sweep, size_t index, const json_t *config, GError **error) {
-    const json_t *figures = json_object_get(sweep, "figures");
-    json_t *given = json_array_get(figures, index);
-    gsc_figure_spec spec = gsc_figure_spec_defaults();
+static bool is_test_score(const char *name) {
+    return gsc_names_a_score(name) && gsc_quantity_of(name)->split == GSC_ON_TEST;
+}
+
+static bool check_spec(gsc_figure_spec spec, const json_t *list, json_t *given,
+                       const json_t *curves, const json_t *config, GError **error) {
+    static const char *const groups[] = {"keys", "size", "score", "difference", "classes", NULL};
     if (!gsc_figure_spec_read(&spec, given, error))
         return false;
-    if (!spec.name || !json_object_get(given, "type"))
-        return gsc_refuse(error, GSC_FAILURE_USAGE, "it needs a name and a type");
-    if (gsc_json_find(figures, "name", json_object_get(given, "name")) != given)
-        return gsc_refuse(error, GSC_FAILURE_USAGE, "an earlier figure is named '%s'", spec.name);
-    if (gsc_names_a_score(spec.value) && gsc_quantity_of(spec.value)->split == GSC_ON_TEST)
+    const bool heatmap = spec.type == GSC_FIGURE_HEATMAP, table = spec.type == GSC_TABLE;
+    if (!spec.name || (!table && !json_object_get(given, "type")))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "it needs a name%s",
+                          table ? "" : " and a type");
+    if (gsc_json_find(list, "name", json_object_get(given, "name")) != given)
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "an earlier one is named '%s'", spec.name);
+    if (is_test_score(spec.value) || (spec.best && is_test_score(spec.x.quantity)))
         return gsc_refuse(error, GSC_FAILURE_USAGE,
-                          "a heat map is for choosing settings, so its value cannot be a test "
-                          "score; use val_map");
-    for (size_t i = 0; i < json_array_size(spec.curves); i++) {
-        g_autofree char *name = gsc_json_line(json_array_get(spec.curves, i));
-        if (!gsc_json_find(json_object_get(sweep, "curves"), "name",
-                           json_array_get(spec.curves, i)))
-            return gsc_refuse(error, GSC_FAILURE_USAGE, "there is no curve named %s", name);
+                          "its %s is for choosing settings, so it cannot be a test score",
+                          spec.value ? "value" : "x");
+    for (size_t i = 0; i < json_array_size(spec.curves); i++)
+        if (!gsc_json_find(curves, "name", json_array_get(spec.curves, i)))
+            return gsc_refuse(error, GSC_FAILURE_USAGE, "there is no curve named \"%s\"",
+                              json_string_value(json_array_get(spec.curves, i)));
+    for (size_t i = 0; i < json_array_size(spec.columns); i++) {
+        const char *name = json_string_value(json_array_get(spec.columns, i));
+        if (!g_strv_contains(groups, name) &&
+            !check_quantity("a column other than keys, size, score, difference and classes", name,
+                            true, config, error))
+            return false;
     }
-    const bool heatmap = spec.type == GSC_FIGURE_HEATMAP;
     const bool has_axes = heatmap || spec.type == GSC_FIGURE_CURVES;
-    return check_quantity("x", spec.x.quantity, has_axes, config, error) &&
+    if (json_is_array(spec.best) && !spec.x.quantity && spec.type != GSC_FIGURE_CURVES)
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "best lists limits of x, so it needs an x");
+    return check_quantity("x", spec.x.quantity, has_axes || spec.best, config, error) &&
            check_quantity("y", spec.y.quantity, has_axes, config, error) &&
            check_quantity("value", spec.value, heatmap, config, error);
 }
 
 bool gsc_figure_specs_check(const json_t *sweep, const json_t *config, GError **error) {
-    const json_t *figures = json_object_get(sweep, "figures");
-    if (figures && !json_is_array(figures) && !json_is_null(figures))
-        return gsc_refuse(error, GSC_FAILURE_USAGE, "figures must be a list");
-    for (size_t i = 0; i < json_array_size(figures); i++)
-        if (!check_figure(sweep, i, config, error)) {
-            g_prefix_error(error, "figure %zu: ", i + 1);
-            return false;
-        }
+    for (size_t k = 0; gsc_spec_lists[k]; k++) {
+        const json_t *list = json_object_get(sweep, gsc_spec_lists[k]);
+        if (list && !json_is_array(list) && !json_is_null(list))
+            return gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be a list", gsc_spec_lists[k]);
+        for (size_t i = 0; i < json_array_size(list); i++)
+            if (!check_spec(gsc_figure_spec_defaults(k ? GSC_TABLE : GSC_FIGURE_CURVES), list,
+                            json_array_get(list, i), json_object_get(sweep, "curves"), config,
+                            error)) {
+                g_prefix_error(error, "%s %zu: ", k ? "table" : "figure", i + 1);
+                return false;
+            }
+    }
     return true;
+}
+
+void gsc_add_by_name(json_t *list, const json_t *others) {
+    for (size_t i = 0; i < json_array_size(others); i++)
+        if (!gsc_json_find(list, "name", json_object_get(json_array_get(others, i), "name")))
+            json_array_append(list, json_array_get(others, i));
 }
 
 /* NULL unless the node is text or a list of texts. */
@@ -222,26 +218,37 @@ static json_t *field_to_json(const gsc_yaml *node) {
     return list;
 }
 
-static bool read_figure(json_t *specs, const gsc_yaml *figure, GError **error) {
-    if (figure->type != GSC_YAML_MAPPING)
-        return gsc_yaml_refuse(figure, error, "a figure must be made of 'key: value' pairs");
+static bool read_spec(json_t *specs, const gsc_yaml *node, GError **error) {
+    if (node->type != GSC_YAML_MAPPING)
+        return gsc_yaml_refuse(node, error, "each must be made of 'key: value' pairs");
     json_t *spec = json_object();
     json_array_append_new(specs, spec);
-    for (size_t i = 0; i < figure->count; i++) {
-        const gsc_yaml *field = &figure->items[i];
-        if (json_object_get(spec, field->name))
-            return gsc_yaml_refuse(field, error, "%s is set twice", field->name);
-        if (field->type != GSC_YAML_NULL &&
-            json_object_set_new(spec, field->name, field_to_json(field)) != 0)
-            return gsc_yaml_refuse(field, error, "%s must be a value or a list of values",
-                                   field->name);
+    for (const gsc_yaml *item = node->items; item < node->items + node->count; item++) {
+        if (json_object_get(spec, item->name))
+            return gsc_yaml_refuse(item, error, "%s is set twice", item->name);
+        if (item->type != GSC_YAML_NULL &&
+            json_object_set_new(spec, item->name, field_to_json(item)) != 0)
+            return gsc_yaml_refuse(item, error, "%s must be a value or a list of values",
+                                   item->name);
     }
     return true;
 }
 
-bool gsc_figure_specs_from_yaml(const gsc_yaml *list, json_t *specs, GError **error) {
+static bool read_list(const gsc_yaml *list, const char *name, json_t *specs, GError **error) {
+    if (list->count)
+        json_object_set_new(specs, name, json_array());
     for (size_t i = 0; i < list->count; i++)
-        if (!read_figure(specs, &list->items[i], error))
+        if (!read_spec(json_object_get(specs, name), &list->items[i], error))
+            return false;
+    return true;
+}
+
+bool gsc_figure_specs_from_yaml(const gsc_yaml *root, json_t *specs, GError **error) {
+    if (root->type == GSC_YAML_LIST)
+        return read_list(root, "figures", specs, error);
+    for (size_t i = 0; i < root->count; i++)
+        if (g_strv_contains(gsc_spec_lists, root->items[i].name) &&
+            !read_list(&root->items[i], root->items[i].name, specs, error))
             return false;
     return true;
 }
@@ -249,16 +256,11 @@ bool gsc_figure_specs_from_yaml(const gsc_yaml *list, json_t *specs, GError **er
 json_t *gsc_figure_specs_load(const char *path, GError **error) {
     gsc_yaml root;
     g_autoptr(GPtrArray) memory = gsc_yaml_read(path, &root, error);
-    if (!memory)
+    g_autoptr(json_t) specs = json_object();
+    if (!memory || !gsc_figure_specs_from_yaml(&root, specs, error))
         return NULL;
-    const gsc_yaml *list = &root;
-    for (size_t i = 0; root.type == GSC_YAML_MAPPING && i < root.count; i++)
-        if (g_str_equal(root.items[i].name, "figures"))
-            list = &root.items[i];
-    if (list->type != GSC_YAML_LIST || !list->count) {
-        gsc_refuse(error, GSC_FAILURE_USAGE, "%s needs 'figures', a list of one or more", path);
-        return NULL;
-    }
-    g_autoptr(json_t) specs = json_array();
-    return gsc_figure_specs_from_yaml(list, specs, error) ? g_steal_pointer(&specs) : NULL;
+    if (!json_object_size(specs))
+        gsc_refuse(error, GSC_FAILURE_USAGE,
+                   "%s needs 'figures' or 'tables', a list of one or more", path);
+    return json_object_size(specs) ? g_steal_pointer(&specs) : NULL;
 }

@@ -15,7 +15,7 @@ typedef struct {
     json_t *defaults;         /* of the config's keys, for a sweep */
     const char *baseline;     /* names the setting to compare with; NULL for that of sweep.json */
     const char *const *names; /* NULL, or for each source its name in the report or NULL */
-    json_t *figures;          /* specs that replace those of the sweeps, or NULL */
+    json_t *specs;            /* lists that replace those of the sweeps, or NULL */
     const char *figures_file; /* where those were read */
 } gsc_report_options;
 

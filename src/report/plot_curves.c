@@ -7,7 +7,7 @@
 
 typedef struct {
     gsc_figure *figure;
-    const gsc_plotted *selection;
+    const gsc_selection *selection;
     const char *x, *y;
     json_t *levels;   /* of x, if its values are not numbers */
     GPtrArray *names; /* of the lines so far */
@@ -83,12 +83,12 @@ static char *line_name(const plot *p, const gsc_set_curve *curve, const gsc_sett
 }
 
 static void add_curve(plot *p, const gsc_set_curve *curve) {
-    const char *leader = leading_key(curve, p->x);
-    g_autoptr(GPtrArray) left = g_ptr_array_new();
-    for (size_t i = 0; i < curve->settings->len; i++)
-        if (!isnan(x_of(p, curve->settings->pdata[i]) +
-                   gsc_mean(((gsc_setting *)curve->settings->pdata[i])->results, p->y)))
-            g_ptr_array_add(left, curve->settings->pdata[i]);
+    const char *leader = p->figure->spec.best ? NULL : leading_key(curve, p->x);
+    g_autoptr(GPtrArray) shown = gsc_shown_of(curve, &p->figure->spec), left = g_ptr_array_new();
+    for (size_t i = 0; i < shown->len; i++)
+        if (!isnan(x_of(p, shown->pdata[i]) +
+                   gsc_mean(((gsc_setting *)shown->pdata[i])->results, p->y)))
+            g_ptr_array_add(left, shown->pdata[i]);
     while (left->len) {
         char *name = line_name(p, curve, left->pdata[0], leader);
         g_autoptr(GPtrArray) line = g_ptr_array_new();
@@ -125,7 +125,7 @@ static void write_commands(const plot *p, bool legend) {
     const bool score = gsc_names_a_score(p->y);
     gsc_figure_column_axis(figure, 'y', y_label, 2, !score);
     gsc_figure_say(figure, "set rmargin 2.5\n"); /* the default margin cuts a long last tic */
-    if (!p->levels && !figure->spec.x.log && isnan(figure->spec.x.range[0]) &&
+    if (!p->levels && figure->spec.x.scale != GSC_SCALE_LOG && isnan(figure->spec.x.range[0]) &&
         isnan(figure->spec.x.range[1]))
         gsc_figure_say(figure, "set autoscale xfix\nset offsets graph 0.04, graph 0.04, 0, 0\n");
     if (score)
@@ -145,15 +145,14 @@ static void write_commands(const plot *p, bool legend) {
                           "data skip 1 using (of(%zu)):(y_at($3)) with linespoints lw 2", i + 1);
 }
 
-void gsc_plot_curves(gsc_figure *figure, const gsc_plotted *selection) {
+void gsc_plot_curves(gsc_figure *figure, const gsc_selection *selection) {
     const gsc_figure_spec *spec = &figure->spec;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    const char *metric = selection->set->metric;
-    const char *score = selection->on_test ? metric : gsc_on_val(metric);
     plot p = {.figure = figure,
               .selection = selection,
-              .x = spec->x.quantity ? spec->x.quantity : "dictionary_size",
-              .y = spec->y.quantity ? spec->y.quantity : score,
+              .x = spec->x.quantity,
+              .y = spec->y.quantity ? spec->y.quantity
+                                    : gsc_score_against(selection->set, spec->x.quantity),
               .names = names};
     g_autoptr(json_t) levels = gsc_levels_of(selection->settings, p.x);
     if (json_array_size(levels) && !json_is_number(json_array_get(levels, 0)))
@@ -165,6 +164,8 @@ void gsc_plot_curves(gsc_figure *figure, const gsc_plotted *selection) {
     const char *x_label = gsc_axis_label(p.x);
     g_string_printf(figure->heading, "%s against %c%s", gsc_axis_label(p.y),
                     x_label[1] ? g_ascii_tolower(*x_label) : *x_label, x_label + 1);
+    if (spec->best)
+        g_string_append(figure->caption, "Each point is its curve's best on val up to its size. ");
     if (p.intervals)
         g_string_append(figure->caption, "Thin bars are 95% intervals. Two points can differ "
                                          "although theirs overlap: see the paired differences. ");

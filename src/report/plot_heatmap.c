@@ -97,7 +97,7 @@ static void write_commands(gsc_figure *figure, const grid *g, const char *label,
                    least - margin, most + margin);
 }
 
-void gsc_plot_heatmap(gsc_figure *figure, const gsc_plotted *selection) {
+void gsc_plot_heatmap(gsc_figure *figure, const gsc_selection *selection) {
     const gsc_figure_spec *spec = &figure->spec;
     grid g = {.x = spec->x.quantity ? spec->x.quantity : "coding.lambda",
               .y = spec->y.quantity ? spec->y.quantity : "dictionary.gamma",

@@ -6,7 +6,7 @@
 enum { COLUMN_LIMIT = 2 };
 
 /* The settings whose first result has a field. */
-static GPtrArray *settings_with(const gsc_plotted *selection, const char *field) {
+static GPtrArray *settings_with(const gsc_selection *selection, const char *field) {
     GPtrArray *shown = g_ptr_array_new();
     for (size_t i = 0; i < selection->settings->len; i++)
         if (json_object_get(((gsc_setting *)selection->settings->pdata[i])->first->json, field))
@@ -28,7 +28,7 @@ static void add_mosaic(gsc_figure *figure, const gsc_setting *setting) {
                    figure->pictures->len);
 }
 
-void gsc_plot_mosaic(gsc_figure *figure, const gsc_plotted *selection) {
+void gsc_plot_mosaic(gsc_figure *figure, const gsc_selection *selection) {
     g_autoptr(GPtrArray) shown = settings_with(selection, "mosaic");
     gsc_figure_panels(figure, shown->len, CLAMP(shown->len, 1, COLUMN_LIMIT), 4, 4.2);
     gsc_figure_say(figure, "unset border\nunset tics\nset autoscale fix\nset size ratio -1\nset "
@@ -63,7 +63,8 @@ static void add_word_use(gsc_figure *figure, const gsc_setting *setting, size_t 
                                              setting->label, image, used, words);
     gsc_figure_text(figure, "set title ", title, " offset 0,-0.5\n");
     gsc_figure_number_axis(figure, 'x', "Word", -1, (double)most_words);
-    gsc_figure_number_axis(figure, 'y', "Descriptors", figure->spec.y.log ? 0.5 : 0, 1.05 * most);
+    gsc_figure_number_axis(figure, 'y', "Descriptors",
+                           figure->spec.y.scale == GSC_SCALE_LOG ? 0.5 : 0, 1.05 * most);
     gsc_figure_say(figure, "set grid noxtics\n");
     gsc_figure_series(figure, panel, "",
                       "data skip 1 using ($1 == %zu && $3 > 0 ? $2 : NaN):3 with impulses lw %g",
@@ -72,7 +73,7 @@ static void add_word_use(gsc_figure *figure, const gsc_setting *setting, size_t 
 }
 
 /* The paper's Figure 3: how many of one image's descriptors use each word. */
-void gsc_plot_word_use(gsc_figure *figure, const gsc_plotted *selection) {
+void gsc_plot_word_use(gsc_figure *figure, const gsc_selection *selection) {
     g_autoptr(GPtrArray) shown = settings_with(selection, "word_use");
     gsc_figure_panels(figure, shown->len, 1, 7, 2);
     gsc_figure_say(figure, "set lmargin 10\n");

@@ -20,8 +20,10 @@ static void add_dots(gsc_table *table, const gsc_setting *setting, size_t series
 }
 
 /* A series is a setting if there are few, and otherwise a curve. */
-void gsc_plot_classes(gsc_figure *figure, const gsc_plotted *selection) {
-    const char *quantity = selection->on_test ? "map" : "val_map";
+void gsc_plot_classes(gsc_figure *figure, const gsc_selection *selection) {
+    const bool on_test =
+        gsc_quantity_of(gsc_score_against(selection->set, NULL))->split == GSC_ON_TEST;
+    const char *quantity = on_test ? "map" : "val_map";
     g_autoptr(GPtrArray) classes = gsc_classes_of(selection->results, quantity);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     const bool few = selection->settings->len <= SERIES_LIMIT;
@@ -36,12 +38,12 @@ void gsc_plot_classes(gsc_figure *figure, const gsc_plotted *selection) {
         for (size_t i = 0; i < curve->settings->len; i++)
             add_dots(&figure->table, curve->settings->pdata[i], names->len, classes, quantity);
     }
-    gsc_figure_dots(figure, selection->on_test ? "Test AP" : "Val AP", classes, names, false);
+    gsc_figure_dots(figure, on_test ? "Test AP" : "Val AP", classes, names, false);
     g_string_assign(figure->heading, "AP by class");
     g_string_append(figure->caption, "Each mark is one point's AP for one class.");
 }
 
-void gsc_plot_differences(gsc_figure *figure, const gsc_plotted *selection) {
+void gsc_plot_differences(gsc_figure *figure, const gsc_selection *selection) {
     const gsc_result_set *set = selection->set;
     const gsc_setting *base = set->baseline ? set->baseline : set->best;
     if (!base)

@@ -48,23 +48,14 @@ char *gsc_with_origin(const gsc_result_set *set, const gsc_setting *setting, con
     return g_string_free(whole, false);
 }
 
-const char *gsc_short_key(const char *key) {
-    static const char *const vague[] = {".method", ".size", ".floor", NULL};
-    const char *dot = strrchr(key, '.');
-    const bool second = g_str_equal(key, "dictionary.lambda"); /* "lambda" is coding.lambda */
-    return !dot || second || g_strv_contains(vague, dot) ? key : dot + 1;
-}
-
-/* In a label, a key also keeps its section if it is a type or a path, or if another key has the
- * same last part. */
+/* A key's name without its section, unless the rest is a vague word, or ends another key too. */
 static const char *short_name(const char *key, const GPtrArray *keys) {
+    static const char *const vague[] = {".method", ".size", ".floor", ".type", ".path", NULL};
     const char *dot = strrchr(key, '.');
-    if (!dot || g_str_equal(dot, ".type") || g_str_equal(dot, ".path"))
-        return key;
-    for (size_t i = 0; i < keys->len; i++)
-        if (keys->pdata[i] != key && g_str_has_suffix(keys->pdata[i], dot))
-            return key;
-    return gsc_short_key(key);
+    bool whole = !dot || g_strv_contains(vague, dot) || g_str_equal(key, "dictionary.lambda");
+    for (size_t i = 0; !whole && i < keys->len; i++)
+        whole = keys->pdata[i] != key && g_str_has_suffix(keys->pdata[i], dot);
+    return whole ? key : dot + 1;
 }
 
 char *gsc_keys_text(const gsc_result *point, const GPtrArray *keys, const char *omitted) {

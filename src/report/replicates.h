@@ -9,9 +9,6 @@ void gsc_label_settings(gsc_result_set *set);
 /* Such as "lambda=0.1 gamma=0", for the `keys` other than `omitted`, which may be NULL. */
 char *gsc_keys_text(const gsc_result *point, const GPtrArray *keys, const char *omitted);
 
-/* A key's name without its section, unless the rest is a word as vague as "method". */
-const char *gsc_short_key(const char *key);
-
 /* The text, and then whatever else parts the setting from others: its data number and release. */
 char *gsc_with_origin(const gsc_result_set *set, const gsc_setting *setting, const char *text);
 

@@ -13,7 +13,7 @@ const char *gsc_axis_label(const char *quantity) {
     return label ? label : quantity;
 }
 
-char *gsc_mean_label(const char *label, const gsc_plotted *selection, const char *quantity) {
+char *gsc_mean_label(const char *label, const gsc_selection *selection, const char *quantity) {
     g_autofree char *classes = gsc_coverage_text(selection->results, quantity);
     return classes ? g_strdup_printf("%s (%s)", label, classes) : g_strdup(label);
 }
@@ -59,50 +59,19 @@ void gsc_figure_level_axis(gsc_figure *figure, char axis, const char *quantity,
     gsc_figure_name_axis(figure, axis, gsc_axis_label(quantity), names);
 }
 
-static bool selects(const gsc_figure_spec *spec, const gsc_set_curve *curve) {
-    for (size_t i = 0; i < json_array_size(spec->curves); i++) {
-        const char *name = json_string_value(json_array_get(spec->curves, i));
-        if (name && (g_str_equal(name, curve->name) || !g_strcmp0(name, curve->listed)))
-            return true;
-    }
-    return !spec->curves;
-}
-
-bool gsc_is_partly_tested(const gsc_result_set *set) {
-    bool reached[GSC_ON_COUNT] = {0};
-    for (size_t i = 0; i < set->points->len; i++)
-        reached[((gsc_result *)set->points->pdata[i])->last] = true;
-    return reached[GSC_ON_VAL] && reached[GSC_ON_TEST];
-}
-
-/* Where only some points reached test, a figure shows them all on val, unless its x needs test. */
-static bool is_on_test(const gsc_result_set *set, const char *x) {
-    return gsc_result_set_has(set, set->metric) &&
-           (!gsc_is_partly_tested(set) || gsc_quantity_of(x)->split == GSC_ON_TEST);
-}
-
 /* `asked` is whether the user named this figure, and so should hear why it is missing. */
 static void draw(gsc_report *report, const gsc_result_set *set, json_t *fields, bool asked) {
     static gsc_plotter *const plotters[] = {
         [GSC_FIGURE_CURVES] = gsc_plot_curves,           [GSC_FIGURE_HEATMAP] = gsc_plot_heatmap,
         [GSC_FIGURE_WORD_USE] = gsc_plot_word_use,       [GSC_FIGURE_CLASSES] = gsc_plot_classes,
         [GSC_FIGURE_DIFFERENCES] = gsc_plot_differences, [GSC_FIGURE_MOSAIC] = gsc_plot_mosaic,
+        [GSC_FIGURE_SCORES] = gsc_plot_differences,
     };
     g_auto(gsc_figure) figure = gsc_figure_new(report, fields);
-    g_autoptr(GPtrArray) curves = g_ptr_array_new(), settings = g_ptr_array_new(),
-                         results = g_ptr_array_new();
-    for (size_t c = 0; c < set->curves->len; c++) {
-        gsc_set_curve *curve = set->curves->pdata[c];
-        if (!selects(&figure.spec, curve))
-            continue;
-        g_ptr_array_add(curves, curve);
-        for (size_t i = 0; i < curve->settings->len; i++)
-            gsc_add_once(settings, curve->settings->pdata[i]);
-    }
-    for (size_t i = 0; i < settings->len; i++)
-        g_ptr_array_extend(results, ((gsc_setting *)settings->pdata[i])->results, NULL, NULL);
-    plotters[figure.spec.type](&figure, &(gsc_plotted){set, curves, settings, results,
-                                                       is_on_test(set, figure.spec.x.quantity)});
+    if (figure.spec.type == GSC_FIGURE_CURVES && !figure.spec.x.quantity)
+        figure.spec.x.quantity = "dictionary_size";
+    g_auto(gsc_selection) selection = gsc_select(set, &figure.spec);
+    plotters[figure.spec.type](&figure, &selection);
     gsc_figure_draw(&figure, report);
     if (asked && !gsc_table_rows(&figure.table))
         gsc_report_note(report, "The figure %s is left out: no point has its data yet%s.",
@@ -135,8 +104,8 @@ static void add_heatmaps(json_t *specs, const gsc_result_set *set, const char *v
 }
 
 static json_t *default_specs(const gsc_result_set *set) {
-    const bool test = is_on_test(set, NULL);
-    const char *val = gsc_on_val(set->metric), *y = test ? set->metric : val;
+    const char *val = gsc_on_val(set->metric), *y = gsc_score_against(set, NULL);
+    const bool test = y != val;
     const char *tuned = gsc_result_set_has(set, val) ? val : "dictionary_size";
     json_t *specs = json_array();
     add_spec(specs, "map-by-size", "curves", "dictionary_size", y);

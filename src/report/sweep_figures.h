@@ -2,18 +2,9 @@
  * the results have nothing to show. */
 #pragma once
 
-#include "page/figure.h"
 #include "report/sweep_sections.h"
 
-/* What a figure is drawn from: the curves that its spec selects, their distinct settings, and the
- * results of those. */
-typedef struct {
-    const gsc_result_set *set;
-    GPtrArray *curves, *settings, *results;
-    bool on_test; /* Otherwise its scores are those on val. */
-} gsc_plotted;
-
-typedef void gsc_plotter(gsc_figure *figure, const gsc_plotted *selection);
+typedef void gsc_plotter(gsc_figure *figure, const gsc_selection *selection);
 
 gsc_plotter gsc_plot_curves, gsc_plot_heatmap, gsc_plot_word_use, gsc_plot_classes,
     gsc_plot_differences, gsc_plot_mosaic;
@@ -22,7 +13,7 @@ gsc_plotter gsc_plot_curves, gsc_plot_heatmap, gsc_plot_word_use, gsc_plot_class
 const char *gsc_axis_label(const char *quantity);
 
 /* The label, and how many classes `quantity` covers if that is not all. The caller frees it. */
-char *gsc_mean_label(const char *label, const gsc_plotted *selection, const char *quantity);
+char *gsc_mean_label(const char *label, const gsc_selection *selection, const char *quantity);
 
 /* The settings' distinct values of a quantity, as a list: numbers in rising order. */
 json_t *gsc_levels_of(const GPtrArray *settings, const char *quantity);

@@ -62,9 +62,9 @@ char *gsc_sweep_report_write(const char *const *sources, const gsc_report_option
     /* The results are read under the lock, so that the last report to be written is the newest. */
     g_auto(gsc_report) report = {0};
     g_auto(gsc_result_set) set = gsc_result_set_new();
-    g_autoptr(json_t) figures = json_array();
+    g_autoptr(json_t) specs = json_object();
     if (!gsc_report_start(&report, options, error) ||
-        !gsc_sweep_sources_read(&set, sources, options, figures, error) ||
+        !gsc_sweep_sources_read(&set, sources, options, specs, error) ||
         !find_baseline(&set, options, error))
         return NULL;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -72,7 +72,7 @@ char *gsc_sweep_report_write(const char *const *sources, const gsc_report_option
     gsc_report_answer(&report, &set);
     g_autofree char *subtitle = g_strdup_printf("A sweep by gsc. Points with results: %zu of %u.",
                                                 add_problems(&report, &set), set.points->len);
-    gsc_report_figures(&report, &set, figures);
+    gsc_report_figures(&report, &set, json_object_get(specs, "figures"));
     gsc_report_class_comparison(&report, &set);
     gsc_report_tables(&report, &set, text);
     append_verdict(text, &set);

@@ -1,14 +1,14 @@
 /* The parts of a sweep's report. docs/reports.md describes their files. */
 #pragma once
 
-#include "page/report.h"
+#include "page/figure.h"
 #include "report/replicates.h"
 #include "report/results.h"
 
 /* Reads, groups and labels the results in `folders`, which ends in NULL, and cleans them of paths.
- * Adds the specs of the figures that are asked for to `figures`. */
+ * Adds the lists of figures and tables that are asked for to the object `specs`. */
 bool gsc_sweep_sources_read(gsc_result_set *set, const char *const *folders,
-                            const gsc_report_options *options, json_t *figures, GError **error);
+                            const gsc_report_options *options, json_t *specs, GError **error);
 
 /* Sets `baseline` to the one setting with this label, this curve or these KEY=VALUE pairs. The
  * error is one of usage, and lists the choices. */
@@ -32,3 +32,23 @@ void gsc_report_tables(gsc_report *report, const gsc_result_set *set, GString *t
 
 /* Whether some points have a test score, and others only a val score. */
 bool gsc_is_partly_tested(const gsc_result_set *set);
+
+/* The score for a figure whose x, which may be NULL, is this. Where only some points reached test,
+ * it shows them all on val, unless its x needs test. */
+const char *gsc_score_against(const gsc_result_set *set, const char *x);
+
+/* The curves that a spec selects, the distinct settings that it shows, and their results. */
+typedef struct {
+    const gsc_result_set *set;
+    GPtrArray *curves, *settings, *results;
+} gsc_selection;
+
+gsc_selection gsc_select(const gsc_result_set *set, const gsc_figure_spec *spec);
+void gsc_selection_clear(gsc_selection *selection);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_selection, gsc_selection_clear)
+
+/* The settings of one curve that a spec shows. */
+GPtrArray *gsc_shown_of(const gsc_set_curve *curve, const gsc_figure_spec *spec);
+
+/* The best on val of the settings whose `x` is at most `limit`, or of all if `x` is NULL. */
+gsc_setting *gsc_best_within(const GPtrArray *settings, const char *x, double limit);

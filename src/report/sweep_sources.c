@@ -84,34 +84,33 @@ static bool check_tested(gsc_result_set *set, GError **error) {
     return true;
 }
 
-/* Those of the options, or else those of the sweeps, of which the first with each name stays. */
-static bool find_figures(const gsc_result_set *set, const gsc_report_options *options,
-                         json_t *figures, GError **error) {
-    json_array_extend(figures, options->figures);
+/* The options' lists, or else the sweeps', in which the first spec with each name stays. */
+static bool find_specs(const gsc_result_set *set, const gsc_report_options *options, json_t *specs,
+                       GError **error) {
     json_t *curves = json_array();
-    for (size_t i = 0; !options->figures && i < json_array_size(set->sweeps); i++) {
-        const json_t *own = json_object_get(json_array_get(set->sweeps, i), "figures");
-        json_array_extend(curves, json_object_get(json_array_get(set->sweeps, i), "curves"));
-        for (size_t f = 0; f < json_array_size(own); f++)
-            if (!gsc_json_find(figures, "name", json_object_get(json_array_get(own, f), "name")))
-                json_array_append(figures, json_array_get(own, f));
+    json_object_update_new(specs, json_pack("{sos[]s[]}", "curves", curves, "figures", "tables"));
+    for (size_t i = 0; i < json_array_size(set->sweeps); i++) {
+        const json_t *sweep = json_array_get(set->sweeps, i);
+        json_array_extend(curves, json_object_get(sweep, "curves"));
+        for (const char *const *list = gsc_spec_lists; *list; list++)
+            gsc_add_by_name(json_object_get(specs, *list), json_object_get(sweep, *list));
     }
     for (size_t i = 0; i < set->curves->len; i++)
         json_array_append_new(
             curves, json_pack("{ss}", "name", ((gsc_set_curve *)set->curves->pdata[i])->name));
-    g_autoptr(json_t) sweep = json_pack("{sosO}", "curves", curves, "figures", figures);
-    if (gsc_figure_specs_check(sweep, options->figures ? options->defaults : NULL, error))
+    json_object_update(specs, options->specs);
+    if (gsc_figure_specs_check(specs, options->specs ? options->defaults : NULL, error))
         return true;
-    g_prefix_error(error, "%s: ", options->figures ? options->figures_file : GSC_SWEEP_FILE);
+    g_prefix_error(error, "%s: ", options->specs ? options->figures_file : GSC_SWEEP_FILE);
     return false;
 }
 
 bool gsc_sweep_sources_read(gsc_result_set *set, const char *const *folders,
-                            const gsc_report_options *options, json_t *figures, GError **error) {
+                            const gsc_report_options *options, json_t *specs, GError **error) {
     if (!add_folders(set, folders, options->names, error))
         return false;
     gsc_result_set_group(set, options->defaults);
     clean_points(set);
     gsc_label_settings(set);
-    return check_tested(set, error) && find_figures(set, options, figures, error);
+    return check_tested(set, error) && find_specs(set, options, specs, error);
 }

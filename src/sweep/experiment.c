@@ -8,6 +8,7 @@
 static void clear_curve(void *element) {
     gsc_curve *curve = element;
     g_free(curve->name);
+    g_free(curve->latex);
     g_array_unref(curve->configs);
     json_decref(curve->tune);
     json_decref(curve->while_tuning);
@@ -23,7 +24,7 @@ gsc_experiment gsc_experiment_new(const char *name) {
     return (gsc_experiment){.name = g_strdup(name),
                             .curves = no_curves(),
                             .until = GSC_STAGE_SCORE,
-                            .figures = json_array()};
+                            .specs = json_object()};
 }
 
 void gsc_experiment_clear(gsc_experiment *experiment) {
@@ -31,7 +32,7 @@ void gsc_experiment_clear(gsc_experiment *experiment) {
     g_free(experiment->title);
     g_free(experiment->baseline);
     g_clear_pointer(&experiment->curves, g_array_unref);
-    json_decref(experiment->figures);
+    json_decref(experiment->specs);
 }
 
 gsc_curve *gsc_experiment_find(const gsc_experiment *experiment, const char *name) {
@@ -42,7 +43,7 @@ gsc_curve *gsc_experiment_find(const gsc_experiment *experiment, const char *nam
 }
 
 gsc_curve *gsc_experiment_add(gsc_experiment *experiment, const char *name) {
-    const gsc_curve curve = {g_strdup(name), g_array_new(false, false, sizeof(gsc_config)),
+    const gsc_curve curve = {g_strdup(name), NULL, g_array_new(false, false, sizeof(gsc_config)),
                              json_object(), json_object()};
     g_array_append_val(experiment->curves, curve);
     return gsc_experiment_curve(experiment, experiment->curves->len - 1);
@@ -115,6 +116,8 @@ static bool expand(gsc_experiment *experiment, const gsc_curve *source, json_t *
         g_autofree char *name = curve_name(experiment, source, &base, config, overrides);
         gsc_curve *curve = gsc_experiment_find(experiment, name);
         curve = curve ? curve : gsc_experiment_add(experiment, name);
+        if (!curve->latex)
+            curve->latex = g_strdup(source->latex);
         json_object_update(curve->tune, source->tune);
         json_object_update(curve->while_tuning, source->while_tuning);
         if (!check_config(config, curve->tune, error))

@@ -4,7 +4,7 @@
 #include "sweep/axis.h"
 
 typedef struct {
-    char *name;
+    char *name, *latex;   /* `latex` is its label in LaTeX tables, or NULL */
     GArray *configs;      /* of gsc_config */
     json_t *tune;         /* an array of values for each key that is tuned, by the key's name */
     json_t *while_tuning; /* settings that only the candidates use */
@@ -18,7 +18,7 @@ typedef struct {
     GArray *curves;   /* of gsc_curve */
     char *baseline;   /* or NULL */
     gsc_stage until;  /* where a folder's points have stopped; otherwise the last stage */
-    json_t *figures;  /* an array of specs, whose scalars are all text */
+    json_t *specs;    /* its lists of figures and tables, whose scalars are all text */
 } gsc_experiment;
 
 /* Reads an experiment file, a config, a stock one or a sweep's folder, multiplies every curve by
@@ -55,5 +55,5 @@ gsc_curve *gsc_experiment_find(const gsc_experiment *experiment, const char *nam
 /* Adds an empty curve, which stays in place until the next is added. */
 gsc_curve *gsc_experiment_add(gsc_experiment *experiment, const char *name);
 
-/* Adds an experiment file's title, curves and figures. A config gives one curve of one point. */
+/* Adds an experiment file's title, curves and specs. A config gives one curve of one point. */
 bool gsc_experiment_read(gsc_experiment *experiment, const char *path, GError **error);

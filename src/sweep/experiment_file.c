@@ -4,18 +4,19 @@
 #include "page/figure_spec.h"
 #include "sweep/experiment.h"
 
-enum { TITLE, CURVES, FIGURES, BASELINE, ALL_TUNE, ALL_WHILE_TUNING, ROOT_FIELDS };
-static const char *const root_fields[] = {"title", "curves",       "figures", "baseline",
-                                          "tune",  "while_tuning", NULL};
-static const gsc_yaml_type root_types[] = {GSC_YAML_TEXT, GSC_YAML_LIST,    GSC_YAML_LIST,
-                                           GSC_YAML_TEXT, GSC_YAML_MAPPING, GSC_YAML_MAPPING};
+enum { TITLE, CURVES, FIGURES, TABLES, BASELINE, ALL_TUNE, ALL_WHILE_TUNING, ROOT_FIELDS };
+static const char *const root_fields[] = {"title",    "curves", "figures",      "tables",
+                                          "baseline", "tune",   "while_tuning", NULL};
+static const gsc_yaml_type root_types[] = {GSC_YAML_TEXT,   GSC_YAML_LIST, GSC_YAML_LIST,
+                                           GSC_YAML_LIST,   GSC_YAML_TEXT, GSC_YAML_MAPPING,
+                                           GSC_YAML_MAPPING};
 
-enum { NAME, CONFIG, SET, VARY, POINTS, TUNE, WHILE_TUNING, CURVE_FIELDS };
-static const char *const curve_fields[] = {"name",   "config", "set",          "vary",
-                                           "points", "tune",   "while_tuning", NULL};
-static const gsc_yaml_type curve_types[] = {GSC_YAML_TEXT,    GSC_YAML_TEXT, GSC_YAML_MAPPING,
-                                            GSC_YAML_MAPPING, GSC_YAML_LIST, GSC_YAML_MAPPING,
-                                            GSC_YAML_MAPPING};
+enum { NAME, LATEX, CONFIG, SET, VARY, POINTS, TUNE, WHILE_TUNING, CURVE_FIELDS };
+static const char *const curve_fields[] = {"name",   "latex", "config",       "set", "vary",
+                                           "points", "tune",  "while_tuning", NULL};
+static const gsc_yaml_type curve_types[] = {GSC_YAML_TEXT,    GSC_YAML_TEXT,    GSC_YAML_TEXT,
+                                            GSC_YAML_MAPPING, GSC_YAML_MAPPING, GSC_YAML_LIST,
+                                            GSC_YAML_MAPPING, GSC_YAML_MAPPING};
 
 static bool check_type(const gsc_yaml *node, gsc_yaml_type type, const char *what, GError **error) {
     static const char *const forms[] = {[GSC_YAML_TEXT] = "text",
@@ -111,7 +112,8 @@ static bool read_curve(gsc_experiment *experiment, const gsc_yaml *curve, const 
         !gsc_config_read_node(&base, &fields[SET], error))
         return false;
 
-    const gsc_curve *added = gsc_experiment_add(experiment, name);
+    gsc_curve *added = gsc_experiment_add(experiment, name);
+    added->latex = g_strdup(fields[LATEX].text);
     GArray *configs = added->configs;
     g_autoptr(json_t) vary = json_object();
     if (fields[VARY].name || !fields[POINTS].count)
@@ -138,7 +140,7 @@ static bool read_root(gsc_experiment *experiment, const gsc_yaml *root, GError *
     for (size_t i = 0, total = 0; i < fields[CURVES].count; i++)
         if (!read_curve(experiment, &fields[CURVES].items[i], fields, &total, error))
             return false;
-    return gsc_figure_specs_from_yaml(&fields[FIGURES], experiment->figures, error);
+    return gsc_figure_specs_from_yaml(root, experiment->specs, error);
 }
 
 bool gsc_experiment_read(gsc_experiment *experiment, const char *path, GError **error) {

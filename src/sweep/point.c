@@ -5,58 +5,56 @@
 #include "config/keys.h"
 #include "config/methods.h"
 #include "formats/result_files.h"
-#include "report/replicates.h"
 #include "report/run_report.h"
 #include "run/result.h"
 #include "storage/output_folder.h"
 #include "system/file.h"
 #include "system/folder.h"
 
-enum { WORDS_LIMIT = 100, HASH_DIGITS = 8 };
+enum { HASH_DIGITS = 8 };
 
-static void append_value(GString *name, const json_t *value) {
-    const char *text = json_string_value(value); /* of a path, only the last part is shown */
-    if (text)
-        g_string_append_printf(name, "-%s", strchr(text, '/') ? strrchr(text, '/') + 1 : text);
-    else if (json_is_boolean(value))
-        g_string_append(name, json_is_true(value) ? "-true" : "-false");
-    else if (json_is_number(value))
-        g_string_append_printf(name, "-%.10g", json_number_value(value));
-    for (size_t i = 0; i < json_array_size(value); i++)
-        append_value(name, json_array_get(value, i));
+/* The name in the folder that has this method and hash, without any suffix for its data, or NULL.
+ */
+static char *stored_name(const char *sweep, const char *method, const char *hash) {
+    g_autoptr(GDir) folder = g_dir_open(sweep, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        const char *at = g_str_has_prefix(name, method) ? g_strrstr(name, hash) : NULL;
+        if (at && g_regex_match_simple("^(_data-[0-9a-f]{8})?$", at += strlen(hash), 0, 0))
+            return g_strndup(name, (size_t)(at - name));
+    }
+    return NULL;
 }
 
 /* Defaults stay out of the hash, so that a key added to gsc renames no point. */
-char *gsc_point_name(const gsc_config *config) {
-    static const char *const leading[] = {"coding.method",     "tree.branching",  "tree.depth",
-                                          "dictionary.source", "dictionary.size", NULL};
-    static const char *const always[] = {"coding.lambda", "dictionary.gamma", NULL};
+char *gsc_point_name(const gsc_config *config, const char *sweep) {
+    static const char *const shown[][2] = {{"tree.branching", "_"},
+                                           {"tree.depth", "x"},
+                                           {"dictionary.size", "_"},
+                                           {"dictionary.target", "_target-"},
+                                           {"coding.lambda", "_lambda-"},
+                                           {"dictionary.gamma", "_gamma-"},
+                                           {"vector.pca", "_pca-"},
+                                           {"vector.keep", "_keep-"},
+                                           {"vector.bits", "_bits-"},
+                                           {"dataset.split_seed", "_split-"},
+                                           {"seed", "_seed-"}};
     g_autoptr(json_t) settings = gsc_config_in_effect(config);
-    GString *name = g_string_new(gsc_method_of(config)->name);
-    const gsc_source *source = &gsc_sources[config->dictionary.source];
-    if (source->given)
-        g_string_append_printf(name, "_%s", source->name);
-    else if (source->flat)
-        g_string_append_printf(name, "_%s-%zu", source->name, config->dictionary.size);
-    else
-        g_string_append_printf(name, "_%zux%zu", config->tree.branching, config->tree.depth);
-    for (const gsc_key *key = gsc_keys; key->name; key++) {
-        const json_t *value = json_object_get(settings, key->name);
-        const bool changed = value && !gsc_key_is_default(key, config);
-        if (changed ? !g_strv_contains(leading, key->name)
-                    : value && g_strv_contains(always, key->name)) {
-            g_string_append_printf(name, "_%s", gsc_short_key(key->name));
-            append_value(name, value);
-        }
-        if (!changed)
-            json_object_del(settings, key->name);
-    }
+    g_autoptr(GString) name = g_string_new(gsc_method_of(config)->name);
+    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
+        if (gsc_json_get_number(settings, shown[i][0]) > 0)
+            g_string_append_printf(name, "%s%g", shown[i][1],
+                                   gsc_json_get_number(settings, shown[i][0]));
     g_string_replace(name, "+", "", 0);
-    g_string_truncate(name, WORDS_LIMIT);
-    g_strcanon(name->str, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-", '-');
+    for (const gsc_key *key = gsc_keys; key->name; key++)
+        if (gsc_key_is_default(key, config))
+            json_object_del(settings, key->name);
     const gsc_hash hash = gsc_json_hash(settings);
-    g_string_append_printf(name, "_%.*s", HASH_DIGITS, hash.hex);
-    return g_string_free(name, false);
+    g_autofree char *end = g_strdup_printf("_%.*s", HASH_DIGITS, hash.hex);
+    g_string_append(name, end);
+    char *stored = gsc_folder_holds(sweep, name->str)
+                       ? NULL
+                       : stored_name(sweep, gsc_method_of(config)->name, end);
+    return stored ? stored : g_strdup(name->str);
 }
 
 static gsc_hash hash_place(const char *path) {

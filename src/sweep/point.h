@@ -17,9 +17,9 @@ typedef struct {
     gsc_plan plan;
 } gsc_point;
 
-/* A folder's name from the settings in effect: the main ones and those that are not at their
- * defaults, in words, and then a hash. It needs no quotes in a shell. The caller frees it. */
-char *gsc_point_name(const gsc_config *config);
+/* A folder's name, from the method, its main numbers and a hash of the settings in effect. If the
+ * folder `sweep` has the point under a longer name, it is that one. The caller frees it. */
+char *gsc_point_name(const gsc_config *config, const char *sweep);
 
 /* A point in a sweep's folder. Its name leaves out the data set's path, so that the data can move.
  * It gets a suffix only if it is `taken`, in this sweep or the folder, for another data set. */

@@ -35,7 +35,7 @@ static bool same_work(const gsc_plan *a, const gsc_plan *b) {
 }
 
 static const gsc_point *point_for(gsc_sweep *sweep, const gsc_plan *plan) {
-    g_autofree char *name = gsc_point_name(&plan->config);
+    g_autofree char *name = gsc_point_name(&plan->config, sweep->folder);
     bool taken = false;
     for (size_t i = 0; i < sweep->points->len; i++) {
         const gsc_point *other = gsc_sweep_point(sweep, i);
@@ -85,13 +85,14 @@ bool gsc_sweep_plan(gsc_sweep *sweep, GError **error) {
         sweep->datasets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_checked);
     sweep->points = g_ptr_array_new_with_free_func(free_point);
     json_t *curves = json_array();
-    sweep->listing = json_pack("{sosO}", "curves", curves, "figures", experiment->figures);
+    sweep->listing = json_pack("{so}", "curves", curves);
     for (size_t i = 0; i < experiment->curves->len; i++) {
         const gsc_curve *curve = gsc_experiment_curve(experiment, i);
         const bool tuned = json_object_size(curve->tune);
-        json_array_append_new(curves, json_pack("{sss[]sO*sO*}", "name", curve->name, "points",
-                                                "tune", tuned ? curve->tune : NULL, "while_tuning",
-                                                tuned ? curve->while_tuning : NULL));
+        json_array_append_new(curves,
+                              json_pack("{ssss*s[]sO*sO*}", "name", curve->name, "latex",
+                                        curve->latex, "points", "tune", tuned ? curve->tune : NULL,
+                                        "while_tuning", tuned ? curve->while_tuning : NULL));
     }
     if (!gsc_sweep_file_check(sweep, error))
         return false;

@@ -13,7 +13,7 @@ typedef struct {
 
     GHashTable *datasets; /* by dataset.path; sweeps may share it */
     GPtrArray *points;    /* of gsc_point, in the order of the work */
-    json_t *listing;      /* the curves, figures and tuning that it adds to sweep.json */
+    json_t *listing;      /* the curves and tuning that it adds to sweep.json */
 } gsc_sweep;
 
 /* Lists the records of gsc_tuning_choose. */

@@ -10,9 +10,11 @@ static json_t *find_namesake(const json_t *list, const json_t *item) {
     return gsc_json_find(list, "name", json_object_get(item, "name"));
 }
 
-/* For figures and records of tuning. A new one replaces an old one of the same name. */
+/* For figures, tables and records of tuning. A new one replaces an old one of the same name. */
 static void merge_by_name(json_t *file, const json_t *listing, const char *field) {
     json_t *old = json_object_get(file, field), *added = json_object_get(listing, field);
+    if (!json_array_size(added))
+        return;
     json_t *merged = json_array();
     for (size_t i = 0; i < json_array_size(old); i++)
         if (!find_namesake(added, json_array_get(old, i)))
@@ -54,16 +56,16 @@ static json_t *merged_file(const gsc_sweep *sweep, GError **error) {
     const gsc_experiment *experiment = sweep->experiment;
     json_t *file = gsc_file_exists(sweep->folder, GSC_SWEEP_FILE)
                        ? gsc_sweep_json_read(sweep->folder, error)
-                       : json_pack("{sisss[]}", "format", GSC_SWEEP_FORMAT, "title",
-                                   experiment->name, "curves");
+                       : json_pack("{sisss[]s[]}", "format", 0, "title", experiment->name, "curves",
+                                   "figures");
     if (!file)
         return NULL;
-    json_object_update_new(
-        file, json_pack("{ss*ss*}", "title", experiment->title, "baseline", experiment->baseline));
-    if (json_array_size(json_object_get(sweep->listing, "tuning")))
-        merge_by_name(file, sweep->listing, "tuning");
+    json_object_update_new(file, json_pack("{siss*ss*}", "format", GSC_SWEEP_FORMAT, "title",
+                                           experiment->title, "baseline", experiment->baseline));
+    merge_by_name(file, sweep->listing, "tuning");
     merge_curves(sweep, json_object_get(file, "curves"));
-    merge_by_name(file, sweep->listing, "figures");
+    for (const char *const *list = gsc_spec_lists; *list; list++)
+        merge_by_name(file, experiment->specs, *list);
     return file;
 }
 
