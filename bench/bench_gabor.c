@@ -5,6 +5,7 @@
 
 #include <vl/dsift.h>
 
+#include "config/options.h"
 #include "features/extractor.h"
 #include "formats/image.h"
 #include "kernels/cpu.h"
@@ -14,7 +15,8 @@ static const double SECONDS_EACH = 0.1;
 
 typedef struct {
     const gsc_image *image;
-    gsc_extractor *extractor;
+    const gsc_descriptor_options *options;
+    gsc_extractor extractor;
     VlDsiftFilter *filter;
     gsc_error error;
 } trial;
@@ -22,7 +24,7 @@ typedef struct {
 static void run_gabor(void *context) {
     trial *t = context;
     gsc_descriptors descriptors;
-    gsc_extractor_run(t->extractor, t->image, &descriptors, &t->error);
+    gsc_extractor_run(&t->extractor, t->options, t->image, &descriptors, &t->error);
 }
 
 static void run_sift(void *context) {
@@ -43,7 +45,8 @@ static double time_sift(const gsc_image *image, const gsc_descriptor_options *op
 
 /* Adds the seconds of each kernel to `gabor`, and VLFeat's to `sift`. */
 static bool time_image(const char *path, double *gabor, double *sift) {
-    gsc_descriptor_options options = gsc_descriptor_defaults();
+    const gsc_config config = gsc_config_defaults();
+    gsc_descriptor_options options = gsc_describe_options_of(&config).descriptor;
     g_auto(gsc_image) image = {0};
     g_autoptr(GError) error = NULL;
     g_auto(gsc_image_file) file = {0};
@@ -60,10 +63,9 @@ static bool time_image(const char *path, double *gabor, double *sift) {
     *sift += time_sift(&image, &options);
     for (options.kernel = GSC_KERNEL_PORTABLE; options.kernel <= gsc_kernel_best();
          options.kernel++) {
-        trial t = {.image = &image};
-        if (gsc_extractor_new(&t.extractor, &options, &t.error) == GSC_OK)
-            gabor[options.kernel] += bench_best(run_gabor, &t, SECONDS_EACH);
-        gsc_extractor_free(t.extractor);
+        trial t = {&image, .options = &options};
+        gabor[options.kernel] += bench_best(run_gabor, &t, SECONDS_EACH);
+        gsc_extractor_free(&t.extractor);
         if (t.error.status != GSC_OK) {
             fprintf(stderr, "%s: %s\n", path, t.error.message);
             return false;

@@ -14,7 +14,7 @@
 enum { WORDS = 128, IMAGES = 4, GROUPS = 8 };
 
 static gsc_matrix describe(uint64_t seed) {
-    const gsc_descriptor_options options = gsc_descriptor_defaults();
+    const gsc_descriptor_options options = default_descriptor();
     gsc_image scene = disc_scene(280, 240, seed);
     const gsc_matrix descriptors = describe_scene(&options, &scene);
     gsc_image_free(&scene);

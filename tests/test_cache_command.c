@@ -5,7 +5,6 @@
 #include "support/check.h"
 #include "support/program.h"
 #include "system/file.h"
-#include "system/folder.h"
 #include "system/lock.h"
 
 #define KEY "0123456789abcdef0123456789abcdef"

@@ -214,7 +214,7 @@ static void write_array(const char *folder, const char *name, gsc_matrix matrix)
 
 /* Gabor descriptors of a scene, less their mean and at length 1. */
 static gsc_matrix unit_descriptors(size_t side, uint64_t seed) {
-    const gsc_descriptor_options options = gsc_descriptor_defaults();
+    const gsc_descriptor_options options = default_descriptor();
     gsc_image image = disc_scene(side, side, seed);
     const gsc_matrix x = describe_scene(&options, &image);
     gsc_image_free(&image);

@@ -1,8 +1,7 @@
 /* vector.pca, vector.keep and vector.bits, by worked examples and beside NumPy. */
 #include <math.h>
 
-#include "classify/levels.h"
-#include "classify/packing.h"
+#include "classify/compression.h"
 #include "core/matrix.h"
 #include "core/random.h"
 #include "support/check.h"

@@ -8,15 +8,14 @@
 #include <stb_image_resize.h>
 
 #include "core/matrix.h"
-#include "features/colour.h"
+#include "features/descriptor.h"
 #include "formats/image.h"
 #include "support/check.h"
+#include "support/pictures.h"
 #include "support/scenes.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_extractor, gsc_extractor_free)
-
 static gsc_descriptor_options options_of(size_t type, bool colour) {
-    gsc_descriptor_options options = gsc_descriptor_defaults();
+    gsc_descriptor_options options = default_descriptor();
     options.type = (gsc_descriptor_type)type;
     options.colour = colour;
     return options;
@@ -145,7 +144,7 @@ static void resampling_agrees_with_stb(void **state G_GNUC_UNUSED) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(gsc_image) source = colour_scene(cases[i][0], cases[i][1]);
         g_auto(gsc_image) scaled = colour_scene(cases[i][0], cases[i][1]);
-        assert_true(gsc_image_scale(&scaled, cases[i][2], NULL));
+        assert_true(picture_scale(&scaled, cases[i][2], NULL));
         const size_t count = scaled.width * scaled.height;
         g_autofree float *wanted = g_new(float, count);
         for (size_t c = 0; c < GSC_COLOURS; c++) {
@@ -174,7 +173,7 @@ static void a_scale_is_the_resized_image(void **state G_GNUC_UNUSED) {
         assert_int_equal(joined.rows, gsc_descriptor_count(&options, 80, 70));
         for (size_t s = 0, first = 0; s < G_N_ELEMENTS(factors); s++) {
             g_auto(gsc_image) resized = colour_scene(80, 70);
-            assert_true(gsc_image_scale(&resized, (size_t)lround(80 * factors[s]), NULL));
+            assert_true(picture_scale(&resized, (size_t)lround(80 * factors[s]), NULL));
             g_auto(gsc_matrix) wanted = describe_scene(&single, &resized);
             assert_all_near(gsc_matrix_row(joined, first), wanted.data, wanted.rows * wanted.cols,
                             1e-3);
@@ -189,10 +188,9 @@ static void positions_lie_in_the_given_image(void **state G_GNUC_UNUSED) {
     gsc_descriptor_options options = options_of(GSC_DESCRIPTOR_PATCHES, false);
     options.position = 2;
     options.scales.factors[0] = 0.5;
-    g_autoptr(gsc_extractor) extractor = NULL;
+    gsc_auto(gsc_extractor) extractor = {0};
     gsc_descriptors found;
-    assert_int_equal(gsc_extractor_new(&extractor, &options, NULL), GSC_OK);
-    assert_int_equal(gsc_extractor_run(extractor, &image, &found, NULL), GSC_OK);
+    assert_int_equal(gsc_extractor_run(&extractor, &options, &image, &found, NULL), GSC_OK);
     assert_true(found.width == 108 && found.height == 54 && found.values.rows == 4);
     assert_near(found.factors[3], 0.5, 0);
     assert_near(found.positions[1].x, 40.5, 0);
@@ -205,13 +203,12 @@ static void a_scale_cannot_pass_the_pixel_limit(void **state G_GNUC_UNUSED) {
     gsc_descriptor_options options = options_of(GSC_DESCRIPTOR_GABOR, false);
     options.step = 1024;
     options.scales.factors[0] = 4;
-    g_autoptr(gsc_extractor) extractor = NULL;
+    gsc_auto(gsc_extractor) extractor = {0};
     gsc_descriptors found;
     gsc_error error;
-    assert_int_equal(gsc_extractor_new(&extractor, &options, NULL), GSC_OK);
-    assert_int_equal(
-        gsc_extractor_run(extractor, &(gsc_image){NULL, 5000, 4000, false}, &found, &error),
-        GSC_INVALID);
+    assert_int_equal(gsc_extractor_run(&extractor, &options, &(gsc_image){NULL, 5000, 4000, false},
+                                       &found, &error),
+                     GSC_INVALID);
     assert_non_null(strstr(error.message, "20000 x 16000"));
 }
 

@@ -15,7 +15,7 @@
 #include "support/snapshot.h"
 #include "support/sweeps.h"
 #include "support/tiny.h"
-#include "system/folder.h"
+#include "system/file.h"
 
 #define RUN "run c.yaml -q --cache w/cache -o w/out"
 

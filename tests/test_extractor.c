@@ -2,12 +2,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "config/config.h"
 #include "core/matrix.h"
 #include "support/check.h"
+#include "support/program.h"
 #include "support/scenes.h"
 
 static gsc_descriptor_options defaults_of(size_t type) {
-    gsc_descriptor_options options = gsc_descriptor_defaults();
+    gsc_descriptor_options options = default_descriptor();
     options.type = (gsc_descriptor_type)type;
     return options;
 }
@@ -27,13 +29,12 @@ static void the_grid_keeps_its_margin(void **state) {
         const gsc_descriptor_options options = defaults_of(type);
         if (type < sizeof sizes / sizeof *sizes)
             assert_int_equal(gsc_descriptor_size(&options), sizes[type]);
-        gsc_extractor *extractor;
-        assert_int_equal(gsc_extractor_new(&extractor, &options, NULL), GSC_OK);
+        gsc_auto(gsc_extractor) extractor = {0};
         for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
             const size_t columns = cases[i].columns, rows = cases[i].rows;
             gsc_image image = disc_scene(cases[i].width, cases[i].height, i);
             gsc_descriptors found;
-            assert_int_equal(gsc_extractor_run(extractor, &image, &found, NULL), GSC_OK);
+            assert_int_equal(gsc_extractor_run(&extractor, &options, &image, &found, NULL), GSC_OK);
             assert_int_equal(found.values.rows, columns * rows);
             assert_int_equal(found.values.cols, gsc_descriptor_size(&options));
             for (size_t k = 0; k < columns * rows; k++) {
@@ -47,7 +48,6 @@ static void the_grid_keeps_its_margin(void **state) {
             }
             gsc_image_free(&image);
         }
-        gsc_extractor_free(extractor);
     }
 }
 
@@ -74,19 +74,18 @@ static void earlier_images_leave_no_trace(void **state) {
     (void)state;
     for (size_t type = 0; gsc_descriptor_name(type); type++) {
         const gsc_descriptor_options options = defaults_of(type);
-        gsc_extractor *extractor;
-        assert_int_equal(gsc_extractor_new(&extractor, &options, NULL), GSC_OK);
+        gsc_auto(gsc_extractor) extractor = {0};
         for (size_t i = 0; i < 6; i++) {
             gsc_image image = disc_scene(30 + i * 67 % 150, 30 + i * 41 % 90, i);
             gsc_matrix fresh = describe_scene(&options, &image);
             gsc_descriptors reused;
-            assert_int_equal(gsc_extractor_run(extractor, &image, &reused, NULL), GSC_OK);
+            assert_int_equal(gsc_extractor_run(&extractor, &options, &image, &reused, NULL),
+                             GSC_OK);
             assert_memory_equal(reused.values.data, fresh.data,
                                 fresh.rows * fresh.cols * sizeof(float));
             gsc_matrix_free(&fresh);
             gsc_image_free(&image);
         }
-        gsc_extractor_free(extractor);
     }
 }
 
@@ -145,50 +144,42 @@ static void extreme_settings_work_on_a_small_image(void **state) {
     gsc_image_free(&image);
 }
 
-static void assert_refused(gsc_descriptor_options *options, const char *word) {
-    gsc_error error;
-    gsc_extractor *extractor;
-    assert_int_equal(gsc_descriptor_check(options, &error), GSC_INVALID);
-    assert_non_null(strstr(error.message, word));
-    assert_int_equal(gsc_extractor_new(&extractor, options, NULL), GSC_INVALID);
-    assert_null(extractor);
-    *options = gsc_descriptor_defaults();
-}
-
+/* The extractor checks none of these, so a config must. */
 static void bad_options_are_named(void **state) {
     (void)state;
-    gsc_descriptor_options options = defaults_of(99);
-    assert_refused(&options, "type");
-    options.step = 0;
-    assert_refused(&options, "step");
-    options.margin = SIZE_MAX;
-    assert_refused(&options, "margin");
-    options.kernel = (gsc_kernel)99;
-    assert_refused(&options, "kernel");
-    options.scales.count = 0;
-    assert_refused(&options, "number of scales");
-    options.scales.factors[0] = 4.5;
-    assert_refused(&options, "scales must be from 0.1 to 4");
-    options.colour_weight = -1;
-    assert_refused(&options, "colour weight");
-    options.position = NAN;
-    assert_refused(&options, "position");
-    options.type = GSC_DESCRIPTOR_PATCHES;
-    options.patches.side = 0;
-    assert_refused(&options, "patch");
-    options.gabor.scales = GSC_GABOR_MAX_SCALES + 1;
-    assert_refused(&options, "scales");
-    options.gabor.wavelengths[2] = 1.5;
-    assert_refused(&options, "wavelengths");
-    options.gabor.blurs[1] = NAN;
-    assert_refused(&options, "blurs");
-    options.gabor.radii[0] = -1;
-    assert_refused(&options, "radii");
-    for (size_t bin = 0; bin < 10; bin += 5) {
-        options.type = GSC_DESCRIPTOR_SIFT;
-        options.sift.bin = bin;
-        assert_refused(&options, "bin");
+    static const char *const settings[] = {"type=99",
+                                           "step=0",
+                                           "margin=1025",
+                                           "scales=[]",
+                                           "scales=[4.5]",
+                                           "colour_weight=-1",
+                                           "position=nan",
+                                           "patch=0",
+                                           "wavelengths=[4,4,4,4,4,4,4,4,4]",
+                                           "wavelengths=[4,8,1.5]",
+                                           "blurs=[2,nan,6]",
+                                           "radii=[-1,8,14]",
+                                           "bin=0",
+                                           "bin=5"};
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        gsc_config config = gsc_config_defaults();
+        g_autoptr(GError) error = NULL;
+        g_autofree char *setting = g_strconcat("descriptor.", settings[i], NULL);
+        if (g_str_has_prefix(settings[i], "bin"))
+            assert_true(gsc_config_override(&config, "descriptor.type=sift", NULL));
+        assert_false(gsc_config_override(&config, setting, &error) &&
+                     gsc_config_check(&config, &error));
+        assert_contains(error->message, g_strdelimit(setting, "=", '\0'));
     }
+
+    gsc_descriptor_options options = default_descriptor();
+    gsc_auto(gsc_extractor) extractor = {0};
+    gsc_error error;
+    options.kernel = (gsc_kernel)99;
+    assert_int_equal(
+        gsc_extractor_run(&extractor, &options, &(gsc_image){0}, &(gsc_descriptors){0}, &error),
+        GSC_INVALID);
+    assert_contains(error.message, "kernel");
 }
 
 int main(void) {

@@ -43,14 +43,13 @@ static void check_kernels(gsc_descriptor_options options, gsc_image image, doubl
 
 static void defaults_follow_the_definition(void **state) {
     (void)state;
-    check_kernels(gsc_descriptor_defaults(), disc_scene(97, 70, 1), LATTICE_ERROR,
-                  WORST_LATTICE_ERROR);
+    check_kernels(default_descriptor(), disc_scene(97, 70, 1), LATTICE_ERROR, WORST_LATTICE_ERROR);
 }
 
 /* A blur this narrow makes every pixel a lattice point, which leaves only rounding. */
 static void filters_are_exact(void **state) {
     (void)state;
-    gsc_descriptor_options options = gsc_descriptor_defaults();
+    gsc_descriptor_options options = default_descriptor();
     options.margin = 2;
     options.gabor = (gsc_gabor_options){3, {3, 7.5, 16}, {0.7, 0.7, 0.8}, {1, 5, 14}};
     check_kernels(options, disc_scene(53, 41, 2), 1e-4, 1e-4);
@@ -60,7 +59,7 @@ static void any_settings_follow_the_definition(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 30; seed++) {
         gsc_random random = gsc_random_stream(seed, 1);
-        gsc_descriptor_options options = gsc_descriptor_defaults();
+        gsc_descriptor_options options = default_descriptor();
         options.step = 3 + gsc_random_below(&random, 25);
         options.margin = gsc_random_below(&random, 6);
         options.gabor.scales = 1 + seed % 2;
@@ -81,7 +80,7 @@ static void any_settings_follow_the_definition(void **state) {
 static void a_wave_excites_its_own_filter(void **state) {
     (void)state;
     const double amplitude = 0.004;
-    gsc_descriptor_options options = gsc_descriptor_defaults();
+    gsc_descriptor_options options = default_descriptor();
     options.margin = 60;
     for (size_t scale = 0; scale < 3; scale++)
         for (size_t orientation = 0; orientation < 4; orientation++) {
@@ -103,7 +102,7 @@ static void mirroring_the_image_permutes_the_values(void **state) {
     (void)state;
     enum { COLUMNS = 8, WIDTH = 2 * 13 + 7 * (COLUMNS - 1) + 1, HEIGHT = 50 };
     static const size_t opposite_point[9] = {0, 5, 4, 3, 2, 1, 8, 7, 6};
-    const gsc_descriptor_options options = gsc_descriptor_defaults();
+    const gsc_descriptor_options options = default_descriptor();
     gsc_image image = disc_scene(WIDTH, HEIGHT, 3), mirrored = flat_scene(WIDTH, HEIGHT, 0);
     for (size_t i = 0; i < image.width * image.height; i++)
         mirrored.pixels[i] = image.pixels[i / WIDTH * WIDTH + WIDTH - 1 - i % WIDTH];

@@ -54,7 +54,7 @@ static void each_colour_has_a_plane_that_scaling_keeps(void **state) {
     for (int format = PICTURE_JPEG; format <= PICTURE_BMP; format++) {
         g_autoptr(GByteArray) file = picture_encode(format, (const uint8_t *)pixels, 2, 1, 4);
         g_auto(gsc_image) image = image_in_colour(*state, file);
-        assert_true(gsc_image_scale(&image, 4, NULL));
+        assert_true(picture_scale(&image, 4, NULL));
         for (size_t i = 0; i < GSC_COLOURS * image.width * image.height; i++)
             assert_near(image.pixels[i], (format == PICTURE_JPEG ? opaque : on_white)[i / 8], 0.01);
     }
@@ -230,7 +230,7 @@ static void scaling_keeps_the_shape_and_a_ramp(void **state) {
     g_autoptr(GByteArray) file = picture_encode(PICTURE_PNG, (const uint8_t *)ramp, 128, 64, 1);
     for (size_t side = 32; side <= 384; side += 88) {
         g_auto(gsc_image) image = image_in_grey(*state, file);
-        assert_true(gsc_image_scale(&image, side, NULL));
+        assert_true(picture_scale(&image, side, NULL));
         assert_int_equal(image.width, side);
         assert_int_equal(image.height, side / 2);
         const double step = 128.0 / (double)side;
@@ -245,12 +245,12 @@ static void scaling_keeps_the_range_and_at_least_one_pixel(void **state) {
     const uint8_t edge[] = {0, 0, 0, 255, 255, 255};
     g_autoptr(GByteArray) file = picture_encode(PICTURE_PNG, edge, 1, 6, 1);
     g_auto(gsc_image) image = image_in_grey(*state, file);
-    assert_true(gsc_image_scale(&image, 18, NULL));
+    assert_true(picture_scale(&image, 18, NULL));
     for (size_t i = 0; i < image.width * image.height; i++)
         assert_near(image.pixels[i], 0.5, 0.5);
-    assert_true(gsc_image_scale(&image, 2, NULL));
+    assert_true(picture_scale(&image, 2, NULL));
     GError *error = NULL;
-    assert_false(gsc_image_scale(&image, 1000000, &error));
+    assert_false(picture_scale(&image, 1000000, &error));
     assert_says(error, "500000 x 1000000");
     assert_int_equal(image.width, 1);
     assert_int_equal(image.height, 2);

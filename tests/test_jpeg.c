@@ -7,6 +7,7 @@
 #include "formats/image.h"
 #include "support/check.h"
 #include "support/folder.h"
+#include "support/pictures.h"
 #include "support/refusal.h"
 #include "support/scenes.h"
 
@@ -162,7 +163,7 @@ static void a_reduced_decoding_matches_the_scaled_image(void **state) {
     for (size_t side = 20; side <= 110; side++) {
         g_auto(gsc_image) wanted = decode(*state, file, WIDTH, NULL);
         g_auto(gsc_image) found = decode(*state, file, side, NULL);
-        assert_true(gsc_image_scale(&wanted, side, NULL));
+        assert_true(picture_scale(&wanted, side, NULL));
         assert_int_equal(found.width, side);
         assert_int_equal(found.height, lround((double)side * HEIGHT / WIDTH));
         double distance = 0;

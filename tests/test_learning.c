@@ -7,7 +7,7 @@
 #include <gsc/learning.h>
 
 #include "core/matrix.h"
-#include "learning/word_update.h"
+#include "learning/round.h"
 #include "support/problems.h"
 
 enum { GROUPS = 70, GROUP_ROWS = 40, STEP = 20, ROWS = (GROUPS + 1) * STEP };

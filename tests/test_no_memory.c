@@ -185,17 +185,14 @@ static gsc_status grow_tree(size_t source, gsc_error *error) {
 }
 
 static gsc_status describe(size_t type, gsc_error *error) {
-    gsc_descriptor_options options = gsc_descriptor_defaults();
+    gsc_descriptor_options options = default_descriptor();
     options.type = (gsc_descriptor_type)type;
     options.colour = options.contrast = true;
     options.position = 1;
     options.scales.factors[options.scales.count++] = 0.8;
-    gsc_extractor *extractor = NULL;
+    gsc_auto(gsc_extractor) extractor = {0};
     gsc_descriptors descriptors;
-    gsc_status status = gsc_extractor_new(&extractor, &options, error);
-    status = status ? status : gsc_extractor_run(extractor, &scene, &descriptors, error);
-    gsc_extractor_free(extractor);
-    return status;
+    return gsc_extractor_run(&extractor, &options, &scene, &descriptors, error);
 }
 
 static gsc_status normalise(size_t method, gsc_error *error) {
@@ -207,7 +204,7 @@ static gsc_status normalise(size_t method, gsc_error *error) {
 }
 
 static gsc_status draw(size_t variant G_GNUC_UNUSED, gsc_error *error) {
-    gsc_descriptor_options options = gsc_descriptor_defaults();
+    gsc_descriptor_options options = default_descriptor();
     options.type = GSC_DESCRIPTOR_PATCHES;
     options.patches.side = 3;
     gsc_mosaic mosaic = {0};

@@ -7,7 +7,7 @@
 #include "support/gratings.h"
 #include "support/pictures.h"
 #include "support/program.h"
-#include "system/folder.h"
+#include "system/file.h"
 
 #define RUN "run c.yaml coding.method=tree dataset.path=own "
 #define SCORES "/comp1_cls_test_diagonal.txt"

@@ -8,7 +8,7 @@
 #include "support/program.h"
 #include "support/sweeps.h"
 #include "support/tiny.h"
-#include "system/folder.h"
+#include "system/file.h"
 
 #define SCORES "comp1_cls_test_diagonal.txt"
 

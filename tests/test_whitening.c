@@ -11,6 +11,7 @@
 #include "support/check.h"
 #include "support/normal.h"
 #include "support/program.h"
+#include "support/scenes.h"
 #include "support/tiny.h"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_normaliser, gsc_normaliser_free)
@@ -187,7 +188,7 @@ static void axes_without_variance_map_to_zero(void **state G_GNUC_UNUSED) {
 
 /* The last value of each word is no pixel. */
 static void a_mosaic_stretches_each_tile(void **state G_GNUC_UNUSED) {
-    gsc_descriptor_options options = gsc_descriptor_defaults();
+    gsc_descriptor_options options = default_descriptor();
     options.patches.side = 2;
     const float words[] = {-2, 2, 1, 0, 99, 0, 0, 0, 0, 99, 0.01f, 0.01f, -0.04f, 0, 99};
     const uint8_t grey[][5] = {{0, 255, 255, 128, 128},
@@ -213,7 +214,7 @@ static void a_mosaic_stretches_each_tile(void **state G_GNUC_UNUSED) {
 }
 
 static void pca_and_zca_draw_the_same_mosaic(void **state G_GNUC_UNUSED) {
-    gsc_descriptor_options options = gsc_descriptor_defaults();
+    gsc_descriptor_options options = default_descriptor();
     options.patches.side = 2;
     g_auto(gsc_matrix) x = walks(), y = walks();
     g_auto(gsc_normaliser) pca =

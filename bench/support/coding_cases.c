@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/matrix.h"
-#include "formats/lines.h"
 #include "formats/npy.h"
 #include "formats/text.h"
 

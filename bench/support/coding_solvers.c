@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "coding/coder.h"
-#include "formats/lines.h"
 #include "formats/npy.h"
 #include "formats/text.h"
 #include "support/timing.h"

@@ -1,7 +1,6 @@
 #include "api/call.h"
 
 #include "core/blas.h"
-#include "core/cancel.h"
 #include "core/error.h"
 #include "formats/array_input.h"
 #include "kernels/cpu.h"
@@ -78,7 +77,7 @@ bool gsc_call_check(const gsc_call *call, const gsc_config *config, size_t *size
 
 void gsc_call_clear(gsc_call *call) {
     if (call->openmp_default)
-        gsc_blas_restore(call->openmp_default);
+        gsc_blas_restore(&call->openmp_default);
     g_strfreev(call->names);
     *call = (gsc_call){0};
 }

@@ -9,7 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/error.h"
 #include "core/memory.h"
 
 static int by_rank(const void *first, const void *second) {

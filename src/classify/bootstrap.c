@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "classify/ap.h"
-#include "core/error.h"
 #include "core/memory.h"
 #include "core/random.h"
 
@@ -60,16 +59,14 @@ static void weighted_ap(ranking r, const uint32_t *restrict weights, double *ap)
 
 gsc_status gsc_bootstrap_ap(gsc_view scores, const int8_t *labels, size_t replicates, int threads,
                             double *ap, gsc_error *error) {
-    gsc_arena arena = {0};
+    gsc_auto(gsc_arena) arena = {0};
     const size_t room = scores.rows * (BATCH + 1); /* a thread's: one draw, and a batch's weights */
     threads = (int)gsc_min((size_t)threads, replicates / BATCH + 1);
     ranking *rankings = gsc_arena_take(&arena, scores.cols, sizeof *rankings);
     gsc_ranked_image *images = gsc_arena_take(&arena, scores.rows * scores.cols, sizeof *images);
     uint32_t *rooms = gsc_arena_take(&arena, room * (size_t)threads, sizeof *rooms);
-    if (arena.failed) {
-        gsc_arena_free(&arena);
+    if (arena.failed)
         return gsc_no_memory(error);
-    }
 #pragma omp parallel for num_threads(threads)
     for (size_t k = 0; k < scores.cols; k++) {
         gsc_ranked_image *first = images + k * scores.rows;
@@ -92,7 +89,6 @@ gsc_status gsc_bootstrap_ap(gsc_view scores, const int8_t *labels, size_t replic
                 ap[(r + b) * scores.cols + k] = batch[b];
         }
     }
-    gsc_arena_free(&arena);
     return GSC_OK;
 }
 
@@ -109,15 +105,13 @@ static double defined_mean(const double *values, size_t count, size_t stride) {
 
 gsc_status gsc_bootstrap_map(gsc_view scores, const int8_t *labels, size_t replicates, int threads,
                              double *map, gsc_error *error) {
-    gsc_arena arena = {0};
+    gsc_auto(gsc_arena) arena = {0};
     double *ap = gsc_arena_take(&arena, replicates * scores.cols, sizeof *ap);
-    const gsc_status status =
-        arena.failed ? gsc_no_memory(error)
-                     : gsc_bootstrap_ap(scores, labels, replicates, threads, ap, error);
-    for (size_t r = 0; status == GSC_OK && r < replicates; r++)
+    GSC_CHECK(arena.failed ? gsc_no_memory(error)
+                           : gsc_bootstrap_ap(scores, labels, replicates, threads, ap, error));
+    for (size_t r = 0; r < replicates; r++)
         map[r] = defined_mean(ap + r * scores.cols, scores.cols, 1);
-    gsc_arena_free(&arena);
-    return status;
+    return GSC_OK;
 }
 
 double gsc_bootstrap_sd(const double *values, size_t count, size_t stride) {

@@ -15,9 +15,7 @@
 #include <stdlib.h>
 
 #include "classify/metric.h"
-#include "core/error.h"
 #include "core/matrix.h"
-#include "core/memory.h"
 #include "core/minimise.h"
 
 /* The prior. Only the shared slope has a mean other than 0. */

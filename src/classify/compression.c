@@ -3,19 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "classify/levels.h"
 #include "classify/pca.h"
-#include "core/error.h"
 #include "core/matrix.h"
-#include "core/memory.h"
 
 /* Levels are fitted to about this many values at most, from evenly spaced training images. */
 enum { LEVEL_SAMPLE = 1 << 22 };
-
-static int by_falling_value(const void *a, const void *b) {
-    const float x = *(const float *)a, y = *(const float *)b;
-    return (x < y) - (x > y);
-}
 
 /* Sets all but the `keep` largest magnitudes to 0. Of equal ones, the first are kept. */
 static bool keep_largest(gsc_vector vector, size_t keep) {
@@ -26,10 +18,10 @@ static bool keep_largest(gsc_vector vector, size_t keep) {
         return false;
     for (size_t k = 0; k < vector.count; k++)
         sorted[k] = fabsf(vector.values[k]);
-    qsort(sorted, vector.count, sizeof *sorted, by_falling_value);
-    const float least = sorted[keep - 1];
+    gsc_sort_floats(sorted, vector.count);
+    const float least = sorted[vector.count - keep];
     size_t ties = 0;
-    for (size_t k = 0; k < keep; k++)
+    for (size_t k = vector.count - keep; k < vector.count; k++)
         ties += sorted[k] == least;
     for (size_t k = 0; k < vector.count; k++) {
         const float magnitude = fabsf(vector.values[k]);
@@ -75,8 +67,8 @@ gsc_status gsc_compress(const gsc_compression *c, gsc_vectors *vectors, int thre
     const gsc_compression_options options = c->options;
     if (!gsc_compresses(options))
         return GSC_OK;
-    if (c->projection.rows && gsc_pca_project(c->projection, vectors, threads, error) != GSC_OK)
-        return GSC_NO_MEMORY;
+    if (c->projection.rows)
+        GSC_CHECK(gsc_pca_project(c->projection, vectors, threads, error));
     size_t failed = 0;
 #pragma omp parallel for num_threads(threads) reduction(+ : failed)
     for (size_t i = 0; i < vectors->count; i++) {
@@ -104,13 +96,13 @@ static gsc_status fit_levels(gsc_compression_options options, gsc_vectors stored
     const size_t stride = all / rows / LEVEL_SAMPLE + 1;
     for (size_t i = 0; i < stored.count; i += stride)
         room += options.pca ? 1 : stored.rows[i].count;
-    gsc_arena arena = {0};
+    gsc_auto(gsc_arena) arena = {0};
     float *values = gsc_arena_take(&arena, rows, room * sizeof *values);
     size_t *counts = gsc_arena_zeros(&arena, rows, sizeof *counts);
-    gsc_status status = arena.failed
-                            ? gsc_no_memory(error)
-                            : gsc_matrix_new(levels, rows, (size_t)1 << options.bits, error);
-    for (size_t i = 0; status == GSC_OK && i < stored.count; i += stride)
+    if (arena.failed)
+        return gsc_no_memory(error);
+    GSC_CHECK(gsc_matrix_new(levels, rows, (size_t)1 << options.bits, error));
+    for (size_t i = 0; i < stored.count; i += stride)
         for (size_t k = 0; k < stored.rows[i].count; k++) {
             const size_t row = options.pca ? gsc_vector_index(stored.rows[i], k) : 0;
             values[row * room + counts[row]++] = stored.rows[i].values[k];
@@ -119,8 +111,7 @@ static gsc_status fit_levels(gsc_compression_options options, gsc_vectors stored
     for (size_t row = 0; row < levels->rows; row++)
         gsc_levels_fit(values + row * room, counts[row], gsc_matrix_row(*levels, row),
                        levels->cols);
-    gsc_arena_free(&arena);
-    return status;
+    return GSC_OK;
 }
 
 gsc_status gsc_compression_fit(gsc_compression_options options, gsc_vectors *train, int threads,
@@ -128,16 +119,12 @@ gsc_status gsc_compression_fit(gsc_compression_options options, gsc_vectors *tra
     *projection = *levels = (gsc_matrix){0};
     /* It has no projection, since the fit applies that. */
     const gsc_compression unrounded = {.options = options, .input_size = train->size};
-    gsc_status status =
-        options.pca ? gsc_pca_fit(projection, train, options.pca, options.bits, threads, error)
-                    : GSC_OK;
-    if (status == GSC_OK && options.bits)
-        status = gsc_compress(&unrounded, train, threads, error);
-    if (status == GSC_OK && options.bits)
-        status = fit_levels(options, *train, threads, levels, error);
-    if (status != GSC_OK)
-        gsc_matrix_free(projection);
-    return status;
+    if (options.pca)
+        GSC_CHECK(gsc_pca_fit(projection, train, options.pca, options.bits, threads, error));
+    if (!options.bits)
+        return GSC_OK;
+    GSC_CHECK(gsc_compress(&unrounded, train, threads, error));
+    return fit_levels(options, *train, threads, levels, error);
 }
 
 gsc_status gsc_compression_check(const gsc_compression *c, gsc_error *error) {

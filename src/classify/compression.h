@@ -1,6 +1,6 @@
 /* Compression of normalised vectors, between the encoder and the SVM. It takes three steps, each of
  * which can be off: project onto principal axes, keep the largest values, and round each value to
- * one of a few levels. packing.h turns the result into bytes, and loses nothing more. */
+ * one of a few levels. packing.c turns the result into bytes, and loses nothing more. */
 #pragma once
 
 #include "classify/vectors.h"
@@ -43,7 +43,7 @@ static inline const float *gsc_levels_at(const gsc_compression *c, size_t index)
 }
 
 /* Makes the matrices that the options need, and leaves the others empty. It changes `train`.
- * Errors: GSC_INVALID, GSC_NO_MEMORY. */
+ * Free both even on failure. Errors: GSC_INVALID, GSC_NO_MEMORY. */
 gsc_status gsc_compression_fit(gsc_compression_options options, gsc_vectors *train, int threads,
                                gsc_matrix *projection, gsc_matrix *levels, gsc_error *error);
 
@@ -54,3 +54,20 @@ gsc_status gsc_compression_check(const gsc_compression *compression, gsc_error *
  * vector stays zero. Errors: GSC_NO_MEMORY. */
 gsc_status gsc_compress(const gsc_compression *compression, gsc_vectors *vectors, int threads,
                         gsc_error *error);
+
+/* levels.c: scalar quantisation. */
+
+/* Writes rising levels that lower the squared error of rounding, by Lloyd's method. It sorts the
+ * values. Without any, every level is 0. */
+void gsc_levels_fit(float *values, size_t count, float *levels, size_t level_count);
+
+/* The index of the level that is nearest to a value. */
+size_t gsc_nearest_level(const float *levels, size_t level_count, float value);
+
+/* packing.c: the bytes in which a compressed vector is stored. docs/files.md describes them. */
+
+/* Returns the number of bytes, and writes them unless `bytes` is NULL. The vector is one that
+ * gsc_compress has made. */
+size_t gsc_pack_vector(const gsc_compression *compression, gsc_vector vector, uint8_t *bytes);
+
+double gsc_mean_bytes(const gsc_compression *compression, gsc_vectors vectors);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "core/error.h"
 #include "core/memory.h"
 #include "core/random.h"
 
@@ -42,31 +41,29 @@ static void deal(const group *sorted, size_t count, load *loads, size_t folds, s
 
 gsc_status gsc_deal_folds(const int8_t *labels, const size_t *groups, size_t images, size_t classes,
                           size_t folds, size_t *fold_of, gsc_error *error) {
-    gsc_arena arena = {0};
+    gsc_auto(gsc_arena) arena = {0};
     size_t *counts = gsc_arena_zeros(&arena, classes, sizeof *counts);
     size_t *fold_of_group = gsc_arena_take(&arena, images, sizeof *fold_of_group);
     group *all = gsc_arena_take(&arena, images, sizeof *all);
     load *loads = gsc_arena_zeros(&arena, folds, sizeof *loads);
-    const gsc_status status = arena.failed ? gsc_no_memory(error) : GSC_OK;
-    if (!arena.failed) {
-        gsc_random random = gsc_random_stream(0, 0);
-        for (size_t i = 0; i < images * classes; i++)
-            counts[i % classes] += labels[i] > 0;
-        for (size_t i = 0; i < images; i++)
-            all[i] = (group){classes, 0, i, gsc_random_uniform(&random)};
-        for (size_t i = 0; i < images; i++) {
-            group *g = &all[groups[i]];
-            g->size++;
-            for (size_t k = 0; k < classes; k++)
-                if (labels[i * classes + k] > 0 &&
-                    (g->stratum == classes || counts[k] < counts[g->stratum]))
-                    g->stratum = k;
-        }
-        qsort(all, images, sizeof *all, by_stratum);
-        deal(all, images, loads, folds, fold_of_group);
-        for (size_t i = 0; i < images; i++)
-            fold_of[i] = fold_of_group[groups[i]];
+    if (arena.failed)
+        return gsc_no_memory(error);
+    gsc_random random = gsc_random_stream(0, 0);
+    for (size_t i = 0; i < images * classes; i++)
+        counts[i % classes] += labels[i] > 0;
+    for (size_t i = 0; i < images; i++)
+        all[i] = (group){classes, 0, i, gsc_random_uniform(&random)};
+    for (size_t i = 0; i < images; i++) {
+        group *g = &all[groups[i]];
+        g->size++;
+        for (size_t k = 0; k < classes; k++)
+            if (labels[i * classes + k] > 0 &&
+                (g->stratum == classes || counts[k] < counts[g->stratum]))
+                g->stratum = k;
     }
-    gsc_arena_free(&arena);
-    return status;
+    qsort(all, images, sizeof *all, by_stratum);
+    deal(all, images, loads, folds, fold_of_group);
+    for (size_t i = 0; i < images; i++)
+        fold_of[i] = fold_of_group[groups[i]];
+    return GSC_OK;
 }

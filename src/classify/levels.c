@@ -1,14 +1,8 @@
-#include "classify/levels.h"
+#include "classify/compression.h"
 
-#include <stdbool.h>
-#include <stdlib.h>
+#include "core/matrix.h"
 
 enum { MOST_STEPS = 100 };
-
-static int by_rising_value(const void *a, const void *b) {
-    const float x = *(const float *)a, y = *(const float *)b;
-    return (x > y) - (x < y);
-}
 
 static bool is_nearer_next(const float *level, float value) {
     return value > ((double)level[0] + level[1]) / 2;
@@ -38,12 +32,12 @@ static bool step(const float *sorted, size_t count, float *levels, size_t level_
         moved |= mean != levels[j];
         levels[j] = mean;
     }
-    qsort(levels, level_count, sizeof *levels, by_rising_value); /* an unused one may be passed */
+    gsc_sort_floats(levels, level_count); /* an unused one may be passed */
     return moved;
 }
 
 void gsc_levels_fit(float *values, size_t count, float *levels, size_t level_count) {
-    qsort(values, count, sizeof *values, by_rising_value);
+    gsc_sort_floats(values, count);
     /* The best levels are spread more evenly than quantiles, so they start half way from those to
      * equal steps. */
     for (size_t j = 0; j < level_count; j++) {

@@ -15,6 +15,9 @@ static inline bool gsc_is_score(float value) {
     return value > GSC_NO_SCORE;
 }
 
+/* Whether any of a class's scores is not NaN. */
+bool gsc_has_a_score(gsc_view scores, size_t class);
+
 /* The class with the highest score or probability, the first of equals, or `classes` if none has
  * one. */
 size_t gsc_best_class(const float *row, size_t classes);

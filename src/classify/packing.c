@@ -1,10 +1,8 @@
 /* Indices are stored as the gaps between them, in a Rice code. That is within a few per cent of the
  * least possible for scattered indices, and becomes a bitmap when most values are in use. */
-#include "classify/packing.h"
+#include "classify/compression.h"
 
 #include <string.h>
-
-#include "classify/levels.h"
 
 typedef struct {
     uint8_t *bytes; /* or NULL, to count only */

@@ -13,11 +13,12 @@ enum {
 /* Errors: GSC_INVALID if `count` vectors of `size` values cannot give so many axes. */
 gsc_status gsc_pca_check(size_t count, size_t size, size_t axes, gsc_error *error);
 
-/* An axis along which the vectors do not vary is zero. With `project`, it also replaces each vector
- * by its coordinates, which are those of gsc_pca_project up to rounding. Errors: GSC_INVALID if
- * there are too few vectors or values; GSC_NO_MEMORY. */
-gsc_status gsc_pca_fit(gsc_matrix *projection, gsc_vectors *vectors, size_t axes, bool project,
-                       int threads, gsc_error *error);
+/* Makes a projection, which the caller frees even on failure. An axis along which the vectors do
+ * not vary is zero. With `project`, it also replaces each vector by its coordinates, which are
+ * those of gsc_pca_project up to rounding. Errors: GSC_INVALID if there are too few vectors or
+ * values; GSC_NO_MEMORY. */
+gsc_status gsc_pca_fit(gsc_matrix *made, gsc_vectors *all, size_t axes, bool project, int threads,
+                       gsc_error *error);
 
 /* Replaces each vector by its coordinates, whose bits depend on no other vector.
  * Errors: GSC_NO_MEMORY. */

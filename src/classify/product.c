@@ -6,9 +6,7 @@
 #include <string.h>
 
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
-#include "core/memory.h"
 #include "kernels/tile.h"
 
 enum { DEPTH = 1024, BAND = 8 * GSC_PANEL, BLOCK = DEPTH * GSC_MAX_LANES };
@@ -78,7 +76,7 @@ static gsc_status multiply(gsc_kernel kernel, step s, int threads, gsc_error *er
     const size_t terms = s.a.transposed ? s.a.stored.rows : s.a.stored.cols, rows = s.sums.rows;
     /* The portable kernel is BLAS's matrix product, whose rounding depends on a row's place. */
     const size_t height = kernel == GSC_KERNEL_PORTABLE && !s.a.transposed && !s.lower ? 1 : BAND;
-    gsc_arena arena = {0};
+    gsc_auto(gsc_arena) arena = {0};
     s.kernel = gsc_tile_kernel_for(kernel);
     s.tiles = gsc_arena_take(&arena, s.sums.cols + GSC_MAX_LANES, DEPTH * sizeof(float));
     float *blocks = gsc_arena_take(&arena, 2 * (size_t)threads, BLOCK * sizeof(float));
@@ -98,9 +96,7 @@ static gsc_status multiply(gsc_kernel kernel, step s, int threads, gsc_error *er
             }
         }
     }
-    const gsc_status status = arena.failed ? gsc_no_memory(error) : GSC_OK;
-    gsc_arena_free(&arena);
-    return status;
+    return arena.failed ? gsc_no_memory(error) : GSC_OK;
 }
 
 gsc_status gsc_add_product(gsc_kernel kernel, gsc_factor a, gsc_factor b, gsc_matrix sums,

@@ -5,7 +5,6 @@
 
 #include "classify/svm_fit.h"
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
 
 /* These are far beyond any useful C. LIBLINEAR hangs if its squares overflow or underflow. */
@@ -36,6 +35,47 @@ static gsc_status check(gsc_vectors train, gsc_vectors val, const gsc_svm_option
     return GSC_OK;
 }
 
+/* Allocates its arrays in `arena`, for vectors of `size` values. */
+static gsc_trial new_trial(double c, size_t classes, size_t size, size_t held_out,
+                           gsc_arena *arena) {
+    gsc_trial t = {c, .converged = true, .map = NAN, .metric = NAN, .accuracy = NAN, .loss = NAN};
+    t.weights = gsc_arena_matrix(arena, classes, size + 1);
+    t.standard = gsc_arena_zeros(arena, classes, sizeof(gsc_line));
+    t.scores = gsc_arena_matrix(arena, held_out, classes);
+    t.standard_scores = gsc_arena_matrix(arena, held_out, classes);
+    t.probabilities = gsc_arena_matrix(arena, held_out, classes);
+    t.calibration.lines = gsc_arena_zeros(arena, classes, sizeof(gsc_line));
+    return t;
+}
+
+/* Calibrates and scores a trial whose scores are complete. It fails only for want of memory. */
+static gsc_status judge(gsc_trial *t, gsc_metric metric, const int8_t *labels,
+                        const double *shares) {
+    const gsc_view standard = gsc_matrix_view(t->standard_scores);
+    const gsc_view probabilities = gsc_matrix_view(t->probabilities);
+    GSC_CHECK(gsc_calibrate(t->calibration, standard, labels, shares, &t->loss, NULL));
+    gsc_probabilities(t->calibration, standard, t->probabilities.data);
+    GSC_CHECK(gsc_metric_of(GSC_METRIC_MAP, gsc_matrix_view(t->scores), labels, &t->map, NULL));
+    if (t->calibration.exclusive)
+        GSC_CHECK(gsc_metric_of(GSC_METRIC_ACCURACY, probabilities, labels, &t->accuracy, NULL));
+    t->metric = t->map;
+    return metric == GSC_METRIC_MAP
+               ? GSC_OK
+               : gsc_metric_of(metric, probabilities, labels, &t->metric, NULL);
+}
+
+/* By the metric, then accuracy, then the lower loss, and then the smaller C. */
+static bool is_better(const gsc_trial *a, const gsc_trial *b) {
+    const double merits[][2] = {{a->converged, b->converged},
+                                {a->metric, b->metric},
+                                {a->accuracy, b->accuracy},
+                                {-a->loss, -b->loss}};
+    for (size_t i = 0; i < sizeof merits / sizeof *merits; i++)
+        if (fabs(merits[i][0] - merits[i][1]) > 1e-12) /* a mean's rounding decides nothing */
+            return merits[i][0] > merits[i][1];
+    return a->c < b->c;
+}
+
 /* The weights of a trial that has seen these vectors. */
 static gsc_view weights_for(const gsc_trial *trial, gsc_vectors vectors) {
     return (gsc_view){trial->weights.data, trial->weights.rows, vectors.size + 1};
@@ -45,15 +85,14 @@ static gsc_view weights_for(const gsc_trial *trial, gsc_vectors vectors) {
 static gsc_status fit(gsc_svm *svm, gsc_svm_problem *p, gsc_examples examples,
                       const gsc_svm_options *options, gsc_trial *trials, gsc_error *error) {
     const size_t classes = options->classes, images = examples.vectors.count;
-    gsc_status status = gsc_svm_pose(p, examples.vectors, options, error);
-    if (status == GSC_OK)
-        status = gsc_svm_fit(p, examples.labels, options, trials, svm->trained, error);
-    for (size_t c = 0; status == GSC_OK && c < options->c_count; c++) {
+    GSC_CHECK(gsc_svm_pose(p, examples.vectors, options, error));
+    GSC_CHECK(gsc_svm_fit(p, examples.labels, options, trials, svm->trained, error));
+    for (size_t c = 0; c < options->c_count; c++) {
         trials[c].converged &= gsc_view_is_finite(weights_for(&trials[c], examples.vectors));
         gsc_standardise((gsc_view){p->scores + c * images * classes, images, classes},
                         examples.labels, trials[c].standard);
     }
-    return status;
+    return GSC_OK;
 }
 
 /* Gives every trial the scores of the images in `fold`, which its fit has made, or of all `vectors`
@@ -87,17 +126,17 @@ static gsc_status run_trials(gsc_svm *svm, gsc_svm_problem *p, gsc_examples trai
     const gsc_folds folds = options->folds;
     const size_t classes = options->classes;
     int8_t *labels = gsc_arena_take(&svm->arena, train.vectors.count, classes);
-    gsc_status status = labels ? GSC_OK : gsc_no_memory(error);
-    for (size_t fold = 0; status == GSC_OK && fold < gsc_max(folds.count, 1); fold++) {
+    if (!labels)
+        return gsc_no_memory(error);
+    for (size_t fold = 0; fold < gsc_max(folds.count, 1); fold++) {
         const gsc_examples seen = {folds.vectors ? folds.vectors[fold] : train.vectors, labels};
         for (size_t i = 0; i < train.vectors.count * classes; i++)
             labels[i] =
                 (int8_t)(folds.count && folds.of[i / classes] == fold ? 0 : train.labels[i]);
-        status = fit(svm, p, seen, options, svm->trials, error);
-        if (status == GSC_OK)
-            hold_out(svm, p, folds.count ? seen.vectors : val, fold, options);
+        GSC_CHECK(fit(svm, p, seen, options, svm->trials, error));
+        hold_out(svm, p, folds.count ? seen.vectors : val, fold, options);
     }
-    return status;
+    return GSC_OK;
 }
 
 static gsc_status choose_c(gsc_svm *svm, gsc_examples train, gsc_examples held_out,
@@ -117,11 +156,10 @@ static gsc_status choose_c(gsc_svm *svm, gsc_examples train, gsc_examples held_o
     for (size_t c = 0; c < options->c_count; c++) {
         gsc_trial *trial = &svm->trials[c];
         trial->calibration.exclusive = exclusive;
-        failed +=
-            trial->converged && gsc_trial_judge(trial, options->metric, held_out.labels, shares);
+        failed += trial->converged && judge(trial, options->metric, held_out.labels, shares);
     }
     for (size_t c = 0; c < options->c_count; c++)
-        if (gsc_trial_is_better(&svm->trials[c], &svm->trials[svm->chosen]))
+        if (is_better(&svm->trials[c], &svm->trials[svm->chosen]))
             svm->chosen = c;
     return failed ? gsc_no_memory(error) : GSC_OK;
 }
@@ -133,10 +171,8 @@ static gsc_status conclude(gsc_svm *svm, gsc_svm_problem *p, gsc_examples exampl
     gsc_trial *best = &svm->trials[svm->chosen];
     const gsc_svm_options last = {options->classes, &best->c, 1, .threads = options->threads,
                                   .loss = options->loss};
-    const gsc_status status =
-        again && best->converged ? fit(svm, p, examples, &last, best, error) : GSC_OK;
-    if (status != GSC_OK)
-        return status;
+    if (again && best->converged)
+        GSC_CHECK(fit(svm, p, examples, &last, best, error));
     if (!best->converged)
         return GSC_FAIL(error, GSC_UNCERTIFIED, "the SVMs do not converge, even with C = %g",
                         best->c);
@@ -153,9 +189,7 @@ static gsc_status conclude(gsc_svm *svm, gsc_svm_problem *p, gsc_examples exampl
 gsc_status gsc_svm_train(gsc_svm *svm, gsc_examples train, gsc_examples val,
                          const gsc_svm_options *options, gsc_error *error) {
     *svm = (gsc_svm){0};
-    gsc_status status = check(train.vectors, val.vectors, options, error);
-    if (status != GSC_OK)
-        return status;
+    GSC_CHECK(check(train.vectors, val.vectors, options, error));
 
     const gsc_folds folds = options->folds;
     const gsc_examples held_out = folds.count ? train : val;
@@ -168,12 +202,12 @@ gsc_status gsc_svm_train(gsc_svm *svm, gsc_examples train, gsc_examples val,
     svm->calibration.lines = gsc_arena_take(&svm->arena, options->classes, sizeof(gsc_line));
     svm->trials = gsc_arena_take(&svm->arena, options->c_count, sizeof *svm->trials);
     for (size_t c = 0; !svm->arena.failed && c < options->c_count; c++)
-        svm->trials[c] = gsc_trial_new(options->c[c], options->classes, size,
-                                       held_out.vectors.count, &svm->arena);
+        svm->trials[c] =
+            new_trial(options->c[c], options->classes, size, held_out.vectors.count, &svm->arena);
 
     gsc_svm_problem p = {0};
-    status = svm->arena.failed ? gsc_no_memory(error)
-                               : run_trials(svm, &p, train, val.vectors, options, error);
+    gsc_status status = svm->arena.failed ? gsc_no_memory(error)
+                                          : run_trials(svm, &p, train, val.vectors, options, error);
     if (status == GSC_OK)
         status = choose_c(svm, train, held_out, options, error);
     if (status == GSC_OK)

@@ -1,8 +1,10 @@
 /* One linear SVM for each class against the rest, with one C for all, chosen on held-out images. */
 #pragma once
 
-#include "classify/trial.h"
+#include "classify/calibration.h"
+#include "classify/metric.h"
 #include "classify/vectors.h"
+#include "core/memory.h"
 
 /* `labels` has a row per image and a column per class: +1, -1, or 0 to leave the image out. */
 typedef struct {
@@ -30,6 +32,17 @@ typedef struct {
     gsc_svm_loss loss;
     bool retrain; /* the final SVMs see val too, whose rows and labels then follow train's */
 } gsc_svm_options;
+
+/* What held-out images say of one candidate for C. */
+typedef struct {
+    double c;
+    bool converged;     /* every one of its fits did; otherwise it is not judged or chosen */
+    gsc_matrix weights; /* of its latest fit: a row per class, with the bias last */
+    gsc_line *standard; /* from that fit's scores to standard scores */
+    gsc_matrix scores, standard_scores, probabilities; /* of the held-out images */
+    gsc_calibration calibration;                       /* of the standard scores */
+    double map, metric, accuracy, loss; /* NaN where the labels leave one undefined */
+} gsc_trial;
 
 typedef struct {
     gsc_matrix weights; /* a row per class: a weight for each feature, and then the bias */

@@ -24,7 +24,6 @@
 #include "classify/product.h"
 #include "classify/svm_start.h"
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
 #include "kernels/cpu.h"
 
@@ -78,7 +77,7 @@ gsc_status gsc_svm_pose(gsc_svm_problem *p, gsc_vectors vectors, const gsc_svm_o
     if (n * n > 4 * values || (double)(n * n) * (double)vectors.size >
                                   TERMS_PER_VALUE * (double)options->classes * (double)values)
         return GSC_OK;
-    const gsc_matrix gram = {gsc_arena_zeros(&p->arena, n, n * sizeof(float)), n, n};
+    const gsc_matrix gram = gsc_arena_matrix(&p->arena, n, n);
     p->gram = (gsc_vectors){gsc_arena_take(&p->arena, n, sizeof(gsc_vector)), n, n};
     if (p->arena.failed)
         return gsc_no_memory(error);
@@ -229,7 +228,7 @@ static bool fit_class(gsc_svm_problem *p, const int8_t *labels, size_t k,
                       const gsc_svm_options *options, gsc_trial *trials, gsc_matrix multiples,
                       bool *trained) {
     const size_t n = p->own.count, features = p->own.size + 1, classes = options->classes;
-    gsc_arena arena = {0};
+    gsc_auto(gsc_arena) arena = {0};
     class_fit fit = {
         p,
         {.x = p->gram.count ? p->gram : p->own,
@@ -261,7 +260,6 @@ static bool fit_class(gsc_svm_problem *p, const int8_t *labels, size_t k,
                       (outcome){trials[c].weights.data + k * features,
                                 gsc_matrix_row(multiples, c * classes + k),
                                 p->scores + c * n * classes + k, labels + k, classes});
-    gsc_arena_free(&arena);
     return ready;
 }
 
@@ -269,9 +267,9 @@ gsc_status gsc_svm_fit(gsc_svm_problem *p, const int8_t *labels, const gsc_svm_o
                        gsc_trial *trials, bool *trained, gsc_error *error) {
     const size_t classes = options->classes, fits = classes * options->c_count;
     const size_t size = p->own.size, n = p->gram.count, rows = n ? size : 0;
-    gsc_arena arena = {0};
-    const gsc_matrix multiples = {gsc_arena_zeros(&arena, fits, n * sizeof(float)), fits, n};
-    const gsc_matrix sums = {gsc_arena_zeros(&arena, rows, fits * sizeof(float)), rows, fits};
+    gsc_auto(gsc_arena) arena = {0};
+    const gsc_matrix multiples = gsc_arena_matrix(&arena, fits, n);
+    const gsc_matrix sums = gsc_arena_matrix(&arena, rows, fits);
     for (size_t c = 0; c < options->c_count; c++)
         memset(trials[c].weights.data, 0, classes * (size + 1) * sizeof(float));
     for (size_t i = 0; i < p->own.count * fits; i++)
@@ -288,6 +286,5 @@ gsc_status gsc_svm_fit(gsc_svm_problem *p, const int8_t *labels, const gsc_svm_o
         for (size_t j = 0; j < fits; j++)
             trials[j / classes].weights.data[j % classes * (size + 1) + i] +=
                 sums.data[i * fits + j];
-    gsc_arena_free(&arena);
     return failed ? gsc_no_memory(error) : GSC_OK;
 }

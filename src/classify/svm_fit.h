@@ -2,7 +2,6 @@
 #pragma once
 
 #include "classify/svm.h"
-#include "core/memory.h"
 
 /* What the fits on one set of vectors share. A zeroed struct is empty. */
 typedef struct {

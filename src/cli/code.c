@@ -106,12 +106,6 @@ static bool normalise(const gsc_model *model, const char *path, gsc_matrix *x, G
     return true;
 }
 
-static bool write_code(gsc_code *code, const char *path, GError **error) {
-    g_auto(gsc_matrix) a = {0};
-    return gsc_try(error, gsc_code_expand, code, &a) &&
-           gsc_npy_write(path, gsc_matrix_view(a), error);
-}
-
 static bool solve(const gsc_invocation *call, const gsc_model *model, gsc_view x, GError **error) {
     g_auto(gsc_encoder) encoder = {0};
     g_autoptr(gsc_code) code = NULL;
@@ -119,11 +113,11 @@ static bool solve(const gsc_invocation *call, const gsc_model *model, gsc_view x
                              call->context.kernel, error) ||
         !gsc_try(error, gsc_code_new, &code, encoder.coder))
         return false;
-    if (!gsc_try(error, gsc_code_solve, code, x)) {
-        g_prefix_error(error, "%s: ", call->arguments[1]);
-        return false;
-    }
-    if (call->output && !write_code(code, call->output, error))
+    if (!gsc_try(error, gsc_code_solve, code, x))
+        return gsc_blame(error, call->arguments[1]);
+    g_auto(gsc_matrix) a = {0};
+    if (call->output && !(gsc_try(error, gsc_code_expand, code, &a) &&
+                          gsc_npy_write(call->output, gsc_matrix_view(a), error)))
         return false;
     const gsc_code_summary *summary = gsc_code_summarise(code);
     printf("objective %.9g\ngap       %.3g\nwords     %zu of %zu\nlambda    %.9g\n",

@@ -7,16 +7,6 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_settings, gsc_settings_free)
 
-static bool save(const gsc_invocation *call, gsc_view values, GError **error) {
-    if (!gsc_npy_write(call->output, values, error))
-        return false;
-    if (!values.rows)
-        gsc_warn(&call->context, "the image is too small for a descriptor");
-    gsc_terminal_erase();
-    printf("%zu descriptors of %zu values\n", values.rows, values.cols);
-    return true;
-}
-
 static bool extract(gsc_invocation *call, GError **error) {
     if (!gsc_parse_flags(call, NULL, 2, SIZE_MAX, error))
         return false;
@@ -28,10 +18,16 @@ static bool extract(gsc_invocation *call, GError **error) {
     const gsc_work_options options = gsc_work_options_of(&call->context);
     const gsc_input image = {.path = images[0]};
     g_auto(gsc_matrix) descriptors = {0};
-    return gsc_try_call(error, gsc_settings_new, &settings, call->arguments[1], overrides) &&
-           gsc_check_array_output(call->output, images, error) &&
-           gsc_try_call(error, gsc_describe, &descriptors, NULL, &image, settings, &options) &&
-           save(call, gsc_matrix_view(descriptors), error);
+    if (!gsc_try_call(error, gsc_settings_new, &settings, call->arguments[1], overrides) ||
+        !gsc_check_array_output(call->output, images, error) ||
+        !gsc_try_call(error, gsc_describe, &descriptors, NULL, &image, settings, &options) ||
+        !gsc_npy_write(call->output, gsc_matrix_view(descriptors), error))
+        return false;
+    if (!descriptors.rows)
+        gsc_warn(&call->context, "the image is too small for a descriptor");
+    gsc_terminal_erase();
+    printf("%zu descriptors of %zu values\n", descriptors.rows, descriptors.cols);
+    return true;
 }
 
 const gsc_command gsc_extract_command = {

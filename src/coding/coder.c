@@ -7,8 +7,6 @@
 
 #include "coding/methods.h"
 #include "core/blas.h"
-#include "core/cancel.h"
-#include "core/error.h"
 #include "core/matrix.h"
 #include "kernels/cpu.h"
 #include "kernels/pursuit.h"
@@ -22,9 +20,7 @@ static gsc_status prepare(gsc_coder *coder, gsc_view words, bool borrow, gsc_err
         return GSC_FAIL(error, GSC_INVALID, "the dictionary is empty");
     if (words.rows > INT32_MAX || words.cols > INT32_MAX)
         return GSC_FAIL(error, GSC_INVALID, "the dictionary is too large");
-    gsc_status status = gsc_kernel_resolve(&coder->options.kernel, error);
-    if (status != GSC_OK)
-        return status;
+    GSC_CHECK(gsc_kernel_resolve(&coder->options.kernel, error));
     const size_t values = borrow ? 0 : words.rows * words.cols;
     float *copy = gsc_arena_take(&coder->arena, values, sizeof *copy);
     coder->lengths = gsc_arena_take(&coder->arena, words.rows, sizeof *coder->lengths);
@@ -42,26 +38,20 @@ static gsc_status prepare(gsc_coder *coder, gsc_view words, bool borrow, gsc_err
             return gsc_words_not_finite(error);
         coder->longest = coder->lengths[j] > coder->longest ? coder->lengths[j] : coder->longest;
     }
-    if (!coder->algorithm->prepare)
-        return GSC_OK;
-    const int threads = gsc_blas_serial();
-    status = coder->algorithm->prepare(coder, error);
-    gsc_blas_restore(threads);
-    return status;
+    GSC_SERIAL_BLAS;
+    return coder->algorithm->prepare ? coder->algorithm->prepare(coder, error) : GSC_OK;
 }
 
 gsc_status gsc_coder_make(gsc_coder **coder, const gsc_algorithm *algorithm, void *argument,
                           gsc_view dictionary, bool borrow, const gsc_coding_options *options,
                           gsc_error *error) {
     *coder = NULL;
-    gsc_status status = gsc_blas_check(error);
-    if (status != GSC_OK)
-        return status;
+    GSC_CHECK(gsc_blas_check(error));
     gsc_coder *made = malloc(sizeof *made);
     if (!made)
         return gsc_no_memory(error);
     *made = (gsc_coder){.algorithm = algorithm, .options = *options, .prepared = argument};
-    status = prepare(made, dictionary, borrow, error);
+    const gsc_status status = prepare(made, dictionary, borrow, error);
     if (status == GSC_OK)
         *coder = made;
     else
@@ -154,7 +144,7 @@ gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *gues
     const gsc_coder *used = lone ? lone_twin(coder, error) : coder;
     if (!used)
         return GSC_NO_MEMORY;
-    const int threads = gsc_blas_serial();
+    GSC_SERIAL_BLAS;
     code->coder = used;
     code->visit = used->algorithm->visit;
     code->guess = guess;
@@ -163,7 +153,6 @@ gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *gues
     if (code->stopped)
         status = gsc_stopped(error);
     code->guess = NULL;
-    gsc_blas_restore(threads);
     if (status == GSC_OK && summary->gap <= options->gap &&
         !(isfinite(summary->objective) &&
           gsc_view_is_finite((gsc_view){code->norms, 1, summary->words})))
@@ -202,8 +191,7 @@ const gsc_code_summary *gsc_code_summarise(const gsc_code *code) {
 }
 
 void gsc_code_visit(gsc_code *code, gsc_tile_visitor *visitor, void *context) {
-    const int threads = gsc_blas_serial();
+    GSC_SERIAL_BLAS;
     if (code->summary.used_words)
         code->visit(code, visitor, context);
-    gsc_blas_restore(threads);
 }

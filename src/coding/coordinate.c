@@ -15,7 +15,6 @@
 
 #include "coding/coder.h"
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
 
 enum {
@@ -175,7 +174,7 @@ static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {
                    .dictionary = coder->dictionary,
                    .method = coder->options.method,
                    .lambda = code->summary.lambda};
-    d->columns = (gsc_matrix){gsc_arena_zeros(arena, words, rows * sizeof(float)), words, rows};
+    d->columns = gsc_arena_matrix(arena, words, rows);
     d->residual = (gsc_matrix){gsc_arena_take(arena, rows, cols * sizeof(float)), rows, cols};
     d->norms = gsc_arena_zeros(arena, words, sizeof *d->norms);
     d->mu = gsc_arena_zeros(arena, rows, sizeof *d->mu);

@@ -14,7 +14,6 @@
 #include "coding/lasso.h"
 #include "coding/sparse_rows.h"
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
 
 typedef struct {

@@ -13,7 +13,6 @@
 #include <math.h>
 
 #include "coding/sparse_rows.h"
-#include "core/error.h"
 #include "core/matrix.h"
 
 enum {

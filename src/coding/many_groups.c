@@ -7,7 +7,6 @@
 #include "coding/coder.h"
 #include "coding/methods.h"
 #include "core/blas.h"
-#include "core/cancel.h"
 #include "core/error.h"
 #include "core/matrix.h"
 

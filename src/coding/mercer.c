@@ -17,7 +17,6 @@
 
 #include "coding/coder.h"
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
 #include "core/symmetric.h"
 
@@ -146,24 +145,23 @@ static bool split(feature_space *space, gsc_view u, const float *eigenvalues, co
     return true;
 }
 
-static gsc_status make_inner_coder(gsc_coder *coder, gsc_arena *temporary, gsc_error *error) {
+static gsc_status make_inner_coder(gsc_coder *coder, gsc_error *error) {
+    gsc_auto(gsc_arena) temporary = {0};
     feature_space *space = coder->prepared;
     const size_t count = coder->dictionary.rows;
-    float *scratch = gsc_arena_take(temporary, count, coder->dictionary.cols * sizeof *scratch);
-    float *lengths = gsc_arena_take(temporary, count, sizeof *lengths);
-    float *eigenvalues = gsc_arena_take(temporary, count, sizeof *eigenvalues);
-    const gsc_matrix g = {gsc_arena_take(temporary, count, count * sizeof(float)), count, count};
-    gsc_matrix w = {gsc_arena_take(temporary, count, count * sizeof(float)), count, count};
-    if (temporary->failed)
+    float *scratch = gsc_arena_take(&temporary, count, coder->dictionary.cols * sizeof *scratch);
+    float *lengths = gsc_arena_take(&temporary, count, sizeof *lengths);
+    float *eigenvalues = gsc_arena_take(&temporary, count, sizeof *eigenvalues);
+    const gsc_matrix g = {gsc_arena_take(&temporary, count, count * sizeof(float)), count, count};
+    gsc_matrix w = {gsc_arena_take(&temporary, count, count * sizeof(float)), count, count};
+    if (temporary.failed)
         return gsc_no_memory(error);
 
     evaluate(space, coder->dictionary, scratch, g.data);
     if (!gsc_view_is_finite(gsc_matrix_view(g)))
         return GSC_FAIL(error, GSC_INVALID, "the words' kernel values overflow single precision");
     equilibrate(g, lengths);
-    const gsc_status status = gsc_eigenvectors(g.data, count, eigenvalues, error);
-    if (status != GSC_OK)
-        return status;
+    GSC_CHECK(gsc_eigenvectors(g.data, count, eigenvalues, error));
     if (!split(space, gsc_matrix_view(g), eigenvalues, lengths, &coder->arena, &w))
         return gsc_no_memory(error);
     gsc_coding_options options = coder->options;
@@ -180,12 +178,9 @@ static gsc_status prepare(gsc_coder *coder, gsc_error *error) {
         return gsc_no_memory(error);
     *space = (feature_space){
         .rbf = mercer == GSC_MERCER_RBF, .width = coder->options.width, .words = coder->dictionary};
-    gsc_status status = space->rbf ? prepare_rbf(space, &coder->arena, error) : GSC_OK;
-    gsc_arena temporary = {0};
-    if (status == GSC_OK)
-        status = make_inner_coder(coder, &temporary, error);
-    gsc_arena_free(&temporary);
-    return status;
+    if (space->rbf)
+        GSC_CHECK(prepare_rbf(space, &coder->arena, error));
+    return make_inner_coder(coder, error);
 }
 
 static gsc_status solve(gsc_code *code, gsc_view group, gsc_error *error) {

@@ -18,7 +18,6 @@
 #include "coding/gram.h"
 #include "coding/sparse_rows.h"
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
 
 enum {

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/error.h"
 #include "core/matrix.h"
 
 /* In breadth-first order, a node's children follow those of the nodes before it. So the counts are
@@ -42,14 +41,11 @@ static gsc_status check_arrays(gsc_view centres, gsc_view children, gsc_error *e
 gsc_status gsc_tree_from_arrays(gsc_tree *tree, gsc_view centres, gsc_view children,
                                 gsc_error *error) {
     *tree = (gsc_tree){0};
-    gsc_status status = check_arrays(centres, children, error);
-    if (status == GSC_OK)
-        status = gsc_matrix_copy(&tree->centres, centres, error);
-    if (status == GSC_OK)
-        status = gsc_matrix_copy(&tree->children, children, error);
-    if (status != GSC_OK) {
+    GSC_CHECK(check_arrays(centres, children, error));
+    if (gsc_matrix_copy(&tree->centres, centres, error) ||
+        gsc_matrix_copy(&tree->children, children, error)) {
         gsc_tree_free(tree);
-        return status;
+        return GSC_NO_MEMORY;
     }
     for (size_t node = 0; node < children.rows; node++)
         tree->leaves += children.data[node] == 0;
@@ -63,9 +59,7 @@ void gsc_tree_free(gsc_tree *tree) {
 }
 
 gsc_status gsc_tree_leaves(const gsc_tree *tree, gsc_matrix *leaves, gsc_error *error) {
-    const gsc_status status = gsc_matrix_new(leaves, tree->leaves, tree->centres.cols, error);
-    if (status != GSC_OK)
-        return status;
+    GSC_CHECK(gsc_matrix_new(leaves, tree->leaves, tree->centres.cols, error));
     for (size_t node = 0, word = 0; node < tree->centres.rows; node++)
         if (tree->children.data[node] == 0)
             memcpy(gsc_matrix_row(*leaves, word++), gsc_matrix_row(tree->centres, node),

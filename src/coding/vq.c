@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "coding/sparse_rows.h"
-#include "core/error.h"
 #include "core/matrix.h"
 #include "kernels/nearest.h"
 #include <gsc/tree.h>
@@ -158,12 +157,8 @@ gsc_status gsc_coder_from_tree(gsc_coder **coder, const gsc_tree *tree,
     const gsc_coding_options used = {
         .method = GSC_METHOD_VQ, .kernel = options->kernel, .cancel = options->cancel};
     gsc_tree argument = *tree;
-    gsc_matrix leaves;
+    gsc_auto(gsc_matrix) leaves = {0};
     *coder = NULL;
-    gsc_status status = gsc_tree_leaves(tree, &leaves, error);
-    if (status == GSC_OK)
-        status =
-            gsc_coder_new_with(coder, &algorithm, &argument, gsc_matrix_view(leaves), &used, error);
-    gsc_matrix_free(&leaves);
-    return status;
+    GSC_CHECK(gsc_tree_leaves(tree, &leaves, error));
+    return gsc_coder_new_with(coder, &algorithm, &argument, gsc_matrix_view(leaves), &used, error);
 }

@@ -16,7 +16,6 @@
 
 #include "coding/group.h"
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
 
 enum {

@@ -26,8 +26,9 @@ static bool check_descriptor(const gsc_config *config, GError **error) {
                           "descriptor.wavelengths, descriptor.blurs and descriptor.radii need a "
                           "value each for up to %d scales, but have %zu, %zu and %zu",
                           GSC_GABOR_MAX_SCALES, scales, blurs, radii);
-    if (gsc_descriptor_check(&options, gsc_cause()) != GSC_OK)
-        return gsc_refuse(error, GSC_FAILURE_USAGE, "descriptor: %s", gsc_cause()->message);
+    if (options.sift.bin % 2) /* the descriptor's centre would lie between pixels */
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "descriptor.bin must be even, not %zu",
+                          options.sift.bin);
     const size_t side = config->image.resize ? config->image.resize : config->image.max_side;
     const bool is_scaled = options.scales.count > 1 || options.scales.factors[0] != 1;
     if (side && !gsc_descriptor_count(&options, side, side))

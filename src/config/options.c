@@ -28,7 +28,7 @@ gsc_dataset_options gsc_dataset_options_of(const gsc_config *config) {
 }
 
 static gsc_descriptor_options descriptor_of(const gsc_config *config) {
-    gsc_descriptor_options options = gsc_descriptor_defaults();
+    gsc_descriptor_options options = {0};
     options.type = (gsc_descriptor_type)config->descriptor.type;
     options.step = config->descriptor.step;
     options.margin = config->descriptor.margin;

@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-#include "core/error.h"
 #include "core/memory.h"
 
 /* OpenBLAS lends each running call a buffer from one table, which never shrinks. It exports these
@@ -65,8 +64,11 @@ gsc_status gsc_blas_check(gsc_error *error) {
                     "install its pthread or OpenMP flavour (on Debian, libopenblas0-pthread)");
 }
 
-const char *gsc_blas_core(void) {
-    return openblas_get_corename();
+gsc_status gsc_threads_check(size_t threads, gsc_error *error) {
+    if (threads >= 1 && threads <= GSC_THREAD_LIMIT)
+        return gsc_blas_reserve(threads, error);
+    return GSC_FAIL(error, GSC_INVALID, "threads must be 1 to %d, not %zu", GSC_THREAD_LIMIT,
+                    threads);
 }
 
 int gsc_blas_serial(void) {
@@ -78,8 +80,8 @@ int gsc_blas_serial(void) {
     return threads;
 }
 
-void gsc_blas_restore(int threads) {
-    omp_set_num_threads(threads);
+void gsc_blas_restore(const int *threads) {
+    omp_set_num_threads(*threads);
 }
 
 void gsc_inner_products(gsc_view a, gsc_view b, float *products) {

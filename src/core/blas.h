@@ -21,8 +21,8 @@ gsc_status gsc_blas_reserve(size_t threads, gsc_error *error);
  * Errors: GSC_INVALID, GSC_NO_MEMORY. */
 gsc_status gsc_blas_check(gsc_error *error);
 
-/* The name of the kernels that OpenBLAS chose for this CPU, such as "Haswell". It is static. */
-const char *gsc_blas_core(void);
+/* Checks the number, and calls gsc_blas_reserve. Errors: GSC_INVALID, GSC_NO_MEMORY. */
+gsc_status gsc_threads_check(size_t threads, gsc_error *error);
 
 /* Puts OpenBLAS on one thread, as it must be inside our parallel loops and for its last bits to
  * be repeatable. Call it before any other BLAS work; it is cheap and safe from any thread.
@@ -30,7 +30,11 @@ const char *gsc_blas_core(void);
  * The OpenMP flavour of OpenBLAS follows the calling thread's OpenMP default, so that becomes 1
  * too. It is returned, for a public function to give back to its caller by gsc_blas_restore. */
 int gsc_blas_serial(void);
-void gsc_blas_restore(int threads);
+void gsc_blas_restore(const int *threads);
+
+/* Does the first now, and the second at the end of the scope. */
+#define GSC_SERIAL_BLAS                                                                            \
+    __attribute__((cleanup(gsc_blas_restore), unused)) const int callers_threads = gsc_blas_serial()
 
 /* Writes the inner product of each row of `a` with each row of `b`: a.rows x b.rows values. */
 void gsc_inner_products(gsc_view a, gsc_view b, float *products);

@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/error.h"
-#include "core/memory.h"
-
 gsc_status gsc_matrix_new(gsc_matrix *matrix, size_t rows, size_t cols, gsc_error *error) {
     *matrix = (gsc_matrix){0};
     /* calloc leaves the pages of a large matrix untouched until they are written. */
@@ -86,4 +83,13 @@ double gsc_squared_distance(const float *a, const float *b, size_t count) {
     for (size_t k = 0; k < WAYS; k++)
         sum += sums[k];
     return sum;
+}
+
+static int by_rising_value(const void *a, const void *b) {
+    const float x = *(const float *)a, y = *(const float *)b;
+    return (x > y) - (x < y);
+}
+
+void gsc_sort_floats(float *values, size_t count) {
+    qsort(values, count, sizeof *values, by_rising_value);
 }

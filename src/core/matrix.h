@@ -1,7 +1,7 @@
 /* Small operations on matrices and their rows. */
 #pragma once
 
-#include <gsc/core.h>
+#include "core/memory.h"
 
 static inline const float *gsc_view_row(gsc_view view, size_t row) {
     return view.data + row * view.cols;
@@ -40,3 +40,6 @@ double gsc_dot(const float *a, const float *b, size_t count);
 
 /* |a - b|^2, in double precision. */
 double gsc_squared_distance(const float *a, const float *b, size_t count);
+
+/* In rising order. None may be NaN. */
+void gsc_sort_floats(float *values, size_t count);

@@ -1,8 +1,7 @@
 /* Memory for the numerics: aligned for vector loads, and checked for overflow. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "core/error.h"
 
 enum { GSC_ALIGNMENT = 64 };
 
@@ -13,8 +12,8 @@ void *gsc_prefer_huge_pages(void *data, size_t bytes);
 /* Uninitialised memory that `free` releases, or NULL. A count of 0 is not a failure. */
 void *gsc_alloc(size_t count, size_t size);
 
-/* Many arrays with one check and one release. Start from a zeroed struct, take the arrays, and
- * test `failed` once. */
+/* Many arrays with one check and one release. Start from a zeroed struct, usually a
+ * gsc_auto(gsc_arena), take the arrays, and test `failed` once. */
 typedef struct {
     struct gsc_arena_block *blocks;
     bool failed;
@@ -25,6 +24,10 @@ void *gsc_arena_take(gsc_arena *arena, size_t count, size_t size);
 
 /* The same, filled with zeros. */
 void *gsc_arena_zeros(gsc_arena *arena, size_t count, size_t size);
+
+static inline gsc_matrix gsc_arena_matrix(gsc_arena *arena, size_t rows, size_t cols) {
+    return (gsc_matrix){gsc_arena_zeros(arena, rows, cols * sizeof(float)), rows, cols};
+}
 
 /* Takes back every array but keeps the memory for the next ones, as a workspace should. */
 void gsc_arena_reset(gsc_arena *arena);

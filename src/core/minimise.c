@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/memory.h"
 
 enum { MEMORY = 8, MOST_STEPS = 500 };

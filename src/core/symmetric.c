@@ -3,54 +3,52 @@
  * and it prints when memory runs out. */
 #include "core/symmetric.h"
 
+#include <string.h>
+
 #include <lapack.h>
 
-#include "core/blas.h"
-#include "core/error.h"
 #include "core/memory.h"
 
-/* Leaves the eigenvalues in rising order. `bytes` is the size of a float or of a double. */
+static void reverse(char *items, size_t count, size_t bytes, void *spare) {
+    for (size_t low = 0, high = count - 1; low < count / 2; low++, high--) {
+        memcpy(spare, items + low * bytes, bytes);
+        memcpy(items + low * bytes, items + high * bytes, bytes);
+        memcpy(items + high * bytes, spare, bytes);
+    }
+}
+
+/* `bytes` is the size of a float or of a double. */
 static gsc_status factorise(void *matrix, size_t size, void *eigenvalues, size_t bytes,
                             gsc_error *error) {
     if (size > 30000) /* the size of LAPACK's workspace must fit an int */
         return GSC_FAIL(error, GSC_INVALID, "%zu values a row are too many to factorise", size);
     const int n = (int)size, work_size = 1 + 6 * n + 2 * n * n, integer_count = 3 + 5 * n;
-    gsc_arena arena = {0};
+    gsc_auto(gsc_arena) arena = {0};
     void *work = gsc_arena_take(&arena, work_size, bytes);
     int *integers = gsc_arena_take(&arena, integer_count, sizeof *integers);
-    const bool ready = !arena.failed;
+    if (arena.failed)
+        return gsc_no_memory(error);
     int info = 0;
-    if (ready && bytes == sizeof(double))
+    if (bytes == sizeof(double))
         LAPACK_dsyevd("V", "U", &n, matrix, &n, eigenvalues, work, &work_size, integers,
                       &integer_count, &info);
-    else if (ready)
+    else
         LAPACK_ssyevd("V", "U", &n, matrix, &n, eigenvalues, work, &work_size, integers,
                       &integer_count, &info);
-    gsc_arena_free(&arena);
-    if (!ready)
-        return gsc_no_memory(error);
     if (info)
         return GSC_FAIL(error, GSC_INVALID, "LAPACK found no eigenvectors (code %d)", info);
+    reverse(matrix, size, size * bytes, work); /* LAPACK's order is the rising one */
+    reverse(eigenvalues, size, bytes, work);
     return GSC_OK;
 }
 
 gsc_status gsc_eigenvectors(float *matrix, size_t size, float *eigenvalues, gsc_error *error) {
-    const gsc_status status = factorise(matrix, size, eigenvalues, sizeof *matrix, error);
-    for (size_t low = 0, high = size - 1; status == GSC_OK && low < size / 2; low++, high--) {
-        cblas_sswap((int)size, matrix + low * size, 1, matrix + high * size, 1);
-        cblas_sswap(1, eigenvalues + low, 1, eigenvalues + high, 1);
-    }
-    return status;
+    return factorise(matrix, size, eigenvalues, sizeof *matrix, error);
 }
 
 gsc_status gsc_eigenvectors_double(double *matrix, size_t size, double *eigenvalues,
                                    gsc_error *error) {
-    const gsc_status status = factorise(matrix, size, eigenvalues, sizeof *matrix, error);
-    for (size_t low = 0, high = size - 1; status == GSC_OK && low < size / 2; low++, high--) {
-        cblas_dswap((int)size, matrix + low * size, 1, matrix + high * size, 1);
-        cblas_dswap(1, eigenvalues + low, 1, eigenvalues + high, 1);
-    }
-    return status;
+    return factorise(matrix, size, eigenvalues, sizeof *matrix, error);
 }
 
 bool gsc_inverse_root(double *matrix, size_t size) {

@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "system/file.h"
-#include "system/folder.h"
 
 /* Formats that cannot be read are here too, so that the error can say what such a file is. */
 static const char *const extensions[][21] = {

@@ -2,7 +2,6 @@
 
 #include "dataset/words.h"
 #include "system/file.h"
-#include "system/folder.h"
 
 static const gsc_file_index *walk(const gsc_inventory *inventory, const char *folder, bool deep) {
     g_autofree char *key = g_strconcat(deep ? "+" : "-", folder, NULL);

@@ -12,10 +12,8 @@
 #include "dataset/readers.h"
 #include "dataset/voc_annotation.h"
 #include "dataset/words.h"
-#include "formats/lines.h"
 #include "formats/text.h"
 #include "system/file.h"
-#include "system/folder.h"
 
 #define LISTS "ImageSets/Main"
 

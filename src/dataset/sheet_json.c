@@ -7,7 +7,6 @@
 #include <math.h>
 
 #include "dataset/words.h"
-#include "formats/lines.h"
 #include "formats/text.h"
 
 enum { COLUMN_LIMIT = 1024, SIZE_LIMIT = 1 << 29, DEPTH_LIMIT = 256 };

@@ -3,7 +3,6 @@
 #include "dataset/locate.h"
 #include "dataset/words.h"
 #include "formats/csv.h"
-#include "formats/lines.h"
 #include "formats/text.h"
 
 enum {

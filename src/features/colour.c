@@ -6,7 +6,7 @@
  * All values but the mean brightness are usually small and sometimes large, so they are compressed.
  * Each image row is converted once. Each column of a horizontal band of cells is summed once, and
  * every cell in the band then adds up its own columns. */
-#include "features/colour.h"
+#include "features/descriptor.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-/* What a type of descriptor implements. extractor.c does the rest: it checks the common options,
- * scales the image, lays out the grids, and adds contrast normalisation, colour and position. */
+/* What a type of descriptor implements. extractor.c does the rest: it scales the image, lays out
+ * the grids, and adds contrast normalisation, colour and position. */
 #pragma once
 
 #include "core/memory.h"
@@ -12,10 +12,6 @@ typedef struct {
 
 typedef struct {
     const char *name;
-
-    /* Checks the type's own options. */
-    gsc_status (*check)(const gsc_descriptor_options *options, gsc_error *error);
-
     size_t (*size)(const gsc_descriptor_options *options);
 
     /* Fills `values`, which has a row for each of the grid's one or more points. The kernel in
@@ -30,6 +26,11 @@ typedef struct {
 
 extern const gsc_descriptor gsc_gabor_descriptor, gsc_sift_descriptor, gsc_patches_descriptor;
 
-/* Returns GSC_INVALID, with a message that names the option, unless low <= value <= high. */
-gsc_status gsc_descriptor_check_range(const char *name, double value, double low, double high,
-                                      gsc_error *error);
+/* colour.c: local colour statistics, for the types that see only grey. */
+
+enum { GSC_COLOUR_SIZE = 24 };
+
+/* Writes each grid point's statistics to its row of `values`, starting at column `first`. On
+ * photographs their variances sum to about `variance`. Sets `arena->failed` if memory runs out. */
+void gsc_colour_describe(const gsc_image *image, gsc_grid grid, double variance, gsc_matrix values,
+                         size_t first, gsc_arena *arena);

@@ -4,11 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/error.h"
 #include "core/matrix.h"
-#include "features/colour.h"
 #include "features/descriptor.h"
-#include "features/resample.h"
+#include "features/image.h"
 #include "kernels/cpu.h"
 
 static const gsc_descriptor *const types[] = {
@@ -23,55 +21,8 @@ static const double CONTRAST_FLOOR = 10.0 / (255 * 255);
 /* On photographs, the variance of a value of Gabor or SIFT after contrast normalisation. */
 static const double CONTRAST_VARIANCE = 0.75;
 
-struct gsc_extractor {
-    gsc_descriptor_options options; /* its kernel is never "auto" */
-    gsc_arena results, scratch;
-};
-
 const char *gsc_descriptor_name(size_t type) {
     return type < sizeof types / sizeof(const gsc_descriptor *) ? types[type]->name : NULL;
-}
-
-gsc_descriptor_options gsc_descriptor_defaults(void) {
-    return (gsc_descriptor_options){
-        .type = GSC_DESCRIPTOR_GABOR,
-        .step = 7,
-        .margin = 13,
-        .scales = {1, {1}},
-        .colour_weight = 1,
-        .gabor = {.scales = 3,
-                  .wavelengths = {4, 8, 16},
-                  .blurs = {2, 3.5, 6},
-                  .radii = {4, 8, 14}},
-        .sift = {.bin = 8},
-        .patches = {.side = 8},
-    };
-}
-
-gsc_status gsc_descriptor_check_range(const char *name, double value, double low, double high,
-                                      gsc_error *error) {
-    if (value >= low && value <= high)
-        return GSC_OK;
-    return GSC_FAIL(error, GSC_INVALID, "the descriptor's %s must be from %g to %g, not %g", name,
-                    low, high, value);
-}
-
-gsc_status gsc_descriptor_check(const gsc_descriptor_options *options, gsc_error *error) {
-    gsc_kernel kernel = options->kernel;
-    if (!gsc_descriptor_name(options->type))
-        return GSC_FAIL(error, GSC_INVALID, "there is no descriptor type %d", (int)options->type);
-    if (gsc_descriptor_check_range("step", (double)options->step, 1, 1024, error) ||
-        gsc_descriptor_check_range("margin", (double)options->margin, 0, 1024, error) ||
-        gsc_descriptor_check_range("colour weight", options->colour_weight, 0, 100, error) ||
-        gsc_descriptor_check_range("position", options->position, 0, 100, error) ||
-        gsc_descriptor_check_range("number of scales", (double)options->scales.count, 1,
-                                   GSC_DESCRIPTOR_MAX_SCALES, error) ||
-        gsc_kernel_resolve(&kernel, error))
-        return GSC_INVALID;
-    for (size_t s = 0; s < options->scales.count; s++)
-        if (gsc_descriptor_check_range("scales", options->scales.factors[s], 0.1, 4, error))
-            return GSC_INVALID;
-    return types[options->type]->check(options, error);
 }
 
 static bool appends_colour(const gsc_descriptor_options *options) {
@@ -111,19 +62,6 @@ size_t gsc_descriptor_count(const gsc_descriptor_options *options, size_t width,
     for (size_t s = 0; s < options->scales.count; s++)
         count += level_of(options, s, width, height).count;
     return count;
-}
-
-gsc_status gsc_extractor_new(gsc_extractor **extractor, const gsc_descriptor_options *options,
-                             gsc_error *error) {
-    *extractor = NULL;
-    const gsc_status status = gsc_descriptor_check(options, error);
-    if (status != GSC_OK)
-        return status;
-    *extractor = malloc(sizeof **extractor);
-    if (!*extractor)
-        return gsc_no_memory(error);
-    **extractor = (gsc_extractor){.options = *options};
-    return gsc_kernel_resolve(&(*extractor)->options.kernel, error);
 }
 
 /* This function and the next set `arena->failed` if memory runs out. */
@@ -184,9 +122,7 @@ static gsc_status describe_level(const gsc_descriptor_options *options, const gs
 
     /* The type writes its rows without gaps. They are then spread out, last row first. */
     const gsc_matrix own = {values.data, values.rows, type->size(options)};
-    const gsc_status status = type->describe(options, &seen, at.grid, own, arena, error);
-    if (status != GSC_OK)
-        return status;
+    GSC_CHECK(type->describe(options, &seen, at.grid, own, arena, error));
     for (size_t i = own.rows; i--;) {
         if (options->contrast)
             normalise_contrast(gsc_matrix_row(own, i), own.cols);
@@ -222,9 +158,11 @@ static void append_positions(const gsc_descriptors *descriptors, float weight) {
     }
 }
 
-gsc_status gsc_extractor_run(gsc_extractor *extractor, const gsc_image *image,
-                             gsc_descriptors *descriptors, gsc_error *error) {
-    const gsc_descriptor_options *options = &extractor->options;
+gsc_status gsc_extractor_run(gsc_extractor *extractor, const gsc_descriptor_options *given,
+                             const gsc_image *image, gsc_descriptors *descriptors,
+                             gsc_error *error) {
+    gsc_descriptor_options resolved = *given, *options = &resolved;
+    GSC_CHECK(gsc_kernel_resolve(&resolved.kernel, error));
     const size_t count = gsc_descriptor_count(options, image->width, image->height);
     const size_t size = gsc_descriptor_size(options);
     gsc_arena *arena = &extractor->results;
@@ -240,11 +178,8 @@ gsc_status gsc_extractor_run(gsc_extractor *extractor, const gsc_image *image,
     for (size_t s = 0, first = 0; s < options->scales.count; s++) {
         const level at = level_of(options, s, image->width, image->height);
         const gsc_matrix rows = {gsc_matrix_row(values, first), at.count, size};
-        const gsc_status status =
-            at.count ? describe_level(options, image, at, rows, &extractor->scratch, error)
-                     : GSC_OK;
-        if (status != GSC_OK)
-            return status;
+        if (at.count)
+            GSC_CHECK(describe_level(options, image, at, rows, &extractor->scratch, error));
         list_positions(image, at, positions + first);
         for (size_t i = 0; i < at.count; i++)
             factors[first++] = (float)options->scales.factors[s];
@@ -257,9 +192,6 @@ gsc_status gsc_extractor_run(gsc_extractor *extractor, const gsc_image *image,
 }
 
 void gsc_extractor_free(gsc_extractor *extractor) {
-    if (extractor) {
-        gsc_arena_free(&extractor->results);
-        gsc_arena_free(&extractor->scratch);
-    }
-    free(extractor);
+    gsc_arena_free(&extractor->results);
+    gsc_arena_free(&extractor->scratch);
 }

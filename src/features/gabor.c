@@ -7,7 +7,6 @@
  * that pixel's phase, which is its offset from the lattice. It runs only where it is read. */
 #include <math.h>
 
-#include "core/error.h"
 #include "core/matrix.h"
 #include "features/descriptor.h"
 #include "features/gabor_bank.h"
@@ -31,7 +30,7 @@ typedef struct {
     const gsc_gabor_kernel *kernel;
     gsc_grid grid;
     gsc_lattice lattice;
-    gsc_gabor_bank *bank;
+    gsc_gabor_bank bank;
     size_t taps; /* lattice points under the blur, along one axis */
     /* For the first grid point at each level, stride * (the index of its first tap) + its phase. */
     size_t starts[LEVELS];
@@ -42,19 +41,6 @@ typedef struct {
     float *blurred;                /* a row for each level */
     gsc_gabor_window *windows;     /* where each ring point of a grid row reads `blurred` */
 } gabor_scale;
-
-static gsc_status check(const gsc_descriptor_options *options, gsc_error *error) {
-    const gsc_gabor_options *gabor = &options->gabor;
-    if (gsc_descriptor_check_range("number of scales", (double)gabor->scales, 1,
-                                   GSC_GABOR_MAX_SCALES, error))
-        return GSC_INVALID;
-    for (size_t i = 0; i < gabor->scales; i++)
-        if (gsc_descriptor_check_range("wavelengths", gabor->wavelengths[i], 2, 256, error) ||
-            gsc_descriptor_check_range("blurs", gabor->blurs[i], 0.5, 256, error) ||
-            gsc_descriptor_check_range("radii", gabor->radii[i], 0, 256, error))
-            return GSC_INVALID;
-    return GSC_OK;
-}
 
 static size_t size(const gsc_descriptor_options *options) {
     return options->gabor.scales * SCALE_SIZE;
@@ -145,7 +131,7 @@ static void blur_levels(gabor_scale *scale, size_t grid_row) {
     const size_t first = (scale->starts[0] + down) / stride;
     const size_t end = (scale->starts[LEVELS - 1] + down) / stride + scale->taps;
     for (size_t y = gsc_max(scale->next, first); y < end; y++)
-        gsc_gabor_bank_row(scale->bank, y, lattice_row(scale, scale->magnitudes, y % scale->kept));
+        gsc_gabor_bank_row(&scale->bank, y, lattice_row(scale, scale->magnitudes, y % scale->kept));
     scale->next = end;
 
     for (size_t level = 0; level < LEVELS; level++) {
@@ -197,4 +183,4 @@ static double variance(const gsc_descriptor_options *options) {
     return 0.13;
 }
 
-const gsc_descriptor gsc_gabor_descriptor = {"gabor", check, size, describe, variance};
+const gsc_descriptor gsc_gabor_descriptor = {"gabor", size, describe, variance};

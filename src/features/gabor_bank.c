@@ -17,22 +17,6 @@
 
 static const double SIGMA_PER_WAVELENGTH = 0.42, RADIUS_IN_SIGMAS = 3;
 
-struct gsc_gabor_bank {
-    const gsc_image *image;
-    const gsc_gabor_kernel *kernel;
-    gsc_lattice lattice;
-    gsc_gabor_filters filters;
-    size_t span;        /* a filter's width, 2 radius + 1 */
-    size_t pitch;       /* floats in a dealt row */
-    size_t pile;        /* floats in each of its piles */
-    float *line;        /* a row before it is dealt */
-    size_t *offsets;    /* where the first lattice point finds each tap in a dealt row */
-    float *dealt;       /* the last `span` rows; row y is in slot y % span */
-    size_t next;        /* the first row not yet dealt, from the top of the first filter */
-    const float **rows; /* the slots under the filter, from the top */
-    float *planes;
-};
-
 static void design_filters(double wavelength, gsc_gabor_tap *taps, gsc_gabor_filters *filters) {
     const double sigma = SIGMA_PER_WAVELENGTH * wavelength;
     const double straight = 2 * M_PI / wavelength, diagonal = straight * M_SQRT1_2;
@@ -52,27 +36,23 @@ static void design_filters(double wavelength, gsc_gabor_tap *taps, gsc_gabor_fil
     filters->diagonal_bias = (float)pow(diagonal_bias / total, 2);
 }
 
-gsc_gabor_bank *gsc_gabor_bank_new(const gsc_image *image, double wavelength, gsc_lattice lattice,
-                                   const gsc_gabor_kernel *kernel, gsc_arena *arena) {
+gsc_gabor_bank gsc_gabor_bank_new(const gsc_image *image, double wavelength, gsc_lattice lattice,
+                                  const gsc_gabor_kernel *kernel, gsc_arena *arena) {
     const size_t radius = (size_t)ceil(RADIUS_IN_SIGMAS * SIGMA_PER_WAVELENGTH * wavelength);
     const size_t span = 2 * radius + 1, pile = lattice.columns + 2 * radius / lattice.stride;
     const size_t pitch = gsc_round_up(pile * lattice.stride, GSC_GABOR_PITCH_BLOCK);
     gsc_gabor_tap *taps = gsc_arena_take(arena, radius + 1, sizeof *taps);
-    gsc_gabor_bank *bank = gsc_arena_take(arena, 1, sizeof *bank);
-    if (!bank)
-        return NULL;
-
-    *bank = (gsc_gabor_bank){image, kernel, lattice, {.radius = radius}, span, pitch, .pile = pile};
-    bank->line = gsc_arena_take(arena, pitch, sizeof(float));
-    bank->offsets = gsc_arena_take(arena, span, sizeof *bank->offsets);
-    bank->dealt = gsc_arena_zeros(arena, span * pitch, sizeof(float));
-    bank->rows = gsc_arena_take(arena, span, sizeof *bank->rows);
-    bank->planes = gsc_arena_take(arena, GSC_GABOR_PLANES * pitch, sizeof(float));
+    gsc_gabor_bank bank = {image, kernel, lattice, {.radius = radius}, span, pitch, .pile = pile};
+    bank.line = gsc_arena_take(arena, pitch, sizeof(float));
+    bank.offsets = gsc_arena_take(arena, span, sizeof *bank.offsets);
+    bank.dealt = gsc_arena_zeros(arena, span * pitch, sizeof(float));
+    bank.rows = gsc_arena_take(arena, span, sizeof *bank.rows);
+    bank.planes = gsc_arena_take(arena, GSC_GABOR_PLANES * pitch, sizeof(float));
     if (arena->failed)
-        return NULL;
-    design_filters(wavelength, taps, &bank->filters);
+        return bank;
+    design_filters(wavelength, taps, &bank.filters);
     for (size_t t = 0; t < span; t++)
-        bank->offsets[t] = t % lattice.stride * pile + t / lattice.stride;
+        bank.offsets[t] = t % lattice.stride * pile + t / lattice.stride;
     return bank;
 }
 

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
-
 void gsc_image_free(gsc_image *image) {
     free(image->pixels);
     *image = (gsc_image){0};

@@ -1,8 +1,7 @@
 /* The picture that descriptors are computed from. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "core/memory.h"
 
 enum { GSC_IMAGE_PIXEL_LIMIT = 1 << 28, GSC_COLOURS = 3 };
 
@@ -37,3 +36,7 @@ void gsc_image_mirrored_row(const gsc_image *image, ptrdiff_t x, ptrdiff_t y, si
 
 /* Whether no two pixels differ by more than one level of 255. */
 bool gsc_image_is_blank(const gsc_image *image);
+
+/* resample.c: Resamples `source` into `target`. Both have the same planes, and neither is empty.
+ * Scratch memory comes from `arena`, whose `failed` is set if memory runs out. */
+void gsc_resample(const gsc_image *source, const gsc_image *target, gsc_arena *arena);

@@ -4,9 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/error.h"
 #include "core/matrix.h"
-#include "core/memory.h"
 
 /* Each row of PCA's matrix is an axis times a gain. Summing the axes without their gains turns the
  * word back into pixels but leaves it whitened, like ZCA. The position's rows hold no pixels. */

@@ -4,9 +4,7 @@
 #include <math.h>
 
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
-#include "core/memory.h"
 
 /* Descriptors are whitened in blocks of this many floats, which fit the cache and the stack. */
 enum { BLOCK = 4 * GSC_WHITENING_LIMIT };
@@ -21,10 +19,9 @@ static size_t whiten_block(const gsc_normaliser *normaliser, float scale, gsc_vi
     for (size_t i = 0; i < rows; i++)
         for (size_t k = 0; k < n; k++)
             centred[i * n + k] = (gsc_view_row(descriptors, first + i)[k] - mean[k]) * scale;
-    const int threads = gsc_blas_serial();
+    GSC_SERIAL_BLAS;
     gsc_inner_products((gsc_view){centred, rows, n}, gsc_matrix_view(normaliser->whitening),
                        whitened);
-    gsc_blas_restore(threads);
     return rows;
 }
 
@@ -60,24 +57,21 @@ gsc_status gsc_normaliser_fit(gsc_normaliser *normaliser, gsc_view sample,
     if (!sample.rows || !sample.cols)
         return GSC_FAIL(error, GSC_INVALID, "there are no training descriptors");
 
-    const bool whitens = whitening.method != GSC_WHITENING_NONE;
+    gsc_auto(gsc_normaliser) made = {0};
     whitening.threads = whitening.threads > 1 ? whitening.threads : 1;
-    gsc_status status = gsc_whitening_check(&whitening, sample.cols, error);
-    if (status == GSC_OK)
-        status = gsc_matrix_new(&normaliser->mean, 1, sample.cols, error);
-    float *mean = normaliser->mean.data;
-    if (status == GSC_OK && !gsc_view_mean(sample, whitening.threads, mean))
-        status = gsc_no_memory(error);
-    if (status == GSC_OK && !gsc_view_is_finite(gsc_matrix_view(normaliser->mean)))
-        status = GSC_FAIL(error, GSC_INVALID, "the training descriptors hold NaN or infinity");
-    if (status == GSC_OK && whitens)
-        status = gsc_whitening_fit(&normaliser->whitening, sample, mean, &whitening, error);
-    if (status != GSC_OK) {
-        gsc_normaliser_free(normaliser);
-        return status;
-    }
-    const double length = mean_length(normaliser, sample, whitening.threads);
-    normaliser->scale = length >= FLT_MIN ? (float)(1 / length) : 1;
+    GSC_CHECK(gsc_whitening_check(&whitening, sample.cols, error));
+    GSC_CHECK(gsc_matrix_new(&made.mean, 1, sample.cols, error));
+    float *mean = made.mean.data;
+    if (!gsc_view_mean(sample, whitening.threads, mean))
+        return gsc_no_memory(error);
+    if (!gsc_view_is_finite(gsc_matrix_view(made.mean)))
+        return GSC_FAIL(error, GSC_INVALID, "the training descriptors hold NaN or infinity");
+    if (whitening.method != GSC_WHITENING_NONE)
+        GSC_CHECK(gsc_whitening_fit(&made.whitening, sample, mean, &whitening, error));
+    const double length = mean_length(&made, sample, whitening.threads);
+    made.scale = length >= FLT_MIN ? (float)(1 / length) : 1;
+    *normaliser = made;
+    made = (gsc_normaliser){0};
     return GSC_OK;
 }
 

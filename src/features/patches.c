@@ -2,13 +2,8 @@
  * side is even, the square reaches one pixel further right and down than left and up. */
 #include <string.h>
 
-#include "core/error.h"
 #include "core/matrix.h"
 #include "features/descriptor.h"
-
-static gsc_status check(const gsc_descriptor_options *options, gsc_error *error) {
-    return gsc_descriptor_check_range("patch", (double)options->patches.side, 1, 64, error);
-}
 
 static size_t size(const gsc_descriptor_options *options) {
     return (options->colour ? GSC_COLOURS : 1) * options->patches.side * options->patches.side;
@@ -34,4 +29,4 @@ static gsc_status describe(const gsc_descriptor_options *options, const gsc_imag
     return GSC_OK;
 }
 
-const gsc_descriptor gsc_patches_descriptor = {"patches", check, size, describe, NULL};
+const gsc_descriptor gsc_patches_descriptor = {"patches", size, describe, NULL};

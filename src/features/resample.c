@@ -3,7 +3,7 @@
  * which takes as long as the Gabor descriptors themselves, at every scale of every image.
  *
  * Each new row is summed from whole old rows, and then filtered along its length. */
-#include "features/resample.h"
+#include "features/image.h"
 
 #include <math.h>
 #include <string.h>

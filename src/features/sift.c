@@ -10,7 +10,6 @@
 #include <vl/dsift.h>
 #include <vl/imopv.h>
 
-#include "core/error.h"
 #include "core/matrix.h"
 #include "features/descriptor.h"
 
@@ -20,14 +19,6 @@ static const double SIGMA_PER_BIN = 1.0 / 6, WINDOW_BINS = 1.5;
 
 /* Below this, VLFeat would scale rounding noise up to length 1. */
 static const double LEAST_CONTRAST = 0.005;
-
-static gsc_status check(const gsc_descriptor_options *options, gsc_error *error) {
-    const size_t bin = options->sift.bin;
-    /* An odd bin would put the descriptor's centre between pixels. */
-    if (bin % 2)
-        return GSC_FAIL(error, GSC_INVALID, "the descriptor's bin must be even, not %zu", bin);
-    return gsc_descriptor_check_range("bin", (double)bin, 2, 256, error);
-}
 
 static size_t size(const gsc_descriptor_options *options) {
     (void)options;
@@ -137,4 +128,4 @@ static double variance(const gsc_descriptor_options *options) {
     return options->sift.root ? 0.37 : 0.53;
 }
 
-const gsc_descriptor gsc_sift_descriptor = {"sift", check, size, describe, variance};
+const gsc_descriptor gsc_sift_descriptor = {"sift", size, describe, variance};

@@ -13,9 +13,7 @@
 #include <math.h>
 
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
-#include "core/memory.h"
 #include "core/symmetric.h"
 
 const char *const gsc_whitening_names[] = {"none", "pca", "zca", NULL};
@@ -151,45 +149,31 @@ static void write_map(gsc_matrix w, const spectrum *s, size_t kept, bool turn_ba
     }
 }
 
-/* Writes W into `w`, which starts as zeros. */
-static gsc_status fit(gsc_matrix w, gsc_view sample, const float *mean,
-                      const gsc_whitening_options *options, gsc_arena *arena, gsc_error *error) {
+gsc_status gsc_whitening_fit(gsc_matrix *whitening, gsc_view sample, const float *mean,
+                             const gsc_whitening_options *options, gsc_error *error) {
+    GSC_SERIAL_BLAS;
+    GSC_CHECK(
+        gsc_matrix_new(whitening, gsc_whitened_size(options, sample.cols), sample.cols, error));
+    const gsc_matrix w = *whitening;
+    gsc_auto(gsc_arena) arena = {0};
     const size_t n = w.cols - options->passed, kept = w.rows - options->passed;
     const size_t parts =
         gsc_min(GSC_PARTS, 1 + gsc_min(PART_VALUES / (n * n), sample.rows / BLOCK_ROWS));
     spectrum s = {.n = n};
-    s.axes = gsc_arena_zeros(arena, parts * n * n, sizeof *s.axes);
-    s.values = gsc_arena_take(arena, n, sizeof *s.values);
-    s.variances = gsc_arena_take(arena, n, sizeof *s.variances);
-    s.noise = gsc_arena_take(arena, n, sizeof *s.noise);
-    double *block = gsc_arena_take(arena, parts * BLOCK_ROWS * n, sizeof *block);
-    if (arena->failed)
+    s.axes = gsc_arena_zeros(&arena, parts * n * n, sizeof *s.axes);
+    s.values = gsc_arena_take(&arena, n, sizeof *s.values);
+    s.variances = gsc_arena_take(&arena, n, sizeof *s.variances);
+    s.noise = gsc_arena_take(&arena, n, sizeof *s.noise);
+    double *block = gsc_arena_take(&arena, parts * BLOCK_ROWS * n, sizeof *block);
+    if (arena.failed)
         return gsc_no_memory(error);
 
     find_covariance(&s, sample, mean, block, parts, options->threads);
-    gsc_status status = gsc_eigenvectors_double(s.axes, n, s.values, error);
-    if (status == GSC_OK)
-        status = check_widths(&s, kept, options->floor, error);
-    if (status != GSC_OK)
-        return status;
+    GSC_CHECK(gsc_eigenvectors_double(s.axes, n, s.values, error));
+    GSC_CHECK(check_widths(&s, kept, options->floor, error));
     find_gains(&s, kept, options->floor);
     write_map(w, &s, kept, options->method == GSC_WHITENING_ZCA, block);
     for (size_t k = 0; k < options->passed; k++)
         gsc_matrix_row(w, kept + k)[n + k] = 1;
     return GSC_OK;
-}
-
-gsc_status gsc_whitening_fit(gsc_matrix *whitening, gsc_view sample, const float *mean,
-                             const gsc_whitening_options *options, gsc_error *error) {
-    gsc_arena arena = {0};
-    const int threads = gsc_blas_serial();
-    gsc_status status =
-        gsc_matrix_new(whitening, gsc_whitened_size(options, sample.cols), sample.cols, error);
-    if (status == GSC_OK)
-        status = fit(*whitening, sample, mean, options, &arena, error);
-    if (status != GSC_OK)
-        gsc_matrix_free(whitening);
-    gsc_blas_restore(threads);
-    gsc_arena_free(&arena);
-    return status;
 }

@@ -26,9 +26,9 @@ gsc_status gsc_whitening_check(const gsc_whitening_options *options, size_t size
 /* The size of a descriptor after whitening, for options that pass the check. */
 size_t gsc_whitened_size(const gsc_whitening_options *options, size_t size);
 
-/* Makes the matrix W of x -> W (x - mean). The options must pass the check, and name a method
- * and threads. The whitened values keep their total variance, and so their weight relative to the
- * `passed` values. Errors: GSC_NO_MEMORY; GSC_INVALID if LAPACK fails, or if the columns' spreads
- * differ too much. */
+/* Makes the matrix W of x -> W (x - mean), which the caller frees even on failure. The options must
+ * pass the check, and name a method and threads. The whitened values keep their total variance, and
+ * so their weight relative to the `passed` values. Errors: GSC_NO_MEMORY; GSC_INVALID if LAPACK
+ * fails, or if the columns' spreads differ too much. */
 gsc_status gsc_whitening_fit(gsc_matrix *whitening, gsc_view sample, const float *mean,
                              const gsc_whitening_options *options, gsc_error *error);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/matrix.h"
+#include "formats/image_format.h"
 
 static size_t channels_of(const gsc_input *array) {
     return array->axes == 3 ? array->shape[2] : 1;
@@ -42,21 +43,31 @@ bool gsc_array_check(const gsc_input *array, bool pixels, GError **error) {
            gsc_refuse(error, GSC_FAILURE_USAGE, "it has neither a path nor values");
 }
 
-bool gsc_array_to_raster(const gsc_input *array, gsc_raster *raster, GError **error) {
-    *raster = (gsc_raster){NULL, array->shape[1], array->shape[0], (gsc_channels)channels_of(array),
-                           .type = array->type};
-    size_t missing = 0;
-    while (missing < count_of(array) &&
-           !isfinite(gsc_value_at(array->type, array->values, missing)))
-        missing++;
-    if (missing == count_of(array))
-        return gsc_refuse(error, GSC_FAILURE_DATA,
-                          "the pixels hold NaN or infinity, and no number");
-    if (!gsc_raster_allocate(raster))
-        return gsc_refuse(error, GSC_FAILURE_WORK, "out of memory");
+static bool copy_pixels(const gsc_image_file *file, gsc_image_need need G_GNUC_UNUSED,
+                        gsc_raster *raster, GError **error) {
+    const gsc_input *array = file->array;
     memcpy(raster->samples, array->values,
-           raster->width * raster->height * gsc_raster_pixel_size(raster));
-    return true;
+           file->width * file->height * gsc_raster_pixel_size(raster));
+    for (size_t i = 0; i < count_of(array); i++)
+        if (isfinite(gsc_value_at(array->type, array->values, i)))
+            return true;
+    return gsc_refuse(error, GSC_FAILURE_DATA, "%s: the pixels hold NaN or infinity, and no number",
+                      file->path);
+}
+
+bool gsc_image_open_input(gsc_image_file *file, const gsc_input *input, const char *name,
+                          const gsc_hash *expected, GError **error) {
+    static const gsc_image_format format = {"array", .decode = copy_pixels};
+    if (!input || input->path)
+        return gsc_image_open(file, name, expected, error);
+    *file = (gsc_image_file){name,
+                             .array = input,
+                             .format = &format,
+                             input->shape[1],
+                             input->shape[0],
+                             .deep = input->type != GSC_UINT8,
+                             {.channels = channels_of(input), input->type}};
+    return gsc_array_check(input, true, error) || gsc_blame(error, name);
 }
 
 gsc_npy_descriptors gsc_array_shape(const gsc_input *array, bool channels_first) {

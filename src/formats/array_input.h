@@ -3,15 +3,13 @@
 
 #include <gsc/images.h>
 
-#include "formats/image_raster.h"
 #include "formats/npy.h"
 
 /* Refuses an array whose type or shape is not that of pixels, or else not that of descriptors. */
 bool gsc_array_check(const gsc_input *array, bool pixels, GError **error);
 
-/* These take an array that has passed the check, and fill a zeroed struct. The caller clears it
+/* Takes an array that has passed the check, and fills a zeroed struct. The caller clears it
  * even on failure. */
-bool gsc_array_to_raster(const gsc_input *array, gsc_raster *raster, GError **error);
 bool gsc_array_to_descriptors(const gsc_input *array, bool channels_first,
                               gsc_npy_descriptors *descriptors, GError **error);
 

@@ -5,10 +5,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "features/resample.h"
-#include "formats/array_input.h"
 #include "formats/image_format.h"
-#include "system/source.h"
 
 /* A decoder can shrink an image as it reads, but with a crude filter. It must leave this many times
  * the wanted size, so that our own filter does the last step. */
@@ -38,6 +35,11 @@ bool gsc_image_open(gsc_image_file *file, const char *path, const gsc_hash *expe
 
 static bool decode(const gsc_image_file *file, gsc_image_need need, gsc_raster *raster,
                    GError **error) {
+    *raster = file->form;
+    raster->width = file->width;
+    raster->height = file->height;
+    if (raster->channels && !gsc_raster_allocate(raster))
+        return gsc_image_refuse_memory(file, error);
     errno = 0;
     return file->format->decode(file, need, raster, error) || gsc_blame_memory(file->path, error);
 }
@@ -48,29 +50,24 @@ static bool decode_upright(const gsc_image_file *file, gsc_pixel_scale scale, gs
     g_auto(gsc_raster) raster = {0};
     if (!decode(file, need, &raster, error))
         return false;
-    if (raster.type == GSC_FLOAT32 && scale.source == GSC_SCALE_UNRECORDED)
-        gsc_refuse(error, GSC_FAILURE_DATA,
-                   "the model has no white level, since its gsc scaled each deep %s image by "
-                   "itself; train it again, or convert the image to 8 bits",
-                   file->format->name);
-    else if (gsc_raster_rescale(&raster, scale, error))
-        return (gsc_raster_turn_upright(&raster, file->orientation) &&
-                gsc_raster_to_image(&raster, need.colour, image)) ||
-               gsc_image_refuse_memory(file, error);
-    g_prefix_error(error, "%s: ", file->path);
-    return false;
+    if (raster.type == GSC_FLOAT32 && scale.source == GSC_SCALE_UNRECORDED && !file->array)
+        return gsc_refuse(
+            error, GSC_FAILURE_DATA,
+            "%s: the model has no white level, since its gsc scaled each deep %s image by "
+            "itself; train it again, or convert the image to 8 bits",
+            file->path, file->format->name);
+    if (!gsc_raster_rescale(&raster, scale, error))
+        return gsc_blame(error, file->path);
+    return (gsc_raster_turn_upright(&raster, file->orientation) &&
+            gsc_raster_to_image(&raster, need.colour, image)) ||
+           gsc_image_refuse_memory(file, error);
 }
 
-bool gsc_image_measure(const gsc_input *image, const gsc_hash *expected, gsc_levels *levels,
-                       GError **error) {
-    g_auto(gsc_image_file) file = {0};
+bool gsc_image_measure(const gsc_image_file *file, gsc_levels *levels, GError **error) {
     g_auto(gsc_raster) raster = {0};
-    if (image->path ? !gsc_image_open(&file, image->path, expected, error) ||
-                          (file.deep && !decode(&file, (gsc_image_need){0}, &raster, error))
-                    : image->type != GSC_UINT8 && !gsc_array_to_raster(image, &raster, error))
+    if (file->deep && !decode(file, (gsc_image_need){0}, &raster, error))
         return false;
-    if (raster.samples)
-        *levels = gsc_raster_levels(&raster);
+    *levels = file->deep ? gsc_raster_levels(&raster) : (gsc_levels){0};
     return true;
 }
 
@@ -87,8 +84,7 @@ bool gsc_image_verify(const gsc_image_file *file, bool *blank, GError **error) {
     return true;
 }
 
-/* Replaces the image by one with the width and height of `shape`. */
-static bool resample(gsc_image *image, gsc_image shape, GError **error) {
+bool gsc_image_resize(gsc_image *image, gsc_image shape, GError **error) {
     if (shape.width == image->width && shape.height == image->height)
         return true;
     g_auto(gsc_image) scaled = {NULL, shape.width, shape.height, image->colour};
@@ -98,22 +94,16 @@ static bool resample(gsc_image *image, gsc_image shape, GError **error) {
                           scaled.width, scaled.height, GSC_IMAGE_PIXEL_LIMIT);
     scaled.pixels =
         gsc_alloc(gsc_image_planes(&scaled) * scaled.width * scaled.height, sizeof(float));
-    gsc_arena arena = {0};
+    gsc_auto(gsc_arena) arena = {0};
     if (scaled.pixels)
         gsc_resample(image, &scaled, &arena);
-    const bool failed = !scaled.pixels || arena.failed;
-    gsc_arena_free(&arena);
-    if (failed)
+    if (!scaled.pixels || arena.failed)
         return gsc_refuse(error, GSC_FAILURE_WORK, "out of memory for a %zu x %zu image",
                           scaled.width, scaled.height);
     gsc_image_free(image);
     *image = scaled;
     scaled = (gsc_image){0};
     return true;
-}
-
-bool gsc_image_scale(gsc_image *image, size_t longer_side, GError **error) {
-    return resample(image, gsc_image_shape(image->width, image->height, longer_side), error);
 }
 
 bool gsc_image_decode(const gsc_image_file *file, gsc_pixel_scale scale, bool colour,
@@ -126,24 +116,10 @@ bool gsc_image_decode(const gsc_image_file *file, gsc_pixel_scale scale, bool co
     const gsc_image shape = gsc_orientation_swaps(file->orientation)
                                 ? gsc_image_shape(file->height, file->width, longer_side)
                                 : gsc_image_shape(file->width, file->height, longer_side);
-    if (resample(image, shape, error))
+    if (gsc_image_resize(image, shape, error))
         return true;
     gsc_image_free(image);
-    g_prefix_error(error, "%s: ", file->path);
-    return false;
-}
-
-bool gsc_image_from_array(const gsc_input *array, gsc_pixel_scale scale, bool colour,
-                          size_t longer_side, gsc_image *image, GError **error) {
-    g_auto(gsc_raster) raster = {0};
-    *image = (gsc_image){0};
-    if (gsc_array_to_raster(array, &raster, error) && gsc_raster_rescale(&raster, scale, error) &&
-        (gsc_raster_to_image(&raster, colour, image) ||
-         gsc_refuse(error, GSC_FAILURE_WORK, "out of memory")) &&
-        gsc_image_scale(image, longer_side, error))
-        return true;
-    gsc_image_free(image);
-    return false;
+    return gsc_blame(error, file->path);
 }
 
 bool gsc_image_decode_picture(const gsc_image_file *file, gsc_pixel_scale scale, size_t longer_side,

@@ -2,9 +2,6 @@
  * All calls may run on many threads at once, and their errors name the file. */
 #pragma once
 
-#include <gsc/images.h>
-
-#include "features/image.h"
 #include "formats/image_scale.h"
 #include "formats/thumbnail.h"
 #include "system/hash.h"
@@ -16,10 +13,12 @@ typedef struct {
     const char *path; /* borrowed */
     uint8_t *bytes;   /* followed by a NUL, which `size` does not count */
     size_t size;
+    const gsc_input *array; /* borrowed: a caller's pixels, in place of the bytes */
     const gsc_image_format *format;
     size_t width, height; /* as stored, before it is turned upright */
     int orientation;      /* as EXIF numbers it; only 2 to 8 turn the image */
     bool deep;            /* its samples are not 8-bit levels */
+    gsc_raster form;      /* of its pixels, without a size or samples */
 } gsc_image_file;
 
 /* Replaces the error of a failed reading by a GSC_FAILURE_WORK if memory ran out, and returns
@@ -31,31 +30,31 @@ bool gsc_blame_memory(const char *path, GError **error);
 bool gsc_image_open(gsc_image_file *file, const char *path, const gsc_hash *expected,
                     GError **error);
 
+/* The same, unless `input` is an array in memory. That is then checked, and `name` stands for it.
+ */
+bool gsc_image_open_input(gsc_image_file *file, const gsc_input *input, const char *name,
+                          const gsc_hash *expected, GError **error);
+
 void gsc_image_file_clear(gsc_image_file *file);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_image_file, gsc_image_file_clear)
 
 /* Decodes the pixels only to find any damage in them, and whether the image is blank in colour. */
 bool gsc_image_verify(const gsc_image_file *file, bool *blank, GError **error);
 
-/* Decodes a deep image to find its levels. Those of any other stay as they are. */
-bool gsc_image_measure(const gsc_input *image, const gsc_hash *expected, gsc_levels *levels,
-                       GError **error);
+/* Decodes a deep image to find its levels. Any other has none. */
+bool gsc_image_measure(const gsc_image_file *file, gsc_levels *levels, GError **error);
 
 /* Decodes an image as grey or as colour, turns it upright, and scales it so that its longer side
  * has `longer_side` pixels. The image stays empty on failure. */
 bool gsc_image_decode(const gsc_image_file *file, gsc_pixel_scale scale, bool colour,
                       size_t longer_side, gsc_image *image, GError **error);
 
-/* The same for an array of pixels that has passed gsc_array_check. Errors do not name it. */
-bool gsc_image_from_array(const gsc_input *array, gsc_pixel_scale scale, bool colour,
-                          size_t longer_side, gsc_image *image, GError **error);
-
-/* Decodes an upright picture for a thumbnail whose longer side has `longer_side` pixels. A picture
- * much larger than that may come out smaller than it is in the file. */
+/* Decodes an upright picture for a thumbnail whose longer side has `longer_side` pixels.
+ * A picture much larger than that may come out smaller than it is in the file. */
 bool gsc_image_decode_picture(const gsc_image_file *file, gsc_pixel_scale scale, size_t longer_side,
                               gsc_picture *picture, GError **error);
 
-/* Replaces the image by one of the same shape whose longer side has `longer_side` pixels. */
-bool gsc_image_scale(gsc_image *image, size_t longer_side, GError **error);
+/* Replaces the image by one with the width and height of `shape`. */
+bool gsc_image_resize(gsc_image *image, gsc_image shape, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_image, gsc_image_free)

@@ -177,8 +177,5 @@ static bool read_runs(const bitmap *b, gsc_raster *raster, GError **error) {
 bool gsc_bmp_decode(const gsc_image_file *file, gsc_image_need need G_GNUC_UNUSED,
                     gsc_raster *raster, GError **error) {
     const bitmap b = read_header(file);
-    *raster = (gsc_raster){.width = file->width, .height = file->height, .channels = GSC_RGB_ALPHA};
-    if (!gsc_raster_allocate(raster))
-        return gsc_image_refuse_memory(file, error);
     return has_runs(&b) ? read_runs(&b, raster, error) : read_rows(&b, raster, error);
 }

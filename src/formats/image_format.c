@@ -10,15 +10,15 @@ enum { MAGIC_LIMIT = 1024 };
 /* The first row that matches counts. Rows without a reader let the error say what a file is. */
 static const gsc_image_format formats[] = {
     {.name = "a JPEG-LS image", "\\xFF\\xD8\\xFF\\xF7"},
-    {"JPEG", "\\xFF\\xD8", gsc_jpeg_survey, gsc_jpeg_decode},
-    {"PNG", "\\x89PNG", gsc_png_survey, gsc_png_decode},
-    {"BMP", "BM", gsc_bmp_survey, gsc_bmp_decode},
+    {"JPEG", "\\xFF\\xD8", gsc_jpeg_survey, .decode = gsc_jpeg_decode},
+    {"PNG", "\\x89PNG", gsc_png_survey, .decode = gsc_png_decode},
+    {"BMP", "BM", gsc_bmp_survey, gsc_bmp_decode, GSC_RGB_ALPHA},
     {.name = "a DICOM image", ".{128}DICM"},
     {.name = "a camera's raw image", "II\\*\\0....CR|IIRO|IIU\\0|FUJIFILM|....ftypcrx"},
-    {"TIFF", "II[*+]\\0|MM\\0[*+]", gsc_tiff_survey, gsc_tiff_decode},
-    {"WebP", "RIFF....WEBP", gsc_webp_survey, gsc_webp_decode},
-    {"GIF", "GIF8", gsc_gif_survey, gsc_gif_decode},
-    {"PNM", "P[1-6][\\s#]", gsc_pnm_survey, gsc_pnm_decode},
+    {"TIFF", "II[*+]\\0|MM\\0[*+]", gsc_tiff_survey, .decode = gsc_tiff_decode},
+    {"WebP", "RIFF....WEBP", gsc_webp_survey, gsc_webp_decode, GSC_RGB_ALPHA},
+    {"GIF", "GIF8", gsc_gif_survey, gsc_gif_decode, GSC_RGB_ALPHA},
+    {"PNM", "P[1-6][\\s#]", gsc_pnm_survey, .decode = gsc_pnm_decode},
     {.name = "an AVIF image", "....ftyp(....){0,8}avi[fs]"},
     {.name = "a HEIC image", "....ftyp(he[iv].|m[is]f1)"},
     {.name = "a video", "....ftyp|RIFF....AVI |\\x1A\\x45\\xDF\\xA3"},
@@ -67,6 +67,7 @@ bool gsc_image_identify(gsc_image_file *file, GError **error) {
                                 (gssize)MIN(file->size, MAGIC_LIMIT), 0, 0, NULL, NULL))
             continue;
         file->format = &formats[i];
+        file->form.channels = formats[i].channels;
         return formats[i].decode ||
                gsc_refuse(error, GSC_FAILURE_DATA, "%s: this is %s; an image must be " READABLE,
                           file->path, formats[i].name);
@@ -97,10 +98,7 @@ bool gsc_image_refuse_damage(const gsc_image_file *file, GError **error, const c
 
 bool gsc_image_refuse_feature(const gsc_image_file *file, GError **error, const char *feature,
                               ...) {
-    va_list arguments;
-    va_start(arguments, feature);
-    g_autofree char *text = g_strdup_vprintf(feature, arguments);
-    va_end(arguments);
+    GSC_FORMATTED(text, feature);
     return gsc_refuse(
         error, GSC_FAILURE_DATA,
         "%s: gsc does not read %s images with %s; save the picture as an ordinary PNG", file->path,

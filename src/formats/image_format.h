@@ -2,7 +2,6 @@
 #pragma once
 
 #include "formats/image.h"
-#include "formats/image_raster.h"
 
 /* Sets the file's size and any orientation, and refuses the damage that shows without decoding. */
 typedef bool gsc_image_surveyor(gsc_image_file *file, GError **error);
@@ -13,7 +12,8 @@ typedef struct {
     size_t longer_side;
 } gsc_image_need;
 
-/* Fills a zeroed raster with the pixels as stored. The caller clears it even on failure. */
+/* Fills the raster with the pixels as stored. It has the file's `form` and size, with zeroed
+ * samples. If the form has no channels, the decoder makes a raster of its own. */
 typedef bool gsc_image_decoder(const gsc_image_file *file, gsc_image_need need, gsc_raster *raster,
                                GError **error);
 
@@ -22,6 +22,7 @@ struct gsc_image_format {
     const char *magic; /* a regular expression for the start of the file */
     gsc_image_surveyor *survey;
     gsc_image_decoder *decode;
+    gsc_channels channels; /* of the file's `form`, unless they depend on the file */
 };
 
 /* Each format has a file of its own, such as image_jpeg.c. */

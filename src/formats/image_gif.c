@@ -127,9 +127,6 @@ bool gsc_gif_decode(const gsc_image_file *file, gsc_image_need need G_GNUC_UNUSE
                     gsc_raster *raster, GError **error) {
     /* An interlaced frame has four passes over its rows. The last entry serves any other frame. */
     static const struct { int first, step; } passes[] = {{0, 8}, {4, 8}, {2, 4}, {1, 2}, {0, 1}};
-    *raster = (gsc_raster){.width = file->width, .height = file->height, .channels = GSC_RGB_ALPHA};
-    if (!gsc_raster_allocate(raster))
-        return gsc_image_refuse_memory(file, error);
     g_auto(reader) r = {.file = file};
     if (!open_first_frame(&r))
         return refuse(&r, error);

@@ -26,6 +26,11 @@ typedef struct {
     bool in_scan; /* the last marker was followed by compressed pixels */
 } reader;
 
+static void reader_clear(reader *r) {
+    jpeg_destroy_decompress(&r->jpeg);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reader, reader_clear)
+
 static G_GNUC_NORETURN void fail(j_common_ptr jpeg) {
     reader *r = jpeg->client_data;
     char reason[JMSG_LENGTH_MAX];
@@ -147,22 +152,6 @@ static bool has_end(const reader *r) {
     return false;
 }
 
-static bool survey(reader *r, gsc_image_file *file) {
-    if (setjmp(r->escape))
-        return false;
-    read_header(r);
-    file->orientation = orientation_of(r);
-    return gsc_image_set_size(file, r->jpeg.image_width, r->jpeg.image_height, r->error) &&
-           (has_end(r) || gsc_image_refuse_cut(file, r->error));
-}
-
-bool gsc_jpeg_survey(gsc_image_file *file, GError **error) {
-    reader r = {.file = file, .error = error};
-    const bool done = survey(&r, file);
-    jpeg_destroy_decompress(&r.jpeg);
-    return done;
-}
-
 /* libjpeg does not warn when a file ends before its last scans. A component gets its table with its
  * first scan, and `coef_bits` counts the bits of each coefficient that are still to come. */
 static bool has_every_scan(const struct jpeg_decompress_struct *jpeg) {
@@ -225,17 +214,25 @@ static bool read_pixels(reader *r, gsc_image_need need, gsc_raster *raster) {
     return jpeg_finish_decompress(jpeg);
 }
 
-static bool decode(reader *r, gsc_image_need need, gsc_raster *raster) {
+/* Reads the header, and then the pixels if there is a raster. */
+static bool read_file(reader *r, gsc_image_need need, gsc_raster *raster) {
     if (setjmp(r->escape))
         return false;
     read_header(r);
-    return read_pixels(r, need, raster);
+    return !raster || read_pixels(r, need, raster);
+}
+
+bool gsc_jpeg_survey(gsc_image_file *file, GError **error) {
+    g_auto(reader) r = {.file = file, .error = error};
+    if (!read_file(&r, (gsc_image_need){0}, NULL))
+        return false;
+    file->orientation = orientation_of(&r);
+    return gsc_image_set_size(file, r.jpeg.image_width, r.jpeg.image_height, error) &&
+           (has_end(&r) || gsc_image_refuse_cut(file, error));
 }
 
 bool gsc_jpeg_decode(const gsc_image_file *file, gsc_image_need need, gsc_raster *raster,
                      GError **error) {
-    reader r = {.file = file, .error = error};
-    const bool done = decode(&r, need, raster);
-    jpeg_destroy_decompress(&r.jpeg);
-    return done;
+    g_auto(reader) r = {.file = file, .error = error};
+    return read_file(&r, need, raster);
 }

@@ -102,6 +102,7 @@ bool gsc_pnm_survey(gsc_image_file *file, GError **error) {
     if (!read_header(&r, error) || !gsc_image_set_size(file, r.width, r.height, error))
         return false;
     file->deep = sample_size(&r) > 1;
+    file->form = (gsc_raster){.channels = r.channels, .type = file->deep ? GSC_FLOAT32 : GSC_UINT8};
     if (!r.text)
         r.at += row_size(&r) * r.height;
     else if (!read_samples(&r, NULL, NULL, error))
@@ -120,10 +121,6 @@ bool gsc_pnm_decode(const gsc_image_file *file, gsc_image_need need G_GNUC_UNUSE
     reader r = {.file = file};
     if (!read_header(&r, error))
         return false;
-    *raster = (gsc_raster){NULL, r.width, r.height, r.channels,
-                           .type = file->deep ? GSC_FLOAT32 : GSC_UINT8};
-    if (!gsc_raster_allocate(raster))
-        return gsc_image_refuse_memory(file, error);
     return file->deep ? read_samples(&r, NULL, raster->samples, error)
                       : read_samples(&r, raster->samples, NULL, error);
 }

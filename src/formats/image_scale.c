@@ -1,7 +1,8 @@
 #include "formats/image_scale.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#include "core/matrix.h"
 
 enum {
     SAMPLE_LIMIT = 1 << 14, /* values that are sorted to find the outliers */
@@ -29,10 +30,6 @@ static bool is_whole(float value) {
     return fabsf(value - rintf(value)) <= 0.07f;
 }
 
-static int compare(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 /* Values up to `fill` are left out. `next` receives the second lowest value. */
 static gsc_levels levels_above(const gsc_raster *raster, float fill, float *next) {
     const size_t pixels = raster->width * raster->height, colours = colours_of(raster);
@@ -53,7 +50,7 @@ static gsc_levels levels_above(const gsc_raster *raster, float fill, float *next
             if (i % step == 0)
                 sorted[count++] = value;
         }
-    qsort(sorted, count, sizeof *sorted, compare);
+    gsc_sort_floats(sorted, count);
     const size_t outliers = colours + count / OUTLIERS;
     l.low = count > FAINT * outliers ? sorted[outliers] : l.min;
     l.high = count > FAINT * outliers ? sorted[count - 1 - outliers] : l.max;
@@ -136,7 +133,7 @@ bool gsc_pixel_scale_find(gsc_pixel_scale *s, double given, const gsc_levels *im
     for (size_t i = 0; i < count; i++)
         if (images[i].min < images[i].max)
             sorted[n++] = brightness_of(images[i]);
-    qsort(sorted, n, sizeof *sorted, compare);
+    gsc_sort_floats(sorted, n);
     const float dark = FAINT * 0.75f; /* this many times less than another image is nearly black */
     const float limit = n > 2 ? dark * sorted[n - 2 - n / ODD_IMAGES] : INFINITY;
     gsc_levels all = {0};

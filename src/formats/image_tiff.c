@@ -5,25 +5,98 @@
 #include <math.h>
 #include <string.h>
 
+#include <tiffio.h>
 #include <zlib.h>
 
 #include "core/memory.h"
 #include "formats/binary.h"
-#include "formats/tiff_source.h"
+#include "formats/image_format.h"
 
 enum {
     BAND_LIMIT = 8,
-    ANY_TILE = 1 << 24,  /* the pixels that a tile may have, however small the picture */
-    MESSAGE_SIZE = 1024, /* which libtiff prescribes */
+    DIRECTORY_LIMIT = 100, /* a slide scanner's pyramid has about ten */
+    ANY_TILE = 1 << 24,    /* the pixels that a tile may have, however small the picture */
+    MESSAGE_SIZE = 1024,   /* which libtiff prescribes */
 };
 
+/* A file in memory as libtiff sees it, with libtiff's messages kept from stderr. */
 typedef struct {
-    uint16_t bits, format, bands, photometric, planar;
-    uint32_t block_width, block_height; /* of a tile or a strip */
-    gsc_channels channels;              /* the bands that are kept */
-    bool premultiplied;
-    bool plain; /* grey or RGB, in whole bytes */
-} layout;
+    const gsc_image_file *file;
+    TIFF *tiff;
+    uint64_t at;
+    bool cut;      /* libtiff asked for more than the file holds */
+    bool decoding; /* set it before reading pixels, where a warning means damage */
+    char *problem; /* libtiff's first complaint, or NULL */
+} reader;
+
+static void reader_clear(reader *source) {
+    g_clear_pointer(&source->tiff, TIFFClose);
+    g_clear_pointer(&source->problem, g_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reader, reader_clear)
+
+static bool refuse(const reader *source, GError **error) {
+    if (source->cut)
+        return gsc_image_refuse_cut(source->file, error);
+    return gsc_refuse(error, GSC_FAILURE_DATA, "%s: cannot decode the TIFF image (%s)",
+                      source->file->path,
+                      source->problem ? source->problem : "its tags are invalid");
+}
+
+static tmsize_t feed(thandle_t handle, void *bytes, tmsize_t wanted) {
+    reader *source = handle;
+    const uint64_t at = MIN(source->at, source->file->size);
+    const size_t count = MIN((size_t)wanted, source->file->size - at);
+    memcpy(bytes, source->file->bytes + at, count);
+    source->at += count;
+    source->cut |= count < (size_t)wanted;
+    return (tmsize_t)count;
+}
+
+static toff_t size_of(thandle_t handle) {
+    return ((reader *)handle)->file->size;
+}
+
+static toff_t seek(thandle_t handle, toff_t offset, int whence) {
+    reader *source = handle;
+    if (whence != SEEK_SET)
+        offset += whence == SEEK_CUR ? source->at : size_of(source);
+    return source->at = offset;
+}
+
+static tmsize_t write_nothing(thandle_t handle G_GNUC_UNUSED, void *bytes G_GNUC_UNUSED,
+                              tmsize_t size G_GNUC_UNUSED) {
+    return -1;
+}
+
+static int close_nothing(thandle_t handle G_GNUC_UNUSED) {
+    return 0;
+}
+
+/* Both handlers return 1, which tells libtiff not to print the message. */
+static G_GNUC_PRINTF(4, 0) int hear_error(TIFF *tiff G_GNUC_UNUSED, void *handle,
+                                          const char *module G_GNUC_UNUSED, const char *format,
+                                          va_list arguments) {
+    reader *source = handle;
+    if (!source->problem) {
+        g_autofree char *text = g_strdup_vprintf(format, arguments);
+        source->problem = g_strdelimit(g_utf8_make_valid(text, -1), "\n", ' ');
+    }
+    return 1;
+}
+
+/* Warnings about tags are common and harmless. Those about pixels mean that the decoder made some
+ * up, apart from these remarks on old or unusual ways of writing a whole picture. */
+static G_GNUC_PRINTF(4, 0) int hear_warning(TIFF *tiff, void *handle, const char *module,
+                                            const char *format, va_list arguments) {
+    static const char *const harmless[] = {"Old-style LZW", "old-style JPEG",
+                                           "progressive",   "JPEG strip size exceeds",
+                                           "Subsampling",   "8-bit colormap"};
+    for (size_t i = 0; i < G_N_ELEMENTS(harmless); i++)
+        if (strstr(format, harmless[i]))
+            return 1;
+    return !((reader *)handle)->decoding || hear_error(tiff, handle, module, format, arguments);
+}
 
 static uint16_t short_tag(TIFF *tiff, uint32_t tag, uint16_t absent) {
     TIFFGetField(tiff, tag, &absent);
@@ -34,6 +107,64 @@ static uint32_t long_tag(TIFF *tiff, uint32_t tag, uint32_t absent) {
     TIFFGetField(tiff, tag, &absent);
     return absent;
 }
+
+/* ImageJ and tifffile can put a stack's other frames after the first, with no directories. A frame
+ * that was saved alone may still have the stack's description. */
+static bool hides_frames(const reader *source) {
+    const char *text = "";
+    TIFFGetField(source->tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
+    const uint32_t height = long_tag(source->tiff, TIFFTAG_IMAGELENGTH, 0);
+    return g_regex_match_simple("(?s)^ImageJ=.*\\simages=(?!1\\b)|^{.*\"truncated\": true", text,
+                                G_REGEX_RAW, 0) &&
+           source->file->size / 2 >= TIFFScanlineSize64(source->tiff) * height;
+}
+
+static bool find_picture(reader *source, GError **error) {
+    tdir_t pictures = 0, picture = 0;
+    for (tdir_t i = 0;; i++) {
+        if (!(long_tag(source->tiff, TIFFTAG_SUBFILETYPE, 0) &
+              (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK))) {
+            pictures++;
+            picture = i;
+        }
+        if (pictures > 1 || hides_frames(source) || i == DIRECTORY_LIMIT)
+            return gsc_image_refuse_feature(source->file, error, "more than one page");
+        if (TIFFLastDirectory(source->tiff))
+            break;
+        if (!TIFFReadDirectory(source->tiff))
+            return refuse(source, error);
+    }
+    if (!pictures)
+        return gsc_image_refuse_feature(source->file, error,
+                                        "only a preview as their page, such as cameras' raw files");
+    if (source->cut ||
+        (picture != TIFFCurrentDirectory(source->tiff) && !TIFFSetDirectory(source->tiff, picture)))
+        return refuse(source, error);
+    g_clear_pointer(&source->problem, g_free); /* libtiff has recovered from these */
+    return true;
+}
+
+/* Opens the file at its picture, and refuses a file that has several. Thumbnails, reduced copies
+ * and masks do not count. */
+static bool open_picture(reader *source, GError **error) {
+    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+    if (!options)
+        return gsc_image_refuse_memory(source->file, error);
+    TIFFOpenOptionsSetErrorHandlerExtR(options, hear_error, source);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, hear_warning, source);
+    source->tiff = TIFFClientOpenExt("TIFF", "rm", source, feed, write_nothing, seek, close_nothing,
+                                     size_of, NULL, NULL, options);
+    TIFFOpenOptionsFree(options);
+    return source->tiff ? find_picture(source, error) : refuse(source, error);
+}
+
+typedef struct {
+    uint16_t bits, format, bands, photometric, planar;
+    uint32_t block_width, block_height; /* of a tile or a strip */
+    gsc_channels channels;              /* the bands that are kept */
+    bool premultiplied;
+    bool plain; /* grey or RGB, in whole bytes */
+} layout;
 
 static layout layout_of(TIFF *tiff) {
     layout l = {.bits = short_tag(tiff, TIFFTAG_BITSPERSAMPLE, 1),
@@ -76,7 +207,7 @@ static const char *colour_model(layout l) {
 }
 
 /* libtiff would drop the alpha of these kinds, and turn the white of Lab yellow. */
-static bool check_other(const gsc_tiff *source, layout l, GError **error) {
+static bool check_other(const reader *source, layout l, GError **error) {
     char reason[MESSAGE_SIZE] = "";
     TIFFRGBAImage image;
     const bool has_alpha = l.channels == GSC_GREY_ALPHA || l.channels == GSC_RGB_ALPHA;
@@ -93,7 +224,7 @@ static uint32_t block_count(TIFF *tiff) {
     return TIFFIsTiled(tiff) ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
 }
 
-static bool check_blocks(const gsc_tiff *source, layout l, GError **error) {
+static bool check_blocks(const reader *source, layout l, GError **error) {
     TIFF *tiff = source->tiff;
     const gsc_image_file *file = source->file;
     if ((uint64_t)l.block_width * l.block_height > MAX(4 * file->width * file->height, ANY_TILE))
@@ -106,12 +237,12 @@ static bool check_blocks(const gsc_tiff *source, layout l, GError **error) {
         if (!size)
             return gsc_image_refuse_feature(file, error, "strips or tiles that are left out");
     }
-    return (count && l.block_width && l.block_height) || gsc_tiff_refuse(source, error);
+    return (count && l.block_width && l.block_height) || refuse(source, error);
 }
 
 bool gsc_tiff_survey(gsc_image_file *file, GError **error) {
-    g_auto(gsc_tiff) source = {.file = file};
-    if (!gsc_tiff_open(&source, error) ||
+    g_auto(reader) source = {.file = file};
+    if (!open_picture(&source, error) ||
         !gsc_image_set_size(file, long_tag(source.tiff, TIFFTAG_IMAGEWIDTH, 0),
                             long_tag(source.tiff, TIFFTAG_IMAGELENGTH, 0), error))
         return false;
@@ -123,13 +254,17 @@ bool gsc_tiff_survey(gsc_image_file *file, GError **error) {
         return gsc_image_refuse_feature(file, error, "a volume of several slices");
     const layout l = layout_of(source.tiff);
     file->deep = l.plain && (l.bits > 8 || l.format == SAMPLEFORMAT_INT);
+    file->form = (gsc_raster){.channels = l.plain ? l.channels : GSC_RGB_ALPHA,
+                              .type = file->deep ? GSC_FLOAT32 : GSC_UINT8,
+                              .inverted = l.plain && l.photometric == PHOTOMETRIC_MINISWHITE,
+                              .premultiplied = l.premultiplied};
     return (l.plain ? check_plain(file, l, error) : check_other(&source, l, error)) &&
            check_blocks(&source, l, error);
 }
 
 /* libtiff stops inflating a block once it has enough pixels, and so may never reach the checksum.
  * Some programs pad a block with extra rows, for which the buffer has room. */
-static bool check_deflate(const gsc_tiff *source, GError **error) {
+static bool check_deflate(const reader *source, GError **error) {
     TIFF *tiff = source->tiff;
     const uint16_t compression = short_tag(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
     if ((compression != COMPRESSION_ADOBE_DEFLATE && compression != COMPRESSION_DEFLATE) ||
@@ -149,7 +284,7 @@ static bool check_deflate(const gsc_tiff *source, GError **error) {
 
 /* Copies the kept bands of the strip or tile at (`left`, `top`) to their places in `samples`. Where
  * each band has blocks of its own, it copies only `band`. */
-static bool read_block(gsc_tiff *source, layout l, size_t left, size_t top, uint16_t band,
+static bool read_block(reader *source, layout l, size_t left, size_t top, uint16_t band,
                        uint8_t *block, uint8_t *samples) {
     const gsc_image_file *file = source->file;
     TIFF *tiff = source->tiff;
@@ -172,7 +307,7 @@ static bool read_block(gsc_tiff *source, layout l, size_t left, size_t top, uint
     return true;
 }
 
-static bool read_blocks(gsc_tiff *source, layout l, uint8_t *samples, GError **error) {
+static bool read_blocks(reader *source, layout l, uint8_t *samples, GError **error) {
     const size_t planes = l.planar == PLANARCONFIG_SEPARATE ? l.channels : 1;
     g_autofree uint8_t *block =
         g_try_malloc0_n((size_t)l.block_width * l.block_height, (size_t)l.bands * l.bits / 8);
@@ -182,7 +317,7 @@ static bool read_blocks(gsc_tiff *source, layout l, uint8_t *samples, GError **e
         for (size_t top = 0; top < source->file->height; top += l.block_height)
             for (size_t left = 0; left < source->file->width; left += l.block_width)
                 if (!read_block(source, l, left, top, band, block, samples))
-                    return gsc_tiff_refuse(source, error);
+                    return refuse(source, error);
     return true;
 }
 
@@ -199,7 +334,7 @@ static float no_data_of(TIFF *tiff) {
 }
 
 /* libtiff returns samples in this machine's byte order. */
-static bool read_measurements(gsc_tiff *source, layout l, gsc_raster *raster, GError **error) {
+static bool read_measurements(reader *source, layout l, gsc_raster *raster, GError **error) {
     static const gsc_binary_kind kinds[SAMPLEFORMAT_VOID + 1] = {
         [SAMPLEFORMAT_INT] = GSC_BINARY_SIGNED, [SAMPLEFORMAT_IEEEFP] = GSC_BINARY_FLOAT};
     const gsc_binary_type type = {kinds[l.format], l.bits / 8, G_BYTE_ORDER == G_BIG_ENDIAN};
@@ -215,28 +350,14 @@ static bool read_measurements(gsc_tiff *source, layout l, gsc_raster *raster, GE
     return true;
 }
 
-static bool read_plain(gsc_tiff *source, layout l, gsc_raster *raster, GError **error) {
-    raster->channels = l.channels;
-    raster->type = source->file->deep ? GSC_FLOAT32 : GSC_UINT8;
-    raster->inverted = l.photometric == PHOTOMETRIC_MINISWHITE;
-    raster->premultiplied = l.premultiplied;
-    if (!gsc_raster_allocate(raster))
-        return gsc_image_refuse_memory(source->file, error);
-    return source->file->deep ? read_measurements(source, l, raster, error)
-                              : read_blocks(source, l, raster->samples, error);
-}
-
 /* Asked for the file's own orientation, libtiff leaves the pixels as they are stored. It packs each
  * into an integer whose lowest byte is red. */
-static bool read_other(gsc_tiff *source, gsc_raster *raster, GError **error) {
-    raster->channels = GSC_RGB_ALPHA;
-    if (!gsc_raster_allocate(raster))
-        return gsc_image_refuse_memory(source->file, error);
+static bool read_other(reader *source, gsc_raster *raster, GError **error) {
     uint32_t *pixels = raster->samples;
     if (!TIFFReadRGBAImageOriented(source->tiff, raster->width, raster->height, pixels,
                                    source->file->orientation, 1) ||
         source->problem)
-        return gsc_tiff_refuse(source, error);
+        return refuse(source, error);
     for (size_t i = 0; i < raster->width * raster->height; i++)
         pixels[i] = GUINT32_TO_LE(pixels[i]);
     return true;
@@ -244,11 +365,13 @@ static bool read_other(gsc_tiff *source, gsc_raster *raster, GError **error) {
 
 bool gsc_tiff_decode(const gsc_image_file *file, gsc_image_need need G_GNUC_UNUSED,
                      gsc_raster *raster, GError **error) {
-    g_auto(gsc_tiff) source = {.file = file};
-    if (!gsc_tiff_open(&source, error) || !check_deflate(&source, error))
+    g_auto(reader) source = {.file = file};
+    if (!open_picture(&source, error) || !check_deflate(&source, error))
         return false;
     const layout l = layout_of(source.tiff);
     source.decoding = true;
-    *raster = (gsc_raster){.width = file->width, .height = file->height};
-    return l.plain ? read_plain(&source, l, raster, error) : read_other(&source, raster, error);
+    if (!l.plain)
+        return read_other(&source, raster, error);
+    return file->deep ? read_measurements(&source, l, raster, error)
+                      : read_blocks(&source, l, raster->samples, error);
 }

@@ -28,9 +28,6 @@ bool gsc_webp_survey(gsc_image_file *file, GError **error) {
 
 bool gsc_webp_decode(const gsc_image_file *file, gsc_image_need need G_GNUC_UNUSED,
                      gsc_raster *raster, GError **error) {
-    *raster = (gsc_raster){.width = file->width, .height = file->height, .channels = GSC_RGB_ALPHA};
-    if (!gsc_raster_allocate(raster))
-        return gsc_image_refuse_memory(file, error);
     const WebPData data = {file->bytes, file->size};
     g_autoptr(WebPAnimDecoder) decoder = WebPAnimDecoderNew(&data, NULL);
     uint8_t *frame = NULL;

@@ -6,13 +6,6 @@
 
 enum { SIZE_LIMIT = 1 << 28, DIGITS = 15 };
 
-static bool refuse_newer(const char *path, json_int_t format, int newest, GError **error) {
-    return gsc_refuse(
-        error, GSC_FAILURE_DATA,
-        "%s: its format is version %lld, and this gsc reads up to %d; use a newer gsc", path,
-        format, newest);
-}
-
 json_t *gsc_json_read(const char *path, int newest, GError **error) {
     size_t size = 0;
     g_autofree char *text = gsc_file_read(path, SIZE_LIMIT, &size, error);
@@ -26,16 +19,18 @@ json_t *gsc_json_read(const char *path, int newest, GError **error) {
     else if (format < 1)
         gsc_refuse(error, GSC_FAILURE_DATA, "%s: it has no format version", path);
     else if (format > newest)
-        refuse_newer(path, format, newest, error);
+        gsc_refuse(error, GSC_FAILURE_DATA,
+                   "%s: its format is version %lld, and this gsc reads up to %d; use a newer gsc",
+                   path, format, newest);
     else
         return g_steal_pointer(&object);
     return NULL;
 }
 
 bool gsc_json_check_not_newer(const char *path, int newest, GError **error) {
-    g_autoptr(json_t) object = gsc_json_read(path, G_MAXINT, NULL);
-    const json_int_t format = json_integer_value(json_object_get(object, "format"));
-    return format <= newest || refuse_newer(path, format, newest, error);
+    g_autoptr(json_t) any = gsc_json_read(path, G_MAXINT, NULL);
+    g_autoptr(json_t) known = any ? gsc_json_read(path, newest, error) : NULL;
+    return known || !any;
 }
 
 static int append(const char *bytes, size_t size, void *text) {

@@ -9,7 +9,6 @@
 #include <string.h>
 
 #include "core/matrix.h"
-#include "core/memory.h"
 #include "formats/binary.h"
 #include "system/file.h"
 
@@ -22,48 +21,36 @@ typedef struct {
     gsc_binary_type type;
     bool by_column;
     size_t axes, shape[AXIS_LIMIT]; /* `axes` may be above the limit */
-    char *shape_text;
+    char shape_text[128];           /* for messages */
 } npy_format;
-
-static void npy_format_clear(npy_format *format) {
-    g_free(format->shape_text);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(npy_format, npy_format_clear)
 
 static bool refuse(GError **error, const char *name, const char *cause) {
     return gsc_refuse(error, GSC_FAILURE_DATA, "%s: %s", name, cause);
 }
 
-static char *read_header(FILE *file, const char *name, GError **error) {
+/* `header` starts as zeros. */
+static bool read_header(FILE *file, const char *name, char header[HEADER_LIMIT + 1],
+                        GError **error) {
     unsigned char start[MAGIC_SIZE + 2] = {0};
-    if (fread(start, sizeof start, 1, file) != 1 || memcmp(start, MAGIC, MAGIC_SIZE) != 0) {
-        refuse(error, name,
-               memcmp(start, "PK\3\4", 4) == 0
-                   ? "this is a ZIP archive, as numpy.savez and torch.save write; use numpy.save"
-                   : "not a NumPy .npy file");
-        return NULL;
-    }
+    if (fread(start, sizeof start, 1, file) != 1 || memcmp(start, MAGIC, MAGIC_SIZE) != 0)
+        return refuse(
+            error, name,
+            memcmp(start, "PK\3\4", 4) == 0
+                ? "this is a ZIP archive, as numpy.savez and torch.save write; use numpy.save"
+                : "not a NumPy .npy file");
     const int version = start[MAGIC_SIZE];
-    if (version < 1 || version > 3) {
-        gsc_refuse(error, GSC_FAILURE_DATA, "%s: .npy version %d is not one of 1 to 3", name,
-                   version);
-        return NULL;
-    }
+    if (version < 1 || version > 3)
+        return gsc_refuse(error, GSC_FAILURE_DATA, "%s: .npy version %d is not one of 1 to 3", name,
+                          version);
     uint32_t stored = 0;
     const bool has_length = fread(&stored, version == 1 ? 2 : 4, 1, file) == 1;
-    const size_t length = GUINT32_FROM_LE(stored);
-    if (has_length && length > HEADER_LIMIT) {
-        gsc_refuse(error, GSC_FAILURE_DATA,
-                   "%s: the .npy header has %zu bytes, and the limit is %d", name, length,
-                   HEADER_LIMIT);
-        return NULL;
-    }
-    g_autofree char *header = g_malloc0(has_length ? length + 1 : 1);
-    if (!has_length || fread(header, 1, length, file) != length) {
-        refuse(error, name, "the .npy header is cut short");
-        return NULL;
-    }
-    return g_steal_pointer(&header);
+    const size_t length = has_length ? GUINT32_FROM_LE(stored) : 0;
+    if (length > HEADER_LIMIT)
+        return gsc_refuse(error, GSC_FAILURE_DATA,
+                          "%s: the .npy header has %zu bytes, and the limit is %d", name, length,
+                          HEADER_LIMIT);
+    return (has_length && fread(header, 1, length, file) == length) ||
+           refuse(error, name, "the .npy header is cut short");
 }
 
 /* Matches `pattern` against the value of `key`, and returns its first group, or NULL. */
@@ -85,8 +72,9 @@ static bool parse_type(const char *text, gsc_binary_type *type) {
 }
 
 /* Python 2 wrote an L after each size. */
-static void parse_shape(npy_format *format) {
-    for (char *rest = format->shape_text; *(rest += strspn(rest, "L, ")); format->axes++) {
+static void parse_shape(npy_format *format, char *rest) {
+    g_strlcpy(format->shape_text, rest, sizeof format->shape_text);
+    for (; *(rest += strspn(rest, "L, ")); format->axes++) {
         const size_t size = g_ascii_strtoull(rest, &rest, 10);
         if (format->axes < AXIS_LIMIT)
             format->shape[format->axes] = size;
@@ -94,16 +82,16 @@ static void parse_shape(npy_format *format) {
 }
 
 static bool read_format(FILE *file, const char *name, npy_format *format, GError **error) {
-    g_autofree char *header = read_header(file, name, error);
-    if (!header)
+    char header[HEADER_LIMIT + 1] = "";
+    if (!read_header(file, name, header, error))
         return false;
     g_autofree char *type = header_value(header, "descr", "['\"]([!-~]*?)['\"]");
     g_autofree char *order = header_value(header, "fortran_order", "(True|False)");
-    format->shape_text = header_value(header, "shape", "\\(([0-9L, ]*)\\)");
-    if (!type || !order || !format->shape_text)
+    g_autofree char *shape = header_value(header, "shape", "\\(([0-9L, ]*)\\)");
+    if (!type || !order || !shape)
         return refuse(error, name, "the .npy header does not describe an array of numbers");
     format->by_column = order[0] == 'T';
-    parse_shape(format);
+    parse_shape(format, shape);
     return parse_type(type, &format->type) ||
            gsc_refuse(error, GSC_FAILURE_DATA,
                       "%s: the values are of type '%s'; save them as integers, or as floats of up "
@@ -197,10 +185,8 @@ static bool read_matrix(FILE *file, size_t size, const npy_format *format, size_
     for (size_t axis = 0; axis < format->axes; axis++)
         rows *= axis == columns ? 1 : format->shape[axis];
     g_auto(gsc_matrix) matrix = {0};
-    if (!gsc_try(error, gsc_matrix_new, &matrix, rows, format->shape[columns])) {
-        g_prefix_error(error, "%s: ", name);
-        return false;
-    }
+    if (!gsc_try(error, gsc_matrix_new, &matrix, rows, format->shape[columns]))
+        return gsc_blame(error, name);
     if (!read_values(file, format, columns, matrix))
         return gsc_file_refuse(error, "read", name);
     if (!check_finite(format, columns, matrix, name, error))
@@ -214,7 +200,7 @@ bool gsc_npy_read(const char *path, gsc_matrix *matrix, GError **error) {
     *matrix = (gsc_matrix){0};
     size_t size = 0;
     g_autoptr(FILE) file = gsc_file_open(path, &size, error);
-    g_auto(npy_format) format = {0};
+    npy_format format = {0};
     if (!file || !read_format(file, path, &format, error))
         return false;
     if (format.axes != 2)
@@ -229,7 +215,7 @@ bool gsc_npy_parse(const void *bytes, size_t size, const char *name, bool channe
                    gsc_npy_descriptors *descriptors, GError **error) {
     *descriptors = (gsc_npy_descriptors){0};
     g_autoptr(FILE) file = fmemopen((void *)bytes, size, "rb");
-    g_auto(npy_format) format = {0};
+    npy_format format = {0};
     if (!file)
         return gsc_file_refuse(error, "read", name);
     if (!read_format(file, name, &format, error))

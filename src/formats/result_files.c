@@ -24,8 +24,8 @@ gsc_table gsc_ap_table(const json_t *result, bool for_people) {
         classes = json_object_get(result, kind->field);
     gsc_table table = gsc_table_new();
     table.exact_text = true;
-    for (void *at = json_object_iter(classes); at; at = json_object_iter_next(classes, at))
-        add_ap_row(&table, result, json_object_iter_key(at), for_people);
+    GSC_EACH_KEY(classes, name)
+        add_ap_row(&table, result, name, for_people);
     if (for_people && json_object_size(classes)) {
         add_ap_row(&table, result, NULL, true);
         table.marked = gsc_table_rows(&table);

@@ -8,6 +8,8 @@
 
 #define BYTE_ORDER_MARK "\uFEFF"
 
+enum { LINES_LIMIT = 1 << 30 };
+
 size_t gsc_text_line_ends(const char *from, const char *to) {
     size_t count = 0;
     for (; from < to; from++)
@@ -34,6 +36,43 @@ char *gsc_text_read(const char *path, size_t limit, gsc_problems *problems) {
                      "this is not UTF-8 or UTF-16 text; save the file as UTF-8 (in a spreadsheet, "
                      "\"CSV UTF-8\")");
     return NULL;
+}
+
+bool gsc_lines_open(gsc_lines *lines, const char *path, gsc_problems *problems) {
+    char *text = gsc_text_read(path, LINES_LIMIT, problems);
+    *lines = (gsc_lines){.text = text, .rest = text};
+    return text != NULL;
+}
+
+char *gsc_lines_next(gsc_lines *lines) {
+    while (*lines->rest) {
+        char *line = lines->rest, *end = line + strcspn(line, "\r\n");
+        lines->rest = end + (end[0] == '\r' && end[1] == '\n') + (end[0] != '\0');
+        lines->number++;
+        *end = '\0';
+        /* Lists that were joined with `cat` have a mark on later lines too. */
+        if (g_str_has_prefix(line, BYTE_ORDER_MARK))
+            line += strlen(BYTE_ORDER_MARK);
+        if (*g_strstrip(line))
+            return line;
+    }
+    return NULL;
+}
+
+char *gsc_lines_cut_last_field(char *line) {
+    char *field = line + strlen(line);
+    while (field > line && !g_ascii_isspace(field[-1]))
+        field--;
+    if (field == line)
+        return NULL;
+    field[-1] = '\0';
+    g_strchomp(line);
+    return field;
+}
+
+void gsc_lines_close(gsc_lines *lines) {
+    g_free(lines->text);
+    *lines = (gsc_lines){0};
 }
 
 bool gsc_parse_number(const char *text, double *number) {

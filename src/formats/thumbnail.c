@@ -4,7 +4,7 @@
 
 #include <stb_image_write.h>
 
-#include "features/resample.h"
+#include "features/image.h"
 
 enum { JPEG_QUALITY = 80 };
 
@@ -17,13 +17,14 @@ static void append(void *file, void *bytes, int size) {
     g_byte_array_append(file, bytes, (guint)size);
 }
 
-/* Fills `scaled` from the window, one channel at a time. False if memory runs out. */
-static bool scale(gsc_picture picture, gsc_window window, gsc_picture scaled) {
-    gsc_arena arena = {0};
+char *gsc_thumbnail_jpeg(gsc_picture picture, gsc_window window, size_t longer_side,
+                         GError **error) {
+    gsc_auto(gsc_arena) arena = {0};
     const gsc_image from = {gsc_arena_take(&arena, window.width * window.height, sizeof(float)),
                             window.width, window.height, false};
-    const gsc_image to = {gsc_arena_take(&arena, scaled.width * scaled.height, sizeof(float)),
-                          scaled.width, scaled.height, false};
+    gsc_image to = gsc_image_shape(window.width, window.height, longer_side);
+    to.pixels = gsc_arena_take(&arena, to.width * to.height, sizeof(float));
+    uint8_t *bytes = gsc_arena_take(&arena, to.width * to.height, GSC_PICTURE_CHANNELS);
     for (size_t c = 0; c < GSC_PICTURE_CHANNELS && !arena.failed; c++) {
         for (size_t y = 0; y < from.height; y++) {
             const size_t first = (window.top + y) * picture.width + window.left;
@@ -33,22 +34,11 @@ static bool scale(gsc_picture picture, gsc_window window, gsc_picture scaled) {
         }
         gsc_resample(&from, &to, &arena);
         for (size_t i = 0; i < to.width * to.height && !arena.failed; i++)
-            scaled.pixels[i * GSC_PICTURE_CHANNELS + c] = (uint8_t)lrintf(to.pixels[i] * UINT8_MAX);
+            bytes[i * GSC_PICTURE_CHANNELS + c] = (uint8_t)lrintf(to.pixels[i] * UINT8_MAX);
     }
-    const bool done = !arena.failed;
-    gsc_arena_free(&arena);
-    return done;
-}
-
-char *gsc_thumbnail_jpeg(gsc_picture picture, gsc_window window, size_t longer_side,
-                         GError **error) {
-    const gsc_image shape = gsc_image_shape(window.width, window.height, longer_side);
-    g_auto(gsc_picture) scaled = {g_malloc_n(shape.width * shape.height, GSC_PICTURE_CHANNELS),
-                                  shape.width, shape.height};
     g_autoptr(GByteArray) jpeg = g_byte_array_new();
-    if (scale(picture, window, scaled) &&
-        stbi_write_jpg_to_func(append, jpeg, (int)scaled.width, (int)scaled.height,
-                               GSC_PICTURE_CHANNELS, scaled.pixels, JPEG_QUALITY))
+    if (!arena.failed && stbi_write_jpg_to_func(append, jpeg, (int)to.width, (int)to.height,
+                                                GSC_PICTURE_CHANNELS, bytes, JPEG_QUALITY))
         return g_base64_encode(jpeg->data, jpeg->len);
     gsc_refuse(error, GSC_FAILURE_WORK, "out of memory while scaling an image");
     return NULL;

@@ -74,13 +74,6 @@ static void add_confusion(json_t *fields, const gsc_dataset *dataset, gsc_split 
     json_object_set_new(fields, "confusion", json_pack("{soso}", "classes", names, "counts", rows));
 }
 
-bool gsc_has_a_score(gsc_view scores, size_t class) {
-    for (size_t i = 0; i < scores.rows; i++)
-        if (!isnan(gsc_view_row(scores, i)[class]))
-            return true;
-    return false;
-}
-
 static json_t *ap_fields(const gsc_dataset *dataset, gsc_split split, gsc_view scores,
                          GError **error) {
     const int8_t *labels = gsc_split_labels(dataset, split);

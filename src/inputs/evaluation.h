@@ -2,6 +2,7 @@
 #pragma once
 
 #include "classify/calibration.h"
+#include "classify/metric.h"
 #include "dataset/dataset.h"
 #include "formats/json.h"
 
@@ -19,9 +20,6 @@ void gsc_confidences(const json_t *calibration, char *const *classes, gsc_view s
  * by its confidences. One without a score is a mistake, and is in no column of the matrix. */
 json_t *gsc_evaluate(const gsc_dataset *dataset, gsc_split split, gsc_view scores,
                      gsc_view confidences, GError **error);
-
-/* Whether any of a class's scores is not NaN. */
-bool gsc_has_a_score(gsc_view scores, size_t class);
 
 /* Whether each of the split's images has one class, and is left out of none. */
 bool gsc_is_single_label(const gsc_dataset *dataset, gsc_split split);

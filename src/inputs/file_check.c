@@ -64,13 +64,11 @@ gsc_levels *gsc_measure_images(const gsc_context *context, gsc_image_list images
     gsc_progress progress = gsc_progress_start(context, "check", images.count);
 #pragma omp parallel num_threads(context->threads)
     for (size_t i; gsc_progress_next(&progress, &i);) {
-        const gsc_input image =
-            images.inputs ? images.inputs[i] : (gsc_input){.path = images.paths[i]};
+        g_auto(gsc_image_file) file = {0};
         GError *failure = NULL;
-        if (!gsc_image_measure(&image, images.hashes ? &images.hashes[i] : NULL, &levels[i],
-                               &failure) &&
-            !image.path)
-            g_prefix_error(&failure, "%s: ", images.paths[i]);
+        if (gsc_image_open_input(&file, images.inputs ? &images.inputs[i] : NULL, images.paths[i],
+                                 images.hashes ? &images.hashes[i] : NULL, &failure))
+            gsc_image_measure(&file, &levels[i], &failure);
         gsc_progress_count(&progress, failure);
     }
     return gsc_progress_end(&progress, error) ? g_steal_pointer(&levels) : NULL;

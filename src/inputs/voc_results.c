@@ -5,7 +5,6 @@
 
 #include "core/matrix.h"
 #include "dataset/file_index.h"
-#include "formats/lines.h"
 #include "formats/text.h"
 #include "system/file.h"
 

@@ -7,7 +7,6 @@
 
 #include "core/blas.h"
 #include "core/matrix.h"
-#include "core/memory.h"
 #include "kernels/nearest_block.h"
 #include "kernels/pursuit.h"
 

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "core/error.h"
 #include "core/matrix.h"
 
 static double row_length(gsc_view matrix, size_t row) {
@@ -24,9 +23,7 @@ gsc_status gsc_first_words(gsc_matrix *words, gsc_view centroids, gsc_start star
                         "there are only zeros to make words from; "
                         "are the training images blank or all alike?");
 
-    const gsc_status status = gsc_matrix_new(words, centroids.rows, centroids.cols, error);
-    if (status != GSC_OK)
-        return status;
+    GSC_CHECK(gsc_matrix_new(words, centroids.rows, centroids.cols, error));
     words->rows = 0;
     for (size_t j = 0; j < centroids.rows; j++) {
         const double length = row_length(centroids, j);

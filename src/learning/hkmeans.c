@@ -10,10 +10,7 @@
 #include <string.h>
 
 #include "core/blas.h"
-#include "core/cancel.h"
-#include "core/error.h"
 #include "core/matrix.h"
-#include "core/memory.h"
 #include "kernels/cpu.h"
 #include "learning/kmeans.h"
 
@@ -34,7 +31,17 @@ typedef struct {
     uint32_t *rows, *labels, *sorted; /* an entry a descriptor; the last two are workspace */
     node *nodes;
     size_t node_count;
+    gsc_arena arena;
 } builder;
+
+static void builder_free(builder *self) {
+    for (size_t number = 0; number < self->node_count; number++) {
+        gsc_matrix_free(&self->nodes[number].children);
+        free(self->nodes[number].starts);
+    }
+    free(self->nodes);
+    gsc_arena_free(&self->arena);
+}
 
 gsc_hkmeans_options gsc_hkmeans_defaults(void) {
     return (gsc_hkmeans_options){.branching = 10, .depth = 4, .iterations = 30, .threads = 1};
@@ -50,9 +57,7 @@ static gsc_status check_problem(gsc_view descriptors, gsc_hkmeans_options *optio
     if (!options->iterations)
         return GSC_FAIL(error, GSC_INVALID, "k-means needs 1 iteration or more");
     const size_t threads = (size_t)(options->threads < 0 ? 0 : options->threads);
-    const gsc_status status = gsc_threads_check(threads, error);
-    if (status != GSC_OK)
-        return status;
+    GSC_CHECK(gsc_threads_check(threads, error));
     options->threads = (int)gsc_blas_threads(threads);
     if (!descriptors.rows || !descriptors.cols)
         return GSC_FAIL(error, GSC_INVALID, "there are no descriptors to learn a tree from");
@@ -63,14 +68,14 @@ static gsc_status check_problem(gsc_view descriptors, gsc_hkmeans_options *optio
 }
 
 /* Makes the root, which owns every descriptor. Their mean shows whether all are finite. */
-static gsc_status plant(builder *self, gsc_arena *arena, gsc_error *error) {
+static gsc_status plant(builder *self, gsc_error *error) {
     const gsc_view x = self->descriptors;
-    float *mean = gsc_arena_take(arena, x.cols, sizeof *mean);
-    self->rows = gsc_arena_take(arena, x.rows, sizeof *self->rows);
-    self->labels = gsc_arena_take(arena, x.rows, sizeof *self->labels);
-    self->sorted = gsc_arena_take(arena, x.rows, sizeof *self->sorted);
+    float *mean = gsc_arena_take(&self->arena, x.cols, sizeof *mean);
+    self->rows = gsc_arena_take(&self->arena, x.rows, sizeof *self->rows);
+    self->labels = gsc_arena_take(&self->arena, x.rows, sizeof *self->labels);
+    self->sorted = gsc_arena_take(&self->arena, x.rows, sizeof *self->sorted);
     self->nodes = malloc(sizeof *self->nodes);
-    if (arena->failed || !self->nodes || !gsc_view_mean(x, self->options.threads, mean))
+    if (self->arena.failed || !self->nodes || !gsc_view_mean(x, self->options.threads, mean))
         return gsc_no_memory(error);
     for (size_t i = 0; i < x.rows; i++)
         self->rows[i] = (uint32_t)i;
@@ -146,26 +151,11 @@ static gsc_status add_level(builder *self, size_t first, gsc_error *error) {
     return GSC_OK;
 }
 
-static gsc_status grow(builder *self, gsc_error *error) {
-    gsc_status status = GSC_OK;
-    size_t first = 0;
-    for (size_t level = 0; level < self->options.depth && first < self->node_count; level++) {
-        const size_t end = self->node_count;
-        status = split_level(self, first, level + 1 == self->options.depth, error);
-        if (status == GSC_OK)
-            status = add_level(self, first, error);
-        if (status != GSC_OK)
-            break;
-        first = end;
-    }
-    return status;
-}
-
-static gsc_status harvest(const builder *self, gsc_arena *arena, gsc_tree *tree, gsc_error *error) {
+static gsc_status harvest(builder *self, gsc_tree *tree, gsc_error *error) {
     const size_t count = self->node_count, n = self->descriptors.cols;
-    float *centres = gsc_arena_take(arena, count * n, sizeof *centres);
-    float *children = gsc_arena_take(arena, count, sizeof *children);
-    if (arena->failed)
+    float *centres = gsc_arena_take(&self->arena, count * n, sizeof *centres);
+    float *children = gsc_arena_take(&self->arena, count, sizeof *children);
+    if (self->arena.failed)
         return gsc_no_memory(error);
     for (size_t number = 0; number < count; number++) {
         memcpy(centres + number * n, self->nodes[number].centre, n * sizeof *centres);
@@ -178,22 +168,15 @@ static gsc_status harvest(const builder *self, gsc_arena *arena, gsc_tree *tree,
 gsc_status gsc_hkmeans(gsc_tree *tree, gsc_view descriptors, const gsc_hkmeans_options *options,
                        gsc_error *error) {
     *tree = (gsc_tree){0};
-    builder self = {.descriptors = descriptors, .options = *options};
-    gsc_arena arena = {0};
-    gsc_status status = check_problem(descriptors, &self.options, error);
-    if (status == GSC_OK)
-        status = plant(&self, &arena, error);
-    const int threads = gsc_blas_serial();
-    if (status == GSC_OK)
-        status = grow(&self, error);
-    gsc_blas_restore(threads);
-    if (status == GSC_OK)
-        status = harvest(&self, &arena, tree, error);
-    for (size_t number = 0; number < self.node_count; number++) {
-        gsc_matrix_free(&self.nodes[number].children);
-        free(self.nodes[number].starts);
+    gsc_auto(builder) self = {.descriptors = descriptors, .options = *options};
+    GSC_CHECK(check_problem(descriptors, &self.options, error));
+    GSC_CHECK(plant(&self, error));
+    GSC_SERIAL_BLAS;
+    for (size_t level = 0, first = 0; level < options->depth && first < self.node_count; level++) {
+        const size_t end = self.node_count;
+        GSC_CHECK(split_level(&self, first, level + 1 == options->depth, error));
+        GSC_CHECK(add_level(&self, first, error));
+        first = end;
     }
-    free(self.nodes);
-    gsc_arena_free(&arena);
-    return status;
+    return harvest(&self, tree, error);
 }

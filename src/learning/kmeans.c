@@ -18,10 +18,7 @@
 #include <string.h>
 
 #include "core/blas.h"
-#include "core/cancel.h"
-#include "core/error.h"
 #include "core/matrix.h"
-#include "core/memory.h"
 
 enum {
     MANY = GSC_KMEANS_MANY,
@@ -276,7 +273,8 @@ gsc_status gsc_kmeans(gsc_matrix *centres, uint32_t *labels, gsc_selection descr
     const size_t k = gsc_min(options->centres, descriptors.count), n = descriptors.matrix.cols;
     const size_t sample_size =
         options->sample > descriptors.count / k ? descriptors.count : k * options->sample;
-    gsc_arena arena = {0};
+    *centres = (gsc_matrix){0};
+    gsc_auto(gsc_arena) arena = {0};
     kmeans self = {.options = options, .random = random};
     self.panels = gsc_arena_take(&arena, gsc_panels_size(k, n), sizeof *self.panels);
     self.sums = gsc_arena_zeros(&arena, k * n, sizeof *self.sums);
@@ -290,15 +288,11 @@ gsc_status gsc_kmeans(gsc_matrix *centres, uint32_t *labels, gsc_selection descr
     self.totals = gsc_arena_take(&arena, sample_size, sizeof *self.totals);
     if (k >= MANY)
         self.shortlists = gsc_arena_take(&arena, sample_size, sizeof *self.shortlists);
-    self.centres = (gsc_matrix){gsc_alloc(k, n * sizeof(float)), k, n};
-    const gsc_status status = arena.failed || !self.centres.data ? gsc_no_memory(error) : GSC_OK;
-    if (status == GSC_OK) {
-        gsc_blas_serial();
-        cluster(&self, descriptors, sample_size, labels);
-    }
-    if (self.stopped || status != GSC_OK)
-        gsc_matrix_free(&self.centres);
-    *centres = self.centres;
-    gsc_arena_free(&arena);
-    return self.stopped ? gsc_stopped(error) : status;
+    self.centres = (gsc_matrix){gsc_arena_take(&arena, k, n * sizeof(float)), k, n};
+    if (arena.failed)
+        return gsc_no_memory(error);
+    gsc_blas_serial();
+    cluster(&self, descriptors, sample_size, labels);
+    return self.stopped ? gsc_stopped(error)
+                        : gsc_matrix_copy(centres, gsc_matrix_view(self.centres), error);
 }

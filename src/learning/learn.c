@@ -10,12 +10,8 @@
 #include "coding/many_groups.h"
 #include "coding/methods.h"
 #include "core/blas.h"
-#include "core/cancel.h"
-#include "core/error.h"
 #include "core/matrix.h"
-#include "core/memory.h"
 #include "learning/learner.h"
-#include "learning/word_update.h"
 
 static const uint32_t dropped = UINT32_MAX;
 
@@ -38,9 +34,7 @@ static gsc_status check(const gsc_training_set *set, const gsc_learning_options 
         return GSC_FAIL(error, GSC_INVALID, "gamma must be 0 or more, not %g", options->gamma);
     if (options->norm != GSC_WORDS_BALL && options->norm != GSC_WORDS_FREE)
         return GSC_FAIL(error, GSC_INVALID, "there is no word norm %d", (int)options->norm);
-    const gsc_status ready = gsc_threads_check(options->threads, error);
-    if (ready != GSC_OK)
-        return ready;
+    GSC_CHECK(gsc_threads_check(options->threads, error));
     if (!set->count)
         return GSC_FAIL(error, GSC_INVALID, "there are no groups to learn from");
     return gsc_groups_check(set->descriptors, set->groups, set->count, error);
@@ -78,10 +72,9 @@ gsc_status gsc_learner_new(gsc_learner *learner, gsc_view start, gsc_view descri
     gsc_arena *arena = &learner->arena;
     learner->set.states = gsc_arena_zeros(arena, group_count, sizeof *learner->set.states);
     learner->numbers = gsc_arena_take(arena, start.rows, sizeof *learner->numbers);
-    gsc_status status = arena->failed ? gsc_no_memory(error) : gsc_blas_check(error);
-    if (status == GSC_OK)
-        status = check(&learner->set, options, error);
-    return status == GSC_OK ? gsc_matrix_copy(&learner->words, start, error) : status;
+    GSC_CHECK(arena->failed ? gsc_no_memory(error) : gsc_blas_check(error));
+    GSC_CHECK(check(&learner->set, options, error));
+    return gsc_matrix_copy(&learner->words, start, error);
 }
 
 gsc_status gsc_learner_restore(gsc_learner *learner, size_t group, const gsc_word_use *uses,
@@ -104,17 +97,11 @@ gsc_status gsc_learner_round(gsc_learner *learner, gsc_round *round, gsc_error *
     const gsc_learning_options *options = learner->options;
     gsc_matrix *words = &learner->words;
     *round = (gsc_round){.round = ++learner->rounds};
-    const int threads = gsc_blas_serial();
-    gsc_moments moments;
-    gsc_status status = gsc_moments_new(&moments, words->rows, words->cols, error);
-    if (status == GSC_OK)
-        status = gsc_code_groups(set, gsc_matrix_view(*words), options, &moments, error);
-    if (status == GSC_OK)
-        status = gsc_update_words(*words, &moments, options, &round->objective, error);
-    gsc_moments_free(&moments);
-    gsc_blas_restore(threads);
-    if (status != GSC_OK)
-        return status;
+    GSC_SERIAL_BLAS;
+    gsc_auto(gsc_moments) moments = {0};
+    GSC_CHECK(gsc_moments_new(&moments, words->rows, words->cols, error));
+    GSC_CHECK(gsc_code_groups(set, gsc_matrix_view(*words), options, &moments, error));
+    GSC_CHECK(gsc_update_words(*words, &moments, options, &round->objective, error));
 
     for (size_t g = 0; g < set->count; g++) {
         round->objective += set->states[g].objective;
@@ -141,22 +128,17 @@ gsc_status gsc_learn(gsc_matrix *dictionary, gsc_view start, gsc_view descriptor
                      const gsc_group *groups, size_t group_count,
                      const gsc_learning_options *options, gsc_error *error) {
     *dictionary = (gsc_matrix){0};
-    gsc_learner learner;
-    gsc_status status =
-        gsc_learner_new(&learner, start, descriptors, groups, group_count, options, error);
+    gsc_auto(gsc_learner) learner = {0};
+    GSC_CHECK(gsc_learner_new(&learner, start, descriptors, groups, group_count, options, error));
     gsc_learning_options served = *options;
     served.threads = gsc_blas_threads(options->threads);
     learner.options = &served;
-    while (status == GSC_OK && learner.rounds < options->rounds) {
-        gsc_round round;
-        status = gsc_learner_round(&learner, &round, error);
-        if (status == GSC_OK && options->on_round && !options->on_round(&round, options->context))
-            status = GSC_FAIL(error, GSC_STOPPED, "learning was stopped");
+    for (gsc_round round; learner.rounds < options->rounds;) {
+        GSC_CHECK(gsc_learner_round(&learner, &round, error));
+        if (options->on_round && !options->on_round(&round, options->context))
+            return GSC_FAIL(error, GSC_STOPPED, "learning was stopped");
     }
-    if (status == GSC_OK) {
-        *dictionary = learner.words;
-        learner.words = (gsc_matrix){0};
-    }
-    gsc_learner_free(&learner);
-    return status;
+    *dictionary = learner.words;
+    learner.words = (gsc_matrix){0};
+    return GSC_OK;
 }

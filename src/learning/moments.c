@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
 
 /* Tiles on the same words are summed into one part. A lone row is smaller than its products, so it

@@ -64,12 +64,10 @@ static gsc_status code_group(const round_work *work, worker *w, size_t index, gs
     for (size_t i = 0; i < state->count; i++)
         guess[state->uses[i].word] = state->uses[i].norm;
 
-    gsc_status status = w->code ? GSC_OK : gsc_code_new(&w->code, work->coder, error);
-    if (status == GSC_OK)
-        status = gsc_code_solve_from(w->code, x, state->count ? guess : NULL, error);
-    if (status == GSC_OK)
-        status = gsc_record_code(record, w->code, x, error);
-    return status == GSC_OK ? keep_state(state, gsc_code_summarise(w->code), error) : status;
+    GSC_CHECK(w->code ? GSC_OK : gsc_code_new(&w->code, work->coder, error));
+    GSC_CHECK(gsc_code_solve_from(w->code, x, state->count ? guess : NULL, error));
+    GSC_CHECK(gsc_record_code(record, w->code, x, error));
+    return keep_state(state, gsc_code_summarise(w->code), error);
 }
 
 /* Returns whether to go on. */
@@ -121,15 +119,14 @@ gsc_status gsc_code_groups(const gsc_training_set *set, gsc_view words,
                            const gsc_learning_options *options, gsc_moments *moments,
                            gsc_error *error) {
     const size_t threads = options->threads, batch = threads * GROUPS_A_THREAD;
-    gsc_arena arena = {0};
+    gsc_auto(gsc_arena) arena = {0};
     round_work work = {.set = set, .options = options, .batch = batch};
     work.workers = gsc_arena_zeros(&arena, threads, sizeof *work.workers);
     work.jobs = gsc_arena_take(&arena, batch, sizeof *work.jobs);
     work.records = gsc_arena_zeros(&arena, 2 * batch, sizeof *work.records);
     if (arena.failed)
-        gsc_no_memory(&work.failure);
-    else
-        gsc_coder_new(&work.coder, words, &options->coding, &work.failure);
+        return gsc_no_memory(error);
+    GSC_CHECK(gsc_coder_new(&work.coder, words, &options->coding, error));
 
     for (size_t before = 0, first = 0; before < set->count && !work.failure.status;) {
         const size_t end = gsc_min(first + batch, set->count);
@@ -138,14 +135,13 @@ gsc_status gsc_code_groups(const gsc_training_set *set, gsc_view words,
         first = end;
     }
 
-    for (size_t i = 0; work.records && i < 2 * batch; i++)
+    for (size_t i = 0; i < 2 * batch; i++)
         gsc_record_free(&work.records[i]);
-    for (size_t t = 0; work.workers && t < threads; t++) {
+    for (size_t t = 0; t < threads; t++) {
         gsc_code_free(work.workers[t].code);
         gsc_arena_free(&work.workers[t].arena);
     }
     gsc_coder_free(work.coder);
-    gsc_arena_free(&arena);
     if (work.failure.status != GSC_OK && error)
         *error = work.failure;
     return work.failure.status;

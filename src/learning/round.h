@@ -1,4 +1,5 @@
-/* The first half of a learning round: coding every group with the present words. */
+/* The halves of a learning round: coding every group (round.c), and the best words for those
+ * codes (word_update.c). */
 #pragma once
 
 #include "learning/moments.h"
@@ -27,3 +28,9 @@ typedef struct {
 gsc_status gsc_code_groups(const gsc_training_set *set, gsc_view words,
                            const gsc_learning_options *options, gsc_moments *moments,
                            gsc_error *error);
+
+/* Sweeps Eq. 11 over the words until that gains little. A word that no code uses becomes zero.
+ * It uses up v. `fit_change` receives the change in |X - A D|^2 / 2. Errors: GSC_NO_MEMORY. */
+gsc_status gsc_update_words(gsc_matrix words, gsc_moments *moments,
+                            const gsc_learning_options *options, double *fit_change,
+                            gsc_error *error);

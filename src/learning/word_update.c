@@ -8,16 +8,14 @@
  * We keep v - nu D in place of v. Each word corrects its row for those that moved before it in its
  * block. One matrix product then corrects each block for the whole block's moves, and threads
  * share these products while one of them updates the next block. */
-#include "learning/word_update.h"
+#include "learning/round.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
-#include "core/memory.h"
 
 enum { BLOCK = 96, MAX_SWEEPS = 20 };
 

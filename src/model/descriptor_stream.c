@@ -3,7 +3,6 @@
 #include "core/blas.h"
 #include "formats/array_input.h"
 #include "formats/image.h"
-#include "system/source.h"
 
 /* Each of a feature map's descriptors counts as one pixel. */
 static void place_descriptors(gsc_descriptor_stream *s) {
@@ -52,39 +51,22 @@ static bool read_descriptors(gsc_descriptor_stream *s, const char *path, const g
     return true;
 }
 
-/* `*side` receives the longer side that the image is scaled to, once that is known. */
-static bool load_pixels(gsc_descriptor_stream *s, const char *path, const gsc_hash *hash,
-                        gsc_image *image, size_t *side) {
-    const gsc_input *array = array_in_memory(s);
-    const bool colour = s->options->descriptor.colour;
-    if (array) {
-        if (gsc_array_check(array, true, &s->failure)) {
-            *side = gsc_described_side(s->options, array->shape[1], array->shape[0]);
-            gsc_image_from_array(array, s->options->scale, colour, *side, image, &s->failure);
-        }
-        g_prefix_error(&s->failure, "%s: ", path);
-        return !s->failure;
-    }
-    g_auto(gsc_image_file) file = {0};
-    if (!gsc_image_open(&file, path, hash, &s->failure))
-        return false;
-    *side = gsc_described_side(s->options, file.width, file.height);
-    return gsc_image_decode(&file, s->options->scale, colour, *side, image, &s->failure);
-}
-
 static bool describe_image(gsc_descriptor_stream *s, const char *path, const gsc_hash *hash) {
     gsc_descriptor_options options = s->options->descriptor;
     options.kernel = s->progress->context->kernel;
     g_auto(gsc_image) image = {0};
-    size_t side = 0;
-    if (load_pixels(s, path, hash, &image, &side)) {
-        if ((s->extractor || gsc_try(&s->failure, gsc_extractor_new, &s->extractor, &options)) &&
-            gsc_try(&s->failure, gsc_extractor_run, s->extractor, &image, &s->descriptors))
+    g_auto(gsc_image_file) file = {0};
+    if (!gsc_image_open_input(&file, array_in_memory(s), path, hash, &s->failure))
+        return false;
+    const size_t side = gsc_described_side(s->options, file.width, file.height);
+    if (gsc_image_decode(&file, s->options->scale, options.colour, side, &image, &s->failure)) {
+        gsc_image_file_clear(&file);
+        if (gsc_try(&s->failure, gsc_extractor_run, &s->extractor, &options, &image,
+                    &s->descriptors))
             s->descriptors.blank = gsc_image_is_blank(&image);
         g_prefix_error(&s->failure, "%s: ", path);
     }
-    if (side &&
-        g_error_matches(s->failure, GSC_FAILURE, GSC_FAILURE_WORK)) { /* for want of memory */
+    if (g_error_matches(s->failure, GSC_FAILURE, GSC_FAILURE_WORK)) { /* for want of memory */
         g_autoptr(GError) cause = g_steal_pointer(&s->failure);
         gsc_refuse(&s->failure, GSC_FAILURE_WORK,
                    "%s; each thread describes an image at %zu pixels on its longer side, so lower "
@@ -110,7 +92,7 @@ bool gsc_stream_next(gsc_descriptor_stream *s) {
 }
 
 void gsc_stream_clear(gsc_descriptor_stream *s) {
-    gsc_extractor_free(s->extractor);
+    gsc_extractor_free(&s->extractor);
     gsc_npy_descriptors_clear(&s->array);
     g_free(s->positions);
 }

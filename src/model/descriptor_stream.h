@@ -22,7 +22,7 @@ typedef struct {
     GError *failure; /* the caller sets it to end the work of all threads */
 
     bool started;
-    gsc_extractor *extractor;
+    gsc_extractor extractor;
     gsc_npy_descriptors array;
     gsc_position *positions; /* in a feature map */
 } gsc_descriptor_stream;

@@ -1,6 +1,6 @@
 #include "model/export.h"
 
-#include "classify/packing.h"
+#include "classify/compression.h"
 #include "formats/libsvm.h"
 #include "formats/npy.h"
 #include "formats/text.h"

@@ -2,7 +2,6 @@
 
 #include "page/text.h"
 #include "system/file.h"
-#include "system/folder.h"
 
 bool gsc_report_start(gsc_report *report, const gsc_report_options *options, GError **error) {
     *report = (gsc_report){

@@ -7,7 +7,6 @@
 
 #include <math.h>
 
-#include "core/error.h"
 #include "core/matrix.h"
 #include "kernels/cpu.h"
 #include "pooling/posteriors.h"
@@ -23,11 +22,10 @@ gsc_status gsc_fisher_pool(const gsc_mixture *mixture, gsc_view group, gsc_cells
                         "descriptors have %zu values, but the mixture's have %zu", group.cols, n);
     if (!gsc_view_is_finite(group))
         return GSC_FAIL(error, GSC_INVALID, "the descriptors hold NaN or infinity");
-    gsc_arena arena = {0};
+    gsc_auto(gsc_arena) arena = {0};
     gsc_posterior_sums sums;
-    gsc_status status =
-        gsc_sum_posteriors(&sums, gsc_kernel_best(), mixture, group, cells, &arena, error);
-    for (size_t row = 0; status == GSC_OK && row < cells.count * count; row++) {
+    GSC_CHECK(gsc_sum_posteriors(&sums, gsc_kernel_best(), mixture, group, cells, &arena, error));
+    for (size_t row = 0; row < cells.count * count; row++) {
         const size_t j = row % count;
         const double prior = mixture->priors.data[j];
         const double scale =
@@ -41,8 +39,7 @@ gsc_status gsc_fisher_pool(const gsc_mixture *mixture, gsc_view group, gsc_cells
                         (gsc_matrix_row(sums.second, row)[d] * precision - sums.weights.data[row]));
         }
     }
-    if (status == GSC_OK && !isfinite(sums.log_likelihood))
-        status = GSC_FAIL(error, GSC_INVALID, "the descriptors are too large for the mixture");
-    gsc_arena_free(&arena);
-    return status;
+    if (!isfinite(sums.log_likelihood))
+        return GSC_FAIL(error, GSC_INVALID, "the descriptors are too large for the mixture");
+    return GSC_OK;
 }

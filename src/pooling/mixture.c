@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "core/error.h"
 #include "core/matrix.h"
 #include "kernels/cpu.h"
 #include "pooling/posteriors.h"
@@ -52,7 +51,7 @@ static gsc_status expect(gsc_posterior_sums *total, const gsc_mixture *m, gsc_vi
     const size_t step = gsc_max(LEAST_PART, rows / MOST_PARTS + 1);
 #pragma omp parallel for ordered schedule(dynamic) num_threads(threads) reduction(| : failed)
     for (size_t first = 0; first < rows; first += step) {
-        gsc_arena own = {0};
+        gsc_auto(gsc_arena) own = {0};
         gsc_posterior_sums sums;
         const gsc_view part = gsc_view_rows(descriptors, first, gsc_min(step, rows - first));
         failed |= gsc_sum_posteriors(&sums, kernel, m, part, (gsc_cells){0}, &own, NULL) != GSC_OK;
@@ -63,48 +62,39 @@ static gsc_status expect(gsc_posterior_sums *total, const gsc_mixture *m, gsc_vi
             add(total->second, sums.second);
             total->log_likelihood += sums.log_likelihood;
         }
-        gsc_arena_free(&own);
     }
     return failed ? gsc_no_memory(error) : GSC_OK;
 }
 
-static gsc_status run_em(gsc_mixture *m, gsc_view descriptors, size_t iterations, int threads,
-                         gsc_error *error) {
-    const size_t count = m->means.rows;
+static gsc_status run_em(gsc_mixture *m, gsc_view descriptors, gsc_view centres, size_t iterations,
+                         int threads, gsc_error *error) {
+    const size_t count = centres.rows;
+    GSC_CHECK(gsc_matrix_copy(&m->means, centres, error));
+    GSC_CHECK(gsc_matrix_new(&m->variances, count, centres.cols, error));
+    GSC_CHECK(gsc_matrix_new(&m->priors, count, 1, error));
     const double spread = mean_square(descriptors);
     for (size_t i = 0; i < count * m->means.cols; i++)
         m->variances.data[i] = (float)(spread / 2);
     for (size_t j = 0; j < count; j++)
         m->priors.data[j] = 1 / (float)count;
 
-    gsc_arena arena = {0};
-    gsc_status status = GSC_OK;
     double last = -INFINITY;
     for (size_t step = 0; step < iterations; step++) {
         gsc_posterior_sums sums;
-        gsc_arena_reset(&arena);
-        status = expect(&sums, m, descriptors, threads, &arena, error);
-        if (status != GSC_OK || sums.log_likelihood - last < LEAST_GAIN * (double)descriptors.rows)
+        gsc_auto(gsc_arena) arena = {0};
+        GSC_CHECK(expect(&sums, m, descriptors, threads, &arena, error));
+        if (sums.log_likelihood - last < LEAST_GAIN * (double)descriptors.rows)
             break;
         last = sums.log_likelihood;
         maximise(m, &sums, descriptors.rows, VARIANCE_FLOOR * spread);
     }
-    gsc_arena_free(&arena);
-    return status;
+    return gsc_mixture_check(m, error);
 }
 
 gsc_status gsc_mixture_fit(gsc_mixture *mixture, gsc_view descriptors, gsc_view centres,
                            size_t iterations, int threads, gsc_error *error) {
     *mixture = (gsc_mixture){0};
-    gsc_status status = gsc_matrix_copy(&mixture->means, centres, error);
-    if (status == GSC_OK)
-        status = gsc_matrix_new(&mixture->variances, centres.rows, centres.cols, error);
-    if (status == GSC_OK)
-        status = gsc_matrix_new(&mixture->priors, centres.rows, 1, error);
-    if (status == GSC_OK)
-        status = run_em(mixture, descriptors, iterations, threads, error);
-    if (status == GSC_OK)
-        status = gsc_mixture_check(mixture, error);
+    const gsc_status status = run_em(mixture, descriptors, centres, iterations, threads, error);
     if (status != GSC_OK)
         gsc_mixture_free(mixture);
     return status;

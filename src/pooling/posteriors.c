@@ -5,13 +5,8 @@
 #include <math.h>
 
 #include "core/blas.h"
-#include "core/error.h"
 #include "core/matrix.h"
 #include "pooling/posterior_loops.h"
-
-static gsc_matrix take(gsc_arena *arena, size_t rows, size_t cols) {
-    return (gsc_matrix){gsc_arena_zeros(arena, rows, cols * sizeof(float)), rows, cols};
-}
 
 /* `terms` gets each Gaussian's factors of (x, x^2, 1), and `means` a copy of its mean. */
 static void expand(const gsc_mixture *m, gsc_matrix terms, gsc_matrix means) {
@@ -43,17 +38,18 @@ gsc_status gsc_sum_posteriors(gsc_posterior_sums *sums, gsc_kernel kernel,
                               gsc_arena *arena, gsc_error *error) {
     const size_t count = mixture->means.rows, n = mixture->means.cols;
     const size_t rows = gsc_max(cells.count, 1) * count, width = gsc_round_up(n, BATCH);
-    *sums = (gsc_posterior_sums){take(arena, rows, 1), take(arena, rows, width),
-                                 take(arena, rows, width), 0};
+    *sums =
+        (gsc_posterior_sums){gsc_arena_matrix(arena, rows, 1), gsc_arena_matrix(arena, rows, width),
+                             gsc_arena_matrix(arena, rows, width), 0};
     const gsc_tile_kernel *tiles = gsc_tile_kernel_for(kernel);
     const size_t lanes = tiles->lanes, padded = gsc_round_up(count, GSC_PANEL);
-    const gsc_matrix terms = take(arena, count, 2 * n + 1);
+    const gsc_matrix terms = gsc_arena_matrix(arena, count, 2 * n + 1);
     gsc_posterior_job job = {tiles,
-                             {.data = take(arena, padded, terms.cols).data},
-                             take(arena, count, width),
-                             take(arena, lanes, width),
-                             take(arena, terms.cols, lanes).data,
-                             take(arena, padded, lanes).data,
+                             {.data = gsc_arena_matrix(arena, padded, terms.cols).data},
+                             gsc_arena_matrix(arena, count, width),
+                             gsc_arena_matrix(arena, lanes, width),
+                             gsc_arena_matrix(arena, terms.cols, lanes).data,
+                             gsc_arena_matrix(arena, padded, lanes).data,
                              gsc_arena_take(arena, count * BATCH + 1, sizeof *job.shares)};
     if (arena->failed)
         return gsc_no_memory(error);

@@ -3,7 +3,6 @@
 
 #include "classify/ap.h"
 #include "classify/bootstrap.h"
-#include "formats/lines.h"
 #include "formats/text.h"
 #include "results/result.h"
 

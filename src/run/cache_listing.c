@@ -8,8 +8,6 @@
 #include "model/encoder.h"
 #include "storage/cache.h"
 #include "system/file.h"
-#include "system/folder.h"
-#include "system/lock.h"
 
 /* A pattern for the names of the files in an entry. */
 static char *entry_files(void) {
@@ -184,16 +182,15 @@ static void gather_settings(json_t *settings, const char *cache, gsc_stage stage
         if (value && !json_equal(value, json_object_get(settings, key->replaces)))
             json_object_set(settings, key->name, value);
     }
-    const char *name = NULL;
-    json_t *key = NULL;
-    json_object_foreach(json_object_get(recipe, "sources"), name, key) {
+    json_t *sources = json_object_get(recipe, "sources");
+    GSC_EACH_KEY(sources, name) {
+        const char *key = gsc_json_get_text(sources, name);
         gsc_stage earlier = 0; /* a step's name starts with its stage's */
         while (earlier < stage && !g_str_has_prefix(name, gsc_stage_names[earlier]))
             earlier++;
-        if (earlier == stage || !json_is_string(key))
+        if (earlier == stage || !*key)
             continue;
-        g_autofree char *folder =
-            g_build_filename(cache, gsc_stage_names[earlier], json_string_value(key), NULL);
+        g_autofree char *folder = g_build_filename(cache, gsc_stage_names[earlier], key, NULL);
         g_auto(gsc_array_set) input = {0};
         if (gsc_array_set_read_metadata(&input, folder, GSC_CACHE_MANIFEST, NULL))
             gather_settings(settings, cache, earlier, input.metadata);
@@ -202,11 +199,10 @@ static void gather_settings(json_t *settings, const char *cache, gsc_stage stage
 
 static void append_changes(GString *text, const json_t *settings) {
     g_autoptr(json_t) defaults = gsc_config_defaults_as_json();
-    const char *name = NULL, *separator = ": ";
-    json_t *standard = NULL;
-    json_object_foreach(defaults, name, standard) {
+    const char *separator = ": ";
+    GSC_EACH_KEY(defaults, name) {
         const json_t *value = json_object_get(settings, name);
-        if (!value || json_equal(value, standard))
+        if (!value || json_equal(value, json_object_get(defaults, name)))
             continue;
         g_autofree char *line = gsc_json_line(value);
         g_string_append_printf(text, "%s%s=%s", separator, name,

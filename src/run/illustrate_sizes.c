@@ -5,9 +5,9 @@
 #include <math.h>
 
 #include "classify/ap.h"
+#include "classify/metric.h"
 #include "core/matrix.h"
 #include "dataset/voc_annotation.h"
-#include "inputs/evaluation.h"
 #include "run/illustrations.h"
 
 static const struct {

@@ -2,30 +2,61 @@
 
 #include "features/mosaic.h"
 #include "formats/result_files.h"
-#include "formats/thumbnail.h"
+#include "model/descriptor_stream.h"
 
 /* Raise the version whenever the same scores would get other illustrations. */
 enum { VERSION = 4, MOSAIC_WORDS = 400 };
 
-static bool make(const gsc_run *run, gsc_array_set *output, GError **error) {
+static void count_uses(const gsc_tile *tile, void *argument) {
+    size_t *counts = argument;
+    for (size_t j = 0; j < tile->word_count; j++)
+        for (size_t i = 0; i < tile->rows; i++)
+            counts[tile->words[j]] += tile->values[j * tile->stride + i] != 0;
+}
+
+/* The paper's Figure 3: how many of one image's descriptors use each word. */
+static bool add_word_use(const gsc_plan *plan, const gsc_encoder *encoder, gsc_array_set *output,
+                         GError **error) {
+    const gsc_checked_dataset *checked = plan->checked;
+    const size_t item = plan->report_item;
+    const gsc_image_list image = gsc_checked_item(checked, item);
+    g_autofree float *vector = g_new(float, encoder->size);
+    g_autoptr(gsc_code) code = NULL;
+    gsc_progress progress = gsc_progress_start(plan->context, "pictures", 1);
+    g_auto(gsc_descriptor_stream) s = {&encoder->options.describe, image, .progress = &progress};
+    while (gsc_stream_next(&s))
+        gsc_encode(encoder, &code, s.descriptors, vector, &(gsc_encoded_image){0}, &s.failure);
+    if (!gsc_progress_end(&progress, error))
+        return false;
+
+    const gsc_code_summary *summary = gsc_code_summarise(code);
+    g_autofree size_t *counts = g_new0(size_t, summary->words);
+    gsc_code_visit(code, count_uses, counts);
+    json_t *list = json_array();
+    for (size_t j = 0; j < summary->words; j++)
+        json_array_append_new(list, gsc_json_size(counts[j]));
+    gsc_array_set_note(output, "word_use",
+                       json_pack("{sssoso}", "image", checked->dataset->items[item].id,
+                                 "descriptors", gsc_json_size(summary->rows), "counts", list));
+    return true;
+}
+
+static bool make(const gsc_run *run, const gsc_scored_split *scored, gsc_array_set *output,
+                 GError **error) {
     const gsc_plan *plan = run->plan;
     const gsc_outputs outputs = gsc_outputs_of(run, ~0U);
     json_t *details = json_pack("{si}", "format", GSC_DETAILS_FORMAT);
     gsc_array_set_note(output, "details", details);
-    const gsc_view scores = gsc_array_set_view(outputs.score, "scores");
     g_auto(gsc_encoder) encoder = {0};
     if (!gsc_encoder_prepare(&encoder, gsc_encode_options_of(&plan->config), outputs.vocabulary,
                              plan->context->kernel, error))
         return false;
     /* Figure 3 needs the use of words, so a failure of the thumbnails does not stop it. */
-    gsc_scored_split scored =
-        gsc_scored_split_of(plan->context, plan->checked, GSC_SPLIT_TEST, scores);
-    scored.scale = plan->config.image.scale;
-    const bool shown = gsc_illustrate_classes(&scored, details, error);
+    const bool shown = gsc_illustrate_classes(scored, details, error);
     if (!encoder.coder)
         return shown;
     g_auto(gsc_vectors) train = {0};
-    return gsc_illustrate_word_use(plan, &encoder, output, shown ? error : NULL) && shown &&
+    return add_word_use(plan, &encoder, output, shown ? error : NULL) && shown &&
            (!gsc_config_has_pictures(&plan->config) ||
             (gsc_vectors_append(&train, outputs.vectors[GSC_SPLIT_TRAIN], GSC_VECTOR_RAW,
                                 plan->context->threads, error) &&
@@ -33,23 +64,24 @@ static bool make(const gsc_run *run, gsc_array_set *output, GError **error) {
 }
 
 /* They are cached beside the score, under a key that is made from its own. */
-static bool illustrate_score(gsc_run *run, GError **error) {
+static bool illustrate_score(gsc_run *run, gsc_view scores, GError **error) {
     const gsc_plan *plan = run->plan;
     const size_t score = plan->count - 1;
     g_autoptr(json_t) recipe = json_pack("[si]", plan->steps[score].key.hex, VERSION);
     g_autoptr(json_t) inputs = gsc_input_digests(run, score);
     const gsc_cache_entry entry = {plan->context, gsc_stage_names[GSC_STAGE_SCORE],
                                    gsc_json_hash(recipe), inputs};
+    gsc_scored_split scored =
+        gsc_scored_split_of(plan->context, plan->checked, GSC_SPLIT_TEST, scores);
+    scored.scale = plan->config.image.scale;
     gsc_array_set *output = &run->illustrations;
     g_auto(gsc_lock) lock = {0};
-    return gsc_cache_claim(&entry, true, output, &lock, error) &&
-           (!lock.open || (make(run, output, error) && gsc_cache_store(&entry, output, error)));
-}
-
-static void add_sizes(gsc_run *run, gsc_view scores) {
-    const gsc_scored_split scored =
-        gsc_scored_split_of(run->plan->context, run->plan->checked, GSC_SPLIT_TEST, scores);
-    gsc_illustrate_sizes(&scored, json_object_get(run->illustrations.metadata, "details"));
+    if (!gsc_cache_claim(&entry, true, output, &lock, error) ||
+        (lock.open &&
+         !(make(run, &scored, output, error) && gsc_cache_store(&entry, output, error))))
+        return false;
+    gsc_illustrate_sizes(&scored, json_object_get(output->metadata, "details"));
+    return true;
 }
 
 /* Words that are patches themselves are drawn as one picture. */
@@ -81,10 +113,9 @@ static bool add_mosaic(gsc_run *run, const gsc_array_set *vocabulary, GError **e
 void gsc_run_illustrate(gsc_run *run) {
     const gsc_outputs outputs = gsc_outputs_of(run, ~0U);
     g_autoptr(GError) cause = NULL;
-    const bool shown = !outputs.score || illustrate_score(run, &cause);
-    if (shown && outputs.score)
-        add_sizes(run, gsc_array_set_view(outputs.score, "scores"));
-    if (shown && add_mosaic(run, outputs.vocabulary, &cause))
+    if ((!outputs.score ||
+         illustrate_score(run, gsc_array_set_view(outputs.score, "scores"), &cause)) &&
+        add_mosaic(run, outputs.vocabulary, &cause))
         return;
     gsc_warn(run->plan->context, "the report may lack pictures: %s", cause->message);
     gsc_array_set_warn(&run->illustrations, "some pictures could not be made");

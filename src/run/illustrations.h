@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "formats/thumbnail.h"
 #include "model/encode_images.h"
 #include "run/run.h"
 #include "run/scored_split.h"
@@ -22,7 +23,3 @@ void gsc_illustrate_sizes(const gsc_scored_split *scored, json_t *details);
 /* Adds "words" to the details. The encoder has a coder, and reads images. */
 bool gsc_illustrate_words(const gsc_plan *plan, const gsc_encoder *encoder, gsc_vectors train,
                           json_t *details, GError **error);
-
-/* The encoder has a coder. */
-bool gsc_illustrate_word_use(const gsc_plan *plan, const gsc_encoder *encoder,
-                             gsc_array_set *output, GError **error);

@@ -195,7 +195,7 @@ json_t *gsc_result_of(gsc_run *run) {
     add_images(result, plan);
     json_object_set_new(result, "seed", gsc_json_size(plan->config.seed));
     json_object_set_new(result, "kernel", json_string(gsc_kernel_names[plan->context->kernel]));
-    json_object_set_new(result, "blas", json_string(gsc_blas_core()));
+    json_object_set_new(result, "blas", json_string(openblas_get_corename()));
     json_object_set_new(result, "threads", json_integer(plan->context->threads));
     json_object_set_new(result, "peak_memory_bytes", gsc_json_size(peak_memory()));
     json_object_set_new(result, "config", gsc_config_to_json(&plan->config));

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "classify/metric.h"
 #include "dataset/split_file.h"
 #include "formats/result_files.h"
 #include "inputs/evaluation.h"
@@ -11,7 +10,6 @@
 #include "model/model.h"
 #include "storage/output_folder.h"
 #include "system/file.h"
-#include "system/folder.h"
 
 #define CONFIG_FILE "config.yaml"
 #define MODEL_FOLDER "model"

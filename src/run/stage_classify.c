@@ -6,7 +6,7 @@
  * "val" (see evaluation.h). */
 #include <math.h>
 
-#include "classify/packing.h"
+#include "classify/compression.h"
 #include "classify/svm.h"
 #include "inputs/evaluation.h"
 #include "model/model.h"

@@ -10,7 +10,7 @@
 
 #include "model/encode_images.h"
 #include "run/stages.h"
-#include "system/folder.h"
+#include "system/file.h"
 
 /* The memory budget of a shared pass. */
 static const double PASS_BYTES = 2e9;

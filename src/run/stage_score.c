@@ -1,6 +1,6 @@
 /* Scoring: the only stage that reads the test labels. Makes "scores", with a row for each test
  * image, and the metadata "test" (see gsc_judge) and "mean_bytes". */
-#include "classify/packing.h"
+#include "classify/compression.h"
 #include "core/matrix.h"
 #include "model/model.h"
 #include "run/scored_split.h"

@@ -6,7 +6,6 @@
 #include "model/sample.h"
 #include "model/vocabulary.h"
 #include "run/stages.h"
-#include "system/source.h"
 
 static bool read_words(const gsc_stage_job *job, gsc_matrix *words, GError **error) {
     size_t size = 0;

@@ -79,10 +79,7 @@ void gsc_array_set_note(gsc_array_set *set, const char *name, json_t *value) {
 }
 
 void gsc_array_set_warn(gsc_array_set *set, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    GSC_FORMATTED(text, format);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     if (!json_object_get(set->metadata, "warnings"))
         gsc_array_set_note(set, "warnings", json_array());
@@ -163,13 +160,11 @@ bool gsc_array_set_read(gsc_array_set *set, const char *folder, const char *mani
                         GError **error) {
     if (!gsc_array_set_read_metadata(set, folder, manifest, error))
         return false;
-    const char *name = NULL;
-    json_t *wanted = NULL;
-    json_object_foreach(json_object_get(set->metadata, "arrays"), name, wanted) {
-        if (!read_array(set, folder, name, wanted, error)) {
+    json_t *arrays = json_object_get(set->metadata, "arrays");
+    GSC_EACH_KEY(arrays, name)
+        if (!read_array(set, folder, name, json_object_get(arrays, name), error)) {
             gsc_array_set_clear(set);
             return false;
         }
-    }
     return true;
 }

@@ -4,7 +4,6 @@
 
 #include "kernels/cpu.h"
 #include "system/file.h"
-#include "system/folder.h"
 
 char *gsc_cache_default(void) {
     return g_build_filename(g_get_user_cache_dir(), "gsc", NULL);

@@ -3,7 +3,6 @@
 #include "storage/checkpoint.h"
 
 #include "system/file.h"
-#include "system/folder.h"
 
 #define ENVELOPE "(usdv)"
 

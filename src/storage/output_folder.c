@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "system/file.h"
-#include "system/folder.h"
 
 enum { FORMAT = 1 };
 
@@ -149,9 +148,8 @@ static void add_hashes(json_t *list, json_t *entry) {
 /* Enters the staged files in the ledger beside the earlier ones, once nothing is in their way. A
  * report need not rename a file that it would only write again. */
 static bool claim(gsc_output *output, json_t *staged, GError **error) {
-    const char *name = NULL;
-    json_t *entry = NULL;
-    json_object_foreach(staged, name, entry) {
+    GSC_EACH_KEY(staged, name) {
+        json_t *entry = json_object_get(staged, name);
         g_autofree char *path = path_in(output, name);
         if (!(output->is_report && matches(path, entry)) &&
             !make_way(output, name, output->is_report, error))
@@ -176,12 +174,9 @@ bool gsc_output_commit(gsc_output *output, const char *seal, GError **error) {
     if (!list_files(output->staging, "", output->is_report ? "s" : "[s]", staged, error) ||
         !claim(output, staged, error) || !update(output, seal, false, error))
         return false;
-    const char *name = NULL;
-    json_t *entry = NULL;
-    json_object_foreach(output->ledger, name, entry) {
+    GSC_EACH_KEY(output->ledger, name)
         if (!g_str_equal(name, seal) && !update(output, name, json_object_get(staged, name), error))
             return false;
-    }
     if (!update(output, seal, true, error))
         return false;
     /* The output is whole. The ledger that was written for the move covers it, as after a kill. */
@@ -209,9 +204,8 @@ gsc_output_state gsc_output_state_of(const char *path, bool is_report) {
     output.ledger = json_object_get(file, names.field);
     if (!json_object_size(output.ledger))
         return gsc_file_exists(path, names.ledger) ? GSC_OUTPUT_BAD_LEDGER : GSC_OUTPUT_NO_LEDGER;
-    for (void *at = json_object_iter(output.ledger); at;
-         at = json_object_iter_next(output.ledger, at))
-        if (!is_ours(&output, json_object_iter_key(at)))
+    GSC_EACH_KEY(output.ledger, name)
+        if (!is_ours(&output, name))
             return GSC_OUTPUT_CHANGED;
     return GSC_OUTPUT_WHOLE;
 }
@@ -220,11 +214,8 @@ bool gsc_output_rename_changed(gsc_output_folder folder, const gsc_context *cont
                                GError **error) {
     g_auto(gsc_output) output = {.folder = folder, .context = context};
     bool done = gsc_output_open(&output, error);
-    const char *name = NULL;
-    json_t *entry = NULL;
-    json_object_foreach(output.ledger, name, entry) {
+    GSC_EACH_KEY(output.ledger, name)
         done = done && (strstr(name, "../") || make_way(&output, name, true, error));
-    }
     return done;
 }
 
@@ -253,9 +244,7 @@ bool gsc_output_would_lose(const gsc_output *output, const char *seal) {
     /* A commit was killed half way. It had already set aside whatever it was replacing. */
     if (!is_ours(output, seal) && json_array_size(json_object_get(output->ledger, seal)) > 1)
         return false;
-    const char *name = NULL;
-    json_t *entry = NULL;
-    json_object_foreach(output->ledger, name, entry) {
+    GSC_EACH_KEY(output->ledger, name) {
         g_autofree char *path = path_in(output, name);
         g_autofree char *staged = g_build_filename(output->staging, name, NULL);
         gsc_hash before, after;
@@ -269,12 +258,9 @@ bool gsc_output_would_lose(const gsc_output *output, const char *seal) {
 
 bool gsc_output_set_aside(const gsc_output *output, const char *unstable, GError **error) {
     g_autofree char *copy = g_build_filename(output->staging, ".replaced", NULL);
-    const char *name = NULL;
-    json_t *entry = NULL;
-    json_object_foreach(output->ledger, name, entry) {
+    GSC_EACH_KEY(output->ledger, name)
         if (is_ours(output, name) && !copy_file(output, name, copy, error))
             return false;
-    }
     g_autoptr(json_t) copied = json_object();
     if (!copy_file(output, names_of(output).ledger, copy, error) ||
         !list_files(copy, "", "[s]", copied, error))

@@ -9,7 +9,6 @@
 #include "run/result.h"
 #include "storage/output_folder.h"
 #include "system/file.h"
-#include "system/folder.h"
 
 enum { HASH_DIGITS = 8 };
 

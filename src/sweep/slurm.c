@@ -2,7 +2,6 @@
 
 #include "sweep/slurm_jobs.h"
 #include "system/file.h"
-#include "system/folder.h"
 
 static bool is_throttle(const char *word) {
     return g_regex_match_simple("^--array=%[1-9][0-9]*$", word, G_REGEX_RAW, 0);

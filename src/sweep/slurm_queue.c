@@ -43,11 +43,9 @@ json_t *gsc_queue_read(const char *folder, GError **error) {
     g_autoptr(json_t) queue = record ? json_object() : NULL;
     g_autoptr(GHashTable) answers =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
-    const char *name = NULL;
-    json_t *task = NULL;
-    json_object_foreach(json_object_get(record, "tasks"), name, task) {
-        g_auto(GStrv) parts =
-            g_strsplit(json_is_string(task) ? json_string_value(task) : "", ";", 2);
+    json_t *tasks = json_object_get(record, "tasks");
+    GSC_EACH_KEY(tasks, name) {
+        g_auto(GStrv) parts = g_strsplit(gsc_json_get_text(tasks, name), ";", 2);
         const char *id = parts[0], *cluster = id && parts[1] ? parts[1] : "";
         if (!g_hash_table_contains(answers, cluster))
             g_hash_table_insert(answers, g_strdup(cluster), ask_for_tasks(cluster, error));
@@ -55,7 +53,7 @@ json_t *gsc_queue_read(const char *folder, GError **error) {
         if (!live)
             return NULL;
         if (id && *id && g_strv_contains(live, id))
-            json_object_set(queue, name, task);
+            json_object_set(queue, name, json_object_get(tasks, name));
     }
     return g_steal_pointer(&queue);
 }

@@ -4,7 +4,6 @@
 #include "storage/output_folder.h"
 #include "sweep/sweep.h"
 #include "system/file.h"
-#include "system/folder.h"
 
 static json_t *find_namesake(const json_t *list, const json_t *item) {
     return gsc_json_find(list, "name", json_object_get(item, "name"));

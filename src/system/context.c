@@ -7,10 +7,7 @@ enum { BATCH_PIECES = 128, BATCH_THREADS = 4, BATCH_SECONDS = 20 };
 void gsc_tell(const gsc_context *context, gsc_level level, const char *format, ...) {
     if (!context || !context->on_message)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    GSC_FORMATTED(text, format);
 #pragma omp critical(gsc_context)
     context->on_message(level, text, context->listener);
 }

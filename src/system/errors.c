@@ -5,10 +5,13 @@ GQuark gsc_failure_quark(void) {
 }
 
 bool gsc_refuse(GError **error, gsc_failure kind, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(GSC_FAILURE, kind, format, arguments));
-    va_end(arguments);
+    GSC_FORMATTED(message, format);
+    g_set_error_literal(error, GSC_FAILURE, kind, message);
+    return false;
+}
+
+bool gsc_blame(GError **error, const char *name) {
+    g_prefix_error(error, "%s: ", name);
     return false;
 }
 

@@ -18,6 +18,16 @@ typedef enum {
 /* Sets `error` and returns false. */
 bool gsc_refuse(GError **error, gsc_failure kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Puts "NAME: " before the error, and returns false. */
+bool gsc_blame(GError **error, const char *name);
+
+/* In a function like printf: declares `text`, which holds the formatted arguments. */
+#define GSC_FORMATTED(text, format)                                                                \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    g_autofree char *text = g_strdup_vprintf(format, arguments); /* NOLINT: a name */              \
+    va_end(arguments)
+
 /* The border between the numerics and the rest. Calls a function whose last parameter is a
  * gsc_error, and returns whether it succeeded. If not, its message goes to `error`. */
 #define gsc_try(error, function, ...) gsc_succeeded(function(__VA_ARGS__, gsc_cause()), error)

@@ -1,4 +1,4 @@
-/* Whole files in and out, with errors that name them. */
+/* Whole files in and out, and folders, with errors that name them. */
 #pragma once
 
 #include <stdio.h>
@@ -44,3 +44,12 @@ GStrv gsc_file_list(const char *folder, GError **error);
 
 /* Sets `error` to "cannot VERB PATH" and the reason in errno, and returns false. */
 bool gsc_file_refuse(GError **error, const char *verb, const char *path);
+
+/* Whether parent/name is a folder, or a link to one. */
+bool gsc_folder_holds(const char *parent, const char *name);
+
+/* Makes a folder and its parents. It may exist already. */
+bool gsc_folder_make(const char *path, GError **error);
+
+/* Removes whatever is at `path`, with all that it holds. It follows no link. */
+bool gsc_folder_remove(const char *path, GError **error);

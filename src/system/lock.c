@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "system/file.h"
-#include "system/folder.h"
 
 /* The last holder may have removed the file, and a lock on a removed file keeps nobody out. */
 static bool is_current(const gsc_lock *lock, const char *path) {

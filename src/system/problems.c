@@ -20,15 +20,10 @@ void gsc_problems_add(gsc_problems *problems, const char *file, size_t line, con
     }
     if (++problems->in_last_file > SHOWN_PER_FILE && !problems->show_all)
         return;
-    g_autoptr(GString) message = g_string_new(file);
-    if (line)
-        g_string_append_printf(message, ":%zu", line);
-    g_string_append(message, ": ");
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append_vprintf(message, format, arguments);
-    va_end(arguments);
-    show(problems, message->str);
+    GSC_FORMATTED(text, format);
+    g_autofree char *message = line ? g_strdup_printf("%s:%zu: %s", file, line, text)
+                                    : g_strdup_printf("%s: %s", file, text);
+    show(problems, message);
 }
 
 void gsc_problems_take(gsc_problems *problems, GError **error) {
@@ -66,10 +61,7 @@ void gsc_problems_clear(gsc_problems *problems) {
 }
 
 void gsc_add_warning(GStrvBuilder *warnings, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    GSC_FORMATTED(text, format);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_strv_builder_add(warnings, valid);
 }

@@ -1,7 +1,6 @@
 #include "harness.h"
 
 #include "system/file.h"
-#include "system/folder.h"
 
 static char *scratch;
 

@@ -3,7 +3,6 @@
 #include <stb_image_write.h>
 #include <zlib.h>
 
-#include "formats/image.h"
 #include "support/check.h"
 
 static void append(void *file, void *bytes, int size) {
@@ -51,4 +50,9 @@ gsc_picture picture_read(const char *path) {
     assert_true(gsc_image_decode_picture(&file, (gsc_pixel_scale){0}, MAX(file.width, file.height),
                                          &picture, NULL));
     return picture;
+}
+
+bool picture_scale(gsc_image *image, size_t longer_side, GError **error) {
+    return gsc_image_resize(image, gsc_image_shape(image->width, image->height, longer_side),
+                            error);
 }

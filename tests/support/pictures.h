@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "formats/thumbnail.h"
+#include "formats/image.h"
 
 typedef enum { PICTURE_JPEG, PICTURE_PNG, PICTURE_BMP } picture_format;
 
@@ -19,3 +19,6 @@ void picture_spoil(GByteArray *png);
 
 /* Reads a file in colour, at its own size. */
 gsc_picture picture_read(const char *path);
+
+/* Scales an image so that its longer side has that many pixels. */
+bool picture_scale(gsc_image *image, size_t longer_side, GError **error);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "config/options.h"
 #include "core/matrix.h"
 #include "core/memory.h"
 #include "core/random.h"
@@ -47,12 +48,15 @@ gsc_image wave_scene(size_t side, double wavelength, double angle, double amplit
 }
 
 gsc_matrix describe_scene(const gsc_descriptor_options *options, const gsc_image *image) {
-    gsc_extractor *extractor;
+    gsc_auto(gsc_extractor) extractor = {0};
     gsc_descriptors descriptors;
     gsc_matrix copy;
-    assert_int_equal(gsc_extractor_new(&extractor, options, NULL), GSC_OK);
-    assert_int_equal(gsc_extractor_run(extractor, image, &descriptors, NULL), GSC_OK);
+    assert_int_equal(gsc_extractor_run(&extractor, options, image, &descriptors, NULL), GSC_OK);
     assert_int_equal(gsc_matrix_copy(&copy, gsc_matrix_view(descriptors.values), NULL), GSC_OK);
-    gsc_extractor_free(extractor);
     return copy;
+}
+
+gsc_descriptor_options default_descriptor(void) {
+    const gsc_config config = gsc_config_defaults();
+    return gsc_describe_options_of(&config).descriptor;
 }

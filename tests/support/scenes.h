@@ -13,3 +13,6 @@ gsc_image wave_scene(size_t side, double wavelength, double angle, double amplit
 
 /* From a new extractor. The caller frees the matrix. */
 gsc_matrix describe_scene(const gsc_descriptor_options *options, const gsc_image *image);
+
+/* From the table of keys. */
+gsc_descriptor_options default_descriptor(void);
