@@ -3,7 +3,7 @@
 
 #include "formats/table.h"
 
-enum { GSC_RESULT_FORMAT = 1, GSC_DETAILS_FORMAT = 1, GSC_SWEEP_FORMAT = 1 };
+enum { GSC_RESULT_FORMAT = 1, GSC_DETAILS_FORMAT = 1, GSC_SWEEP_FORMAT = 2 };
 
 #define GSC_RESULT_FILE "result.json"
 #define GSC_DETAILS_FILE "details.json"
