@@ -242,17 +242,28 @@ void gsc_npy_descriptors_clear(gsc_npy_descriptors *descriptors) {
     gsc_matrix_free(&descriptors->values);
 }
 
-bool gsc_npy_write(const char *path, gsc_view matrix, GError **error) {
-    /* The largest shape fits in 128 bytes, so every file has the same start. */
-    enum { START_SIZE = MAGIC_SIZE + 4, HEADER_SIZE = 128 - START_SIZE };
-    unsigned char start[START_SIZE] = MAGIC "\1\0";
-    start[MAGIC_SIZE + 2] = HEADER_SIZE;
+/* The largest shape fits in 128 bytes, so every header has the same size. */
+static GString *header_of(size_t rows, size_t cols) {
+    enum { START_SIZE = MAGIC_SIZE + 4, TEXT_SIZE = 128 - START_SIZE };
+    GString *header = g_string_new_len(MAGIC "\1\0\0", START_SIZE);
+    header->str[MAGIC_SIZE + 2] = TEXT_SIZE;
     g_autofree char *fields =
         g_strdup_printf("{'descr': '%cf4', 'fortran_order': False, 'shape': (%zu, %zu), }",
-                        OWN_BYTE_ORDER, matrix.rows, matrix.cols);
-    g_autofree char *header = g_strdup_printf("%-*s\n", HEADER_SIZE - 1, fields);
-    const gsc_file_part parts[] = {{start, START_SIZE},
-                                   {header, HEADER_SIZE},
+                        OWN_BYTE_ORDER, rows, cols);
+    g_string_append_printf(header, "%-*s\n", TEXT_SIZE - 1, fields);
+    return header;
+}
+
+bool gsc_npy_write(const char *path, gsc_view matrix, GError **error) {
+    g_autoptr(GString) header = header_of(matrix.rows, matrix.cols);
+    const gsc_file_part parts[] = {{header->str, header->len},
                                    {matrix.data, matrix.rows * matrix.cols * sizeof(float)}};
-    return gsc_file_write(path, parts, matrix.data ? 3 : 2, error);
+    return gsc_file_write(path, parts, matrix.data ? 2 : 1, error);
+}
+
+bool gsc_npy_set_shape(const char *path, size_t rows, size_t cols, GError **error) {
+    g_autoptr(GString) header = header_of(rows, cols);
+    g_autoptr(FILE) file = fopen(path, "r+be");
+    return (file && fwrite(header->str, header->len, 1, file) == 1 && fflush(file) == 0) ||
+           gsc_file_refuse(error, "write", path);
 }

@@ -28,3 +28,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_npy_descriptors, gsc_npy_descriptors_clear)
 /* Writes float32 in C order, atomically and without a copy. If the data is NULL, it writes only the
  * header, and the caller appends the rows. */
 bool gsc_npy_write(const char *path, gsc_view matrix, GError **error);
+
+/* Corrects such a header in place, once the number of rows is known. */
+bool gsc_npy_set_shape(const char *path, size_t rows, size_t cols, GError **error);

@@ -86,9 +86,15 @@ bool gsc_stream_next(gsc_descriptor_stream *s) {
         return false;
     gsc_blas_serial();
     const gsc_hash *hash = s->images.hashes ? &s->images.hashes[s->image] : NULL;
-    return (s->options->images ? describe_image : read_descriptors)(s, s->images.paths[s->image],
-                                                                    hash) ||
-           gsc_progress_count(s->progress, g_steal_pointer(&s->failure));
+    const char *path = s->images.paths[s->image];
+    if ((s->options->images ? describe_image : read_descriptors)(s, path, hash))
+        return true;
+    if (!s->unread || !g_error_matches(s->failure, GSC_FAILURE, GSC_FAILURE_DATA))
+        return gsc_progress_count(s->progress, g_steal_pointer(&s->failure));
+    gsc_warn(s->progress->context, "skipping %s", s->failure->message);
+    g_clear_error(&s->failure);
+    s->unread[s->image] = true;
+    return gsc_stream_next(s);
 }
 
 void gsc_stream_clear(gsc_descriptor_stream *s) {

@@ -15,6 +15,7 @@ typedef struct {
     const gsc_describe_options *options;
     gsc_image_list images;
     gsc_progress *progress;
+    bool *unread; /* optional: a bad file is then marked here, named in a warning and passed over */
 
     size_t image; /* the latest one's place in `images` */
     gsc_descriptors

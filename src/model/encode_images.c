@@ -73,7 +73,7 @@ gsc_pass gsc_pass_start(const gsc_context *context, const char *label, gsc_image
         images.paths + skipped, images.hashes ? images.hashes + skipped : NULL,
         images.count - skipped, images.inputs ? images.inputs + skipped : NULL};
     return (gsc_pass){encodings, count, skipped, rest,
-                      gsc_progress_start(context, label, rest.count)};
+                      .progress = gsc_progress_start(context, label, rest.count)};
 }
 
 /* Encoding changes the descriptors, so it takes a copy unless it is the last to need them. */
@@ -100,7 +100,7 @@ static void encode_images(gsc_pass *pass) {
     g_autofree gsc_code **codes = g_new0(gsc_code *, pass->count);
     gsc_arena scratch = {0};
     g_auto(gsc_descriptor_stream) stream = {&pass->encodings->encoder->options.describe, pass->rest,
-                                            .progress = &pass->progress};
+                                            .progress = &pass->progress, .unread = pass->unread};
     while (gsc_stream_next(&stream))
         for (size_t i = 0, image = pass->skipped + stream.image; i < pass->count; i++) {
             gsc_encoding *e = &pass->encodings[i];

@@ -31,6 +31,7 @@ typedef struct {
     size_t skipped;      /* the images that every checkpoint held */
     gsc_image_list rest; /* and those after them */
     gsc_progress progress;
+    bool *unread; /* as in gsc_descriptor_stream, for `rest` */
 } gsc_pass;
 
 /* Shows progress under `label`. */

@@ -153,13 +153,14 @@ static const char *doubt_about(const gsc_encoded_image *image) {
     return image->blank ? "is blank, with one colour all over" : NULL;
 }
 
-static void warn_of_empty_images(const gsc_context *context, const gsc_encoding *encoding,
-                                 const char *const *paths) {
+static void warn_of_empty_images(const gsc_pass *pass, const gsc_encoding *encoding) {
+    const gsc_context *context = pass->progress.context;
     size_t count = 0;
     for (size_t i = 0; i < encoding->vectors.count; i++) {
-        const char *doubt = doubt_about(&encoding->images[i]);
+        const char *doubt =
+            pass->unread && pass->unread[i] ? NULL : doubt_about(&encoding->images[i]);
         if (doubt && count++ < WARNING_LIMIT)
-            gsc_warn(context, "%s %s", paths[i], doubt);
+            gsc_warn(context, "%s %s", pass->rest.paths[i], doubt);
     }
     if (count > WARNING_LIMIT)
         gsc_warn(context, "%zu more images have a zero vector or are blank", count - WARNING_LIMIT);
@@ -174,6 +175,17 @@ bool gsc_prediction_start(gsc_prediction *p, const gsc_context *context, const g
     return true;
 }
 
+void gsc_prediction_stream(gsc_prediction *p, bool skips) {
+    p->streams = true;
+    p->pass.unread = skips ? g_new0(bool, p->pass.rest.count) : NULL;
+}
+
+const float *gsc_prediction_scores(const gsc_prediction *p, size_t i) {
+    if (p->pass.unread && p->pass.unread[p->first + i])
+        return NULL;
+    return gsc_matrix_row(p->scores, p->streams ? i : p->first + i);
+}
+
 bool gsc_prediction_next(gsc_prediction *p) {
     gsc_vectors_empty(p->batch);
     p->first = p->encoding.done;
@@ -185,7 +197,8 @@ bool gsc_prediction_next(gsc_prediction *p) {
     if (!gsc_try(&p->encoding.failure, gsc_compress, &p->model->compression, &p->batch,
                  p->pass.progress.context->threads))
         return false;
-    gsc_classifier_score(&p->model->arrays, p->batch, gsc_matrix_row(p->scores, p->first));
+    gsc_classifier_score(&p->model->arrays, p->batch,
+                         gsc_matrix_row(p->scores, p->streams ? 0 : p->first));
     return true;
 }
 
@@ -196,13 +209,16 @@ bool gsc_prediction_finish(gsc_prediction *p, GError **error) {
         g_propagate_error(error, g_steal_pointer(&p->encoding.failure));
         return false;
     }
-    warn_of_empty_images(p->pass.progress.context, &p->encoding, p->pass.rest.paths);
+    if (p->pass.unread && !memchr(p->pass.unread, false, p->pass.rest.count))
+        return gsc_refuse(error, GSC_FAILURE_DATA, "none of the files can be read");
+    warn_of_empty_images(&p->pass, &p->encoding);
     return true;
 }
 
 void gsc_prediction_clear(gsc_prediction *prediction) {
     gsc_encoding_clear(&prediction->encoding);
     gsc_matrix_free(&prediction->scores);
+    g_free(prediction->pass.unread);
 }
 
 void gsc_model_clear(gsc_model *model) {

@@ -55,12 +55,20 @@ typedef struct {
     gsc_matrix scores; /* a row for each image; see gsc_classifier_score */
     gsc_vectors batch; /* normalised and compressed, as the SVMs see them */
     size_t first;      /* the batch's first image */
+    bool streams;      /* `scores` has only the batch's rows */
 } gsc_prediction;
 
 /* Shows progress under `label`. */
 bool gsc_prediction_start(gsc_prediction *prediction, const gsc_context *context,
                           const gsc_model *model, const char *label, gsc_image_list images,
                           GError **error);
+
+/* Optional, before the first batch: keeps no scores of earlier batches, and with `skips` goes on
+ * past bad files. */
+void gsc_prediction_stream(gsc_prediction *prediction, bool skips);
+
+/* The scores of the batch's image `i`, or NULL if it was skipped. */
+const float *gsc_prediction_scores(const gsc_prediction *prediction, size_t i);
 
 /* Encodes and scores the next batch, if there is one and nothing has failed. */
 bool gsc_prediction_next(gsc_prediction *prediction);
