@@ -19,12 +19,15 @@ size_t gsc_text_line_ends(const char *from, const char *to) {
 
 char *gsc_text_read(const char *path, size_t limit, gsc_problems *problems) {
     GError *error = NULL;
-    size_t size = 0, good = 0, length = 0;
+    size_t size = 0;
     g_autofree char *bytes = gsc_file_read(path, limit, &size, &error);
-    if (!bytes) {
+    if (!bytes)
         gsc_problems_take(problems, &error);
-        return NULL;
-    }
+    return bytes ? gsc_text_decode(bytes, size, path, problems) : NULL;
+}
+
+char *gsc_text_decode(const char *bytes, size_t size, const char *path, gsc_problems *problems) {
+    size_t good = 0, length = 0;
     const char *marked = xmlGetCharEncodingName(xmlDetectCharEncoding((xmlChar *)bytes, (int)size));
     g_autofree char *text =
         g_convert(bytes, (gssize)size, "UTF-8", marked ? marked : "UTF-8", &good, &length, NULL);

@@ -7,6 +7,9 @@
  * mark. Anything else adds a problem and gives NULL. The caller frees the text. */
 char *gsc_text_read(const char *path, size_t limit, gsc_problems *problems);
 
+/* The same for bytes that a NUL follows. `path` names them in the problem. */
+char *gsc_text_decode(const char *bytes, size_t size, const char *path, gsc_problems *problems);
+
 /* A file's lines, with any line ends, a byte order mark, padding and empty lines. */
 typedef struct {
     char *text, *rest;
