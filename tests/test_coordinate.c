@@ -70,8 +70,8 @@ static void a_known_optimum_serves_as_the_bound(void **state) {
     gsc_coder *coder;
     gsc_code *code;
     options.gap = 1e-2;
-    assert_int_equal(gsc_coder_new_with(&coder, &gsc_coordinate_algorithm, &optimum,
-                                        gsc_matrix_view(p.dictionary), &options, NULL),
+    assert_int_equal(gsc_coder_make(&coder, &gsc_coordinate_algorithm, &optimum,
+                                    gsc_matrix_view(p.dictionary), false, &options, NULL),
                      GSC_OK);
     assert_int_equal(gsc_code_new(&code, coder, NULL), GSC_OK);
     assert_int_equal(gsc_code_solve(code, gsc_matrix_view(p.group), NULL), GSC_OK);

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "coding/coder.h"
 #include "coding/group.h"
-#include "coding/methods.h"
 #include "core/matrix.h"
 #include "core/random.h"
 #include "support/kernels.h"
@@ -253,8 +253,8 @@ static void check_solver(solver *solve, const problem *p, double share_of_max, g
     gsc_coder *coder;
     gsc_code *code;
     gsc_matrix dense;
-    assert_int_equal(gsc_coder_new_with(&coder, &algorithm, NULL, gsc_matrix_view(p->dictionary),
-                                        &options, NULL),
+    assert_int_equal(gsc_coder_make(&coder, &algorithm, NULL, gsc_matrix_view(p->dictionary), false,
+                                    &options, NULL),
                      GSC_OK);
     assert_int_equal(gsc_code_new(&code, coder, NULL), GSC_OK);
     assert_int_equal(gsc_code_solve(code, gsc_matrix_view(p->group), NULL), GSC_OK);

@@ -13,7 +13,7 @@
 #include "features/mosaic.h"
 #include "features/normalise.h"
 #include "learning/sources.h"
-#include "pooling/fisher.h"
+#include "pooling/mixture.h"
 #include "support/check.h"
 #include "support/problems.h"
 #include "support/scenes.h"

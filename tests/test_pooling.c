@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "core/matrix.h"
-#include "pooling/fisher.h"
-#include "pooling/pyramid.h"
+#include "pooling/mixture.h"
+#include "pooling/pooling.h"
 #include "support/check.h"
 #include "support/clusters.h"
 #include "support/problems.h"

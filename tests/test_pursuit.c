@@ -119,7 +119,7 @@ static void check_symmetric(trial *t, size_t order) {
 
 static void check_all(void (*check)(trial *, size_t)) {
     for (size_t size = 1; size <= 35; size++) {
-        trial t = {gsc_pursuit_kernels_for(tested_kernel), {0}, gsc_random_stream(1, size)};
+        trial t = {GSC_VARIANT(gsc_pursuit, tested_kernel), {0}, gsc_random_stream(1, size)};
         check(&t, size);
         gsc_arena_free(&t.arena);
     }

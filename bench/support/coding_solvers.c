@@ -49,8 +49,8 @@ static void solve(void *context) {
     a->status =
         a->options.solver == GSC_SOLVER_FAST
             ? gsc_coder_new(&a->coder, dictionary, &a->options, gsc_cause())
-            : gsc_coder_new_with(&a->coder, &gsc_coordinate_algorithm, (void *)&a->problem->optimum,
-                                 dictionary, &a->options, gsc_cause());
+            : gsc_coder_make(&a->coder, &gsc_coordinate_algorithm, (void *)&a->problem->optimum,
+                             dictionary, false, &a->options, gsc_cause());
     if (a->status == GSC_OK)
         a->status = gsc_code_new(&a->code, a->coder, gsc_cause());
     if (a->status == GSC_OK)

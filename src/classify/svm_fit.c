@@ -22,7 +22,6 @@
 #include <linear.h>
 
 #include "classify/product.h"
-#include "classify/svm_start.h"
 #include "core/blas.h"
 #include "core/matrix.h"
 #include "kernels/cpu.h"

@@ -7,7 +7,7 @@
  * sum over the rows of the Gram matrix holds every vector's score, so it can stand in for w.
  * LIBLINEAR's own dual solver cannot serve: it takes no starting point, and all threads would
  * share its random numbers. */
-#include "classify/svm_start.h"
+#include "classify/svm_fit.h"
 
 #include <math.h>
 #include <string.h>

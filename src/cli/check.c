@@ -23,9 +23,9 @@ static void add_class(gsc_table *table, const gsc_dataset *dataset, size_t class
     gsc_table_number(table, "difficult", 0, difficult ? (double)difficult : NAN);
 }
 
-static char *counts_text(const gsc_dataset *dataset) {
+static void print_counts(const gsc_dataset *dataset) {
     g_auto(GStrv) summary = gsc_dataset_summary(dataset);
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     for (char **line = summary; *line; line++)
         g_string_append_printf(text, line[1] ? "%s\n" : "%s\n\n", *line);
     g_auto(gsc_table) table = gsc_table_new();
@@ -41,9 +41,8 @@ static char *counts_text(const gsc_dataset *dataset) {
     }
     gsc_table_number(&table, "all", 0, dataset->item_count);
     gsc_table_append_text(text, &table);
-    g_string_append_printf(text, "\n%zu classes, %s.\n", dataset->class_count,
-                           single_label ? "single-label" : "multi-label");
-    return g_string_free(text, false);
+    printf("%s\n%zu classes, %s.\n", text->str, dataset->class_count,
+           single_label ? "single-label" : "multi-label");
 }
 
 static void check_files(const gsc_context *context, const gsc_config *config,
@@ -79,8 +78,7 @@ static bool check(gsc_invocation *call, GError **error) {
     g_auto(gsc_problems) problems = {.show_all = true};
     g_autoptr(gsc_dataset) dataset = gsc_dataset_survey(call->arguments[1], &options, &problems);
     if (dataset->item_count) {
-        g_autofree char *counts = counts_text(dataset);
-        fputs(counts, stdout);
+        print_counts(dataset);
         fflush(stdout);
         check_files(&call->context, &config, dataset, &problems);
         gsc_terminal_erase();

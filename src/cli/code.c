@@ -43,10 +43,7 @@ static bool apply_flag(gsc_config *config, const gsc_config *stored, const code_
                (flags->model && gsc_key_is_read(key, stored, ~0U)) ||
                gsc_refuse(error, GSC_FAILURE_USAGE, "the method %s needs --%s", method, name);
     config->coding.scale_lambda &= !is_lambda;
-    if (gsc_key_set(key, config, value, error))
-        return true;
-    g_prefix_error(error, "--%s: ", name);
-    return false;
+    return gsc_key_set(key, config, value, error) || gsc_blame(error, "--%s: ", name);
 }
 
 /* The methods that code with a dictionary. */
@@ -114,7 +111,7 @@ static bool solve(const gsc_invocation *call, const gsc_model *model, gsc_view x
         !gsc_try(error, gsc_code_new, &code, encoder.coder))
         return false;
     if (!gsc_try(error, gsc_code_solve, code, x))
-        return gsc_blame(error, call->arguments[1]);
+        return gsc_blame(error, "%s: ", call->arguments[1]);
     g_auto(gsc_matrix) a = {0};
     if (call->output && !(gsc_try(error, gsc_code_expand, code, &a) &&
                           gsc_npy_write(call->output, gsc_matrix_view(a), error)))

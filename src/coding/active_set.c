@@ -8,7 +8,7 @@
  * H changes by rank one when a word comes or goes. Unlike a Cholesky factor's triangular solves,
  * that has no chain of dependent steps, which is what a set of ten words would wait for. H is kept
  * in double precision, and its active rows are padded with zeros. */
-#include "coding/active_set.h"
+#include "coding/lasso.h"
 
 #include <math.h>
 

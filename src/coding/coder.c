@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "coding/methods.h"
 #include "core/blas.h"
 #include "core/matrix.h"
 #include "kernels/cpu.h"
@@ -32,7 +31,7 @@ static gsc_status prepare(gsc_coder *coder, gsc_view words, bool borrow, gsc_err
     /* VQ needs no lengths, and checks the words in the one pass that a few rows take. */
     if (borrow && coder->algorithm == gsc_methods[GSC_METHOD_VQ].algorithm)
         words.rows = 0;
-    gsc_pursuit_kernels_for(coder->options.kernel)->lengths(words, coder->lengths);
+    GSC_VARIANT(gsc_pursuit, coder->options.kernel)->lengths(words, coder->lengths);
     for (size_t j = 0; j < words.rows; j++) {
         if (!isfinite(coder->lengths[j]))
             return gsc_words_not_finite(error);

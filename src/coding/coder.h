@@ -59,12 +59,42 @@ gsc_status gsc_coder_make(gsc_coder **coder, const gsc_algorithm *algorithm, voi
                           gsc_view dictionary, bool borrow, const gsc_coding_options *options,
                           gsc_error *error);
 
-static inline gsc_status gsc_coder_new_with(gsc_coder **coder, const gsc_algorithm *algorithm,
-                                            void *argument, gsc_view dictionary,
-                                            const gsc_coding_options *options, gsc_error *error) {
-    return gsc_coder_make(coder, algorithm, argument, dictionary, false, options, error);
-}
-
 /* gsc_code_solve, from the norms of a similar problem's solution. An algorithm may ignore them. */
 gsc_status gsc_code_solve_from(gsc_code *code, gsc_view group, const float *guess,
                                gsc_error *error);
+
+/* sparse_rows.c: storage for the methods that code one row at a time with a few words. A method's
+ * `solve` calls start, and append for each row in turn; its `visit` is gsc_sparse_rows_visit. */
+
+/* Makes `code->solution` an empty list of rows. Errors: GSC_NO_MEMORY, also if the code's arena has
+ * failed before. */
+gsc_status gsc_sparse_rows_start(gsc_code *code, gsc_error *error);
+
+/* Adds the next row: `count` distinct words, perhaps none, and their values, which are not zero.
+ * Keeps `code->norms` at the l1 norms of the columns. Errors: GSC_NO_MEMORY; GSC_STOPPED, if
+ * gsc_code_stops. */
+gsc_status gsc_sparse_rows_append(gsc_code *code, const uint32_t *words, const float *values,
+                                  size_t count, gsc_error *error);
+
+/* Shows each row that is not zero as a tile of its own. */
+void gsc_sparse_rows_visit(gsc_code *code, gsc_tile_visitor *visitor, void *context);
+
+/* methods.c: the table of coding methods. The library checks its options by a method's row, and a
+ * pipeline takes from it the method's name and the keys that apply. */
+
+typedef struct {
+    const char *name;
+    const gsc_algorithm *algorithm;
+    bool penalised;   /* it has a lambda and a duality gap, and can learn a dictionary */
+    bool equation_1;  /* coordinate descent solves it too, and it takes a Mercer kernel */
+    bool grouped;     /* its penalty ties a group's descriptors together, by 2-norms */
+    bool counted;     /* it takes the number of words a descriptor */
+    bool plain_words; /* its words stand for descriptors, so they must keep their lengths */
+} gsc_method_row;
+
+/* Indexed by gsc_method. */
+extern const gsc_method_row gsc_methods[];
+extern const size_t gsc_method_count;
+
+/* Errors: GSC_INVALID, with NULL. */
+const gsc_method_row *gsc_method_row_of(gsc_method method, gsc_error *error);

@@ -8,7 +8,7 @@
  * It stops on the duality gap. R / s, with s = max(1, max_j |[R d_j]+| / lambda), is feasible in
  * the dual, so <X, R> / s - |R|^2 / (2 s^2) is a lower bound on the optimum. For p = 1 each row has
  * its own s. A caller that knows the optimum, as a benchmark does, may pass a pointer to that
- * double to gsc_coder_new_with; it then serves as the bound, at no cost. */
+ * double to gsc_coder_make; it then serves as the bound, at no cost. */
 #include <limits.h>
 #include <math.h>
 #include <string.h>

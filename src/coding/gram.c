@@ -1,18 +1,11 @@
 #include "coding/gram.h"
 
 #include <math.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "core/blas.h"
 #include "core/matrix.h"
 
-enum {
-    PANEL = GSC_PURSUIT_PANEL,
-    SIDE = GSC_PURSUIT_PADDING,
-    BLOCK = 3 * SIDE,
-    HUGE_BYTES = 1 << 22
-};
+enum { PANEL = GSC_PURSUIT_PANEL, SIDE = GSC_PURSUIT_PADDING, BLOCK = 3 * SIDE };
 
 void gsc_gram_matrix(gsc_view words, float *matrix, size_t stride) {
     if (words.rows)
@@ -25,7 +18,7 @@ void gsc_gram_matrix(gsc_view words, float *matrix, size_t stride) {
 
 gsc_gram gsc_gram_new(gsc_view words, gsc_kernel kernel, bool wanted, gsc_arena *arena) {
     const size_t width = gsc_round_up(words.rows, PANEL);
-    gsc_gram gram = {gsc_pursuit_kernels_for(kernel),
+    gsc_gram gram = {GSC_VARIANT(gsc_pursuit, kernel),
                      words,
                      width,
                      width + SIDE,
@@ -38,11 +31,6 @@ gsc_gram gsc_gram_new(gsc_view words, gsc_kernel kernel, bool wanted, gsc_arena 
         gram.known = gsc_arena_zeros(arena, words.rows, sizeof *gram.known);
     }
     gram.panels = gsc_arena_take(arena, words.cols, width * sizeof *gram.panels);
-    /* Memory of this size is new to the process, and small pages would take longer than products.
-     */
-    const size_t bytes = words.rows * gram.stride * sizeof(float), page = (size_t)getpagesize();
-    if (gram.room && bytes >= HUGE_BYTES)
-        madvise((char *)gram.room + -(uintptr_t)gram.room % page, bytes - page, MADV_HUGEPAGE);
     return gram;
 }
 

@@ -12,7 +12,6 @@
 #include <math.h>
 
 #include "coding/lasso.h"
-#include "coding/sparse_rows.h"
 #include "core/blas.h"
 #include "core/matrix.h"
 

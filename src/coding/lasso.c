@@ -10,9 +10,6 @@
  * Memory is linear in the number of words, and rows are taken a block at a time. */
 #include "coding/lasso.h"
 
-#include <math.h>
-
-#include "coding/sparse_rows.h"
 #include "core/matrix.h"
 
 enum {
@@ -41,7 +38,7 @@ gsc_status gsc_lasso_prepare(gsc_coder *coder, size_t spacing, bool opposites, g
     if (!dictionary)
         return gsc_no_memory(error);
     *dictionary = (gsc_lasso_dictionary){
-        .kernels = gsc_pursuit_kernels_for(coder->options.kernel),
+        .kernels = GSC_VARIANT(gsc_pursuit, coder->options.kernel),
         .words = words,
         .padded_words = lay_out(words, 1, gsc_round_up(words.cols, GSC_PURSUIT_PADDING), arena),
         .lengths = coder->lengths,

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "coding/coder.h"
-#include "coding/methods.h"
 #include "core/blas.h"
 #include "core/error.h"
 #include "core/matrix.h"

@@ -1,4 +1,4 @@
-#include "coding/methods.h"
+#include "coding/coder.h"
 
 #include <math.h>
 

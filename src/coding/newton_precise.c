@@ -13,7 +13,6 @@
 #include <string.h>
 
 #include "coding/newton.h"
-#include "coding/sparse_rows.h"
 #include "core/blas.h"
 #include "core/matrix.h"
 #include "core/symmetric.h"

@@ -15,8 +15,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "coding/coder.h"
 #include "coding/gram.h"
-#include "coding/sparse_rows.h"
 #include "core/blas.h"
 #include "core/matrix.h"
 

@@ -1,5 +1,5 @@
 /* The rows lie end to end in a list of chunks that double in size, so nothing is ever moved. */
-#include "coding/sparse_rows.h"
+#include "coding/coder.h"
 
 #include <math.h>
 

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "coding/sparse_rows.h"
+#include "coding/coder.h"
 #include "core/matrix.h"
 #include "kernels/nearest.h"
 #include <gsc/tree.h>
@@ -160,5 +160,6 @@ gsc_status gsc_coder_from_tree(gsc_coder **coder, const gsc_tree *tree,
     gsc_auto(gsc_matrix) leaves = {0};
     *coder = NULL;
     GSC_CHECK(gsc_tree_leaves(tree, &leaves, error));
-    return gsc_coder_new_with(coder, &algorithm, &argument, gsc_matrix_view(leaves), &used, error);
+    return gsc_coder_make(coder, &algorithm, &argument, gsc_matrix_view(leaves), false, &used,
+                          error);
 }

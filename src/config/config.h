@@ -4,7 +4,7 @@
 
 #include <gsc/coding.h>
 
-#include "formats/image_scale.h"
+#include "formats/image_raster.h"
 #include "formats/json.h"
 
 typedef enum {

@@ -1,7 +1,7 @@
 /* The values of coding.method: the library's methods, and then those that have no dictionary. */
 #pragma once
 
-#include "coding/methods.h"
+#include "coding/coder.h"
 #include "config/config.h"
 
 /* The rows of the table in model/encoder.c. */

@@ -9,7 +9,6 @@
 #include "features/whitening.h"
 #include "learning/sources.h"
 #include "pooling/pooling.h"
-#include "pooling/pyramid.h"
 #include <gsc/tree.h>
 
 #include <gsc/learning.h>

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include "system/file.h"
-#include "system/installed.h"
 
 #define EXTENSION ".yaml"
 

@@ -1,7 +1,6 @@
 #include "features/extractor.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/matrix.h"

@@ -9,7 +9,7 @@
 
 #include "core/matrix.h"
 #include "features/descriptor.h"
-#include "features/gabor_bank.h"
+#include "kernels/gabor.h"
 
 enum {
     ORIENTATIONS = GSC_GABOR_ORIENTATIONS,
@@ -23,14 +23,113 @@ static const struct {
     size_t x, y;
 } ring[POINTS] = {{2, 2}, {4, 2}, {3, 3}, {2, 4}, {1, 3}, {0, 2}, {1, 1}, {2, 0}, {3, 1}};
 
-static const double BLUR_RADIUS_IN_SIGMAS = 3;
+static const double SIGMA_PER_WAVELENGTH = 0.42, RADIUS_IN_SIGMAS = 3; /* of a filter or a blur */
 static const float LEAST_LENGTH = 0.3f;
+
+/* The pixels (origin + column * stride, origin + row * stride) of the mirrored image. */
+typedef struct {
+    ptrdiff_t origin;
+    size_t stride;
+    size_t columns; /* a multiple of GSC_GABOR_BLOCK */
+} point_lattice;
+
+/* The magnitudes of one wavelength's responses, on a lattice, a row at a time. */
+typedef struct {
+    const gsc_image *image;
+    const gsc_gabor_kernel *kernel;
+    point_lattice lattice;
+    gsc_gabor_filters filters;
+    size_t span;        /* a filter's width, 2 radius + 1 */
+    size_t pitch;       /* floats in a dealt row */
+    size_t pile;        /* floats in each of its piles */
+    float *line;        /* a row before it is dealt */
+    size_t *offsets;    /* where the first lattice point finds each tap in a dealt row */
+    float *dealt;       /* the last `span` rows; row y is in slot y % span */
+    size_t next;        /* the first row not yet dealt, from the top of the first filter */
+    const float **rows; /* the slots under the filter, from the top */
+    float *planes;
+} filter_bank;
+
+/* With g a Gaussian of sum 1 and w = 2 pi / wavelength, the filter at angle a is
+ *
+ *     g(x) g(y) (exp(i w (x cos a + y sin a)) - bias),
+ *
+ * where the bias makes its sum zero. At 0 and 90 degrees that is g along one axis times the wave
+ * g (exp(i w t) - bias) along the other. At 45 and 135 degrees it is the wave g exp(i w t / sqrt 2)
+ * down the columns, times that wave or its conjugate along the rows, less bias g(x) g(y). So five
+ * real 1-D passes down the columns and nine along the rows give all four orientations.
+ *
+ * The vertical passes run only on the lattice's rows, and the horizontal ones only at its points.
+ * Each image row is dealt like cards into `stride` piles. A given tap of neighbouring lattice
+ * points then lies side by side in memory, so the horizontal passes can load whole vectors. Only
+ * the rows under the filter are kept, so the work stays in the cache. */
+static void design_filters(double wavelength, gsc_gabor_tap *taps, gsc_gabor_filters *filters) {
+    const double sigma = SIGMA_PER_WAVELENGTH * wavelength;
+    const double straight = 2 * M_PI / wavelength, diagonal = straight * M_SQRT1_2;
+    double total = 0, bias = 0, diagonal_bias = 0;
+    for (size_t i = 0; i <= filters->radius; i++) {
+        const double t = (double)i, both_sides = (i ? 2 : 1) * exp(-t * t / (2 * sigma * sigma));
+        total += both_sides;
+        bias += both_sides * cos(straight * t);
+        diagonal_bias += both_sides * cos(diagonal * t);
+    }
+    for (size_t i = 0; i <= filters->radius; i++) {
+        const double t = (double)i, g = (i ? 1 : 0.5) * exp(-t * t / (2 * sigma * sigma)) / total;
+        taps[i] = (gsc_gabor_tap){g, g * (cos(straight * t) - bias / total), g * sin(straight * t),
+                                  g * cos(diagonal * t), g * sin(diagonal * t)};
+    }
+    filters->taps = taps;
+    filters->diagonal_bias = (float)pow(diagonal_bias / total, 2);
+}
+
+/* Sets `arena->failed` if memory runs out. */
+static filter_bank new_bank(const gsc_image *image, double wavelength, point_lattice lattice,
+                            const gsc_gabor_kernel *kernel, gsc_arena *arena) {
+    const size_t radius = (size_t)ceil(RADIUS_IN_SIGMAS * SIGMA_PER_WAVELENGTH * wavelength);
+    const size_t span = 2 * radius + 1, pile = lattice.columns + 2 * radius / lattice.stride;
+    const size_t pitch = gsc_round_up(pile * lattice.stride, GSC_GABOR_PITCH_BLOCK);
+    gsc_gabor_tap *taps = gsc_arena_take(arena, radius + 1, sizeof *taps);
+    filter_bank bank = {image, kernel, lattice, {.radius = radius}, span, pitch, .pile = pile};
+    bank.line = gsc_arena_take(arena, pitch, sizeof(float));
+    bank.offsets = gsc_arena_take(arena, span, sizeof *bank.offsets);
+    bank.dealt = gsc_arena_zeros(arena, span * pitch, sizeof(float));
+    bank.rows = gsc_arena_take(arena, span, sizeof *bank.rows);
+    bank.planes = gsc_arena_take(arena, GSC_GABOR_PLANES * pitch, sizeof(float));
+    if (arena->failed)
+        return bank;
+    design_filters(wavelength, taps, &bank.filters);
+    for (size_t t = 0; t < span; t++)
+        bank.offsets[t] = t % lattice.stride * pile + t / lattice.stride;
+    return bank;
+}
+
+static void deal_row(const filter_bank *bank, size_t y) {
+    const size_t stride = bank->lattice.stride;
+    const ptrdiff_t corner = bank->lattice.origin - (ptrdiff_t)bank->filters.radius;
+    gsc_image_mirrored_row(bank->image, corner, corner + (ptrdiff_t)y, stride * bank->pile,
+                           bank->line);
+    bank->kernel->deal(bank->line, stride, bank->pile, bank->dealt + y % bank->span * bank->pitch);
+}
+
+/* Writes the magnitudes at each point of a lattice row. Ask for rows from the top down. */
+static void filter_row(filter_bank *bank, size_t row, float *magnitudes) {
+    const size_t first = row * bank->lattice.stride;
+    for (size_t y = gsc_max(bank->next, first); y < first + bank->span; y++)
+        deal_row(bank, y);
+    bank->next = first + bank->span;
+    for (size_t t = 0; t < bank->span; t++)
+        bank->rows[t] = bank->dealt + (first + t) % bank->span * bank->pitch;
+
+    bank->kernel->filter_down(&bank->filters, bank->rows, bank->pitch, bank->planes);
+    bank->kernel->filter_along(&bank->filters, bank->planes, bank->pitch, bank->offsets,
+                               bank->lattice.columns, magnitudes);
+}
 
 typedef struct {
     const gsc_gabor_kernel *kernel;
     gsc_grid grid;
-    gsc_lattice lattice;
-    gsc_gabor_bank bank;
+    point_lattice lattice;
+    filter_bank bank;
     size_t taps; /* lattice points under the blur, along one axis */
     /* For the first grid point at each level, stride * (the index of its first tap) + its phase. */
     size_t starts[LEVELS];
@@ -50,7 +149,7 @@ static size_t size(const gsc_descriptor_options *options) {
 static void lay_out(gabor_scale *scale, double wavelength, double blur, double radius) {
     const gsc_grid grid = scale->grid;
     const size_t stride = (size_t)fmax(1, fmin(blur, 1 + wavelength / 4));
-    const size_t reach = (size_t)ceil(BLUR_RADIUS_IN_SIGMAS * blur / (double)stride);
+    const size_t reach = (size_t)ceil(RADIUS_IN_SIGMAS * blur / (double)stride);
     scale->taps = gsc_round_up(2 * reach, GSC_GABOR_BLOCK / ORIENTATIONS);
 
     const size_t far = (size_t)lround(radius), near = (size_t)lround(radius * M_SQRT1_2);
@@ -61,7 +160,7 @@ static void lay_out(gabor_scale *scale, double wavelength, double blur, double r
         scale->starts[level] = phase + levels[level];
 
     const size_t last_start = scale->starts[LEVELS - 1] + (grid.columns - 1) * grid.step;
-    scale->lattice = (gsc_lattice){
+    scale->lattice = (point_lattice){
         .origin = first_read - (ptrdiff_t)(phase + (scale->taps / 2 - 1) * stride),
         .stride = stride,
         .columns = gsc_round_up(last_start / stride + scale->taps, GSC_GABOR_BLOCK),
@@ -112,7 +211,7 @@ static void prepare_scale(gabor_scale *scale, const gsc_gabor_options *options, 
 
     const size_t weights = scale->lattice.stride * scale->taps;
     const size_t row_bytes = scale->lattice.columns * ORIENTATIONS * sizeof(float);
-    scale->bank = gsc_gabor_bank_new(image, wavelength, scale->lattice, scale->kernel, arena);
+    scale->bank = new_bank(image, wavelength, scale->lattice, scale->kernel, arena);
     scale->weights = gsc_arena_take(arena, weights, sizeof(float));
     scale->wide_weights = gsc_arena_take(arena, weights * ORIENTATIONS, sizeof(float));
     scale->magnitudes = gsc_arena_take(arena, scale->kept, row_bytes);
@@ -131,7 +230,7 @@ static void blur_levels(gabor_scale *scale, size_t grid_row) {
     const size_t first = (scale->starts[0] + down) / stride;
     const size_t end = (scale->starts[LEVELS - 1] + down) / stride + scale->taps;
     for (size_t y = gsc_max(scale->next, first); y < end; y++)
-        gsc_gabor_bank_row(&scale->bank, y, lattice_row(scale, scale->magnitudes, y % scale->kept));
+        filter_row(&scale->bank, y, lattice_row(scale, scale->magnitudes, y % scale->kept));
     scale->next = end;
 
     for (size_t level = 0; level < LEVELS; level++) {
@@ -155,7 +254,7 @@ static void read_rings(const gabor_scale *scale, float *values, size_t pitch) {
 
 static gsc_status describe(const gsc_descriptor_options *options, const gsc_image *image,
                            gsc_grid grid, gsc_matrix values, gsc_arena *arena, gsc_error *error) {
-    const gsc_gabor_kernel *kernel = gsc_gabor_kernel_for(options->kernel);
+    const gsc_gabor_kernel *kernel = GSC_VARIANT(gsc_gabor, options->kernel);
     const size_t scale_count = options->gabor.scales;
     /* One grid row, which stays in the cache while it is filled piece by piece. */
     const gsc_matrix sums = {gsc_arena_take(arena, grid.columns, values.cols * sizeof(float)),

@@ -1,7 +1,6 @@
 #include "features/mosaic.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/matrix.h"
@@ -38,17 +37,17 @@ gsc_status gsc_mosaic_draw(gsc_mosaic *mosaic, gsc_view words, gsc_view pca,
     const size_t columns = (size_t)ceil(sqrt((double)words.rows));
     const size_t rows = (words.rows + columns - 1) / columns;
     *mosaic = (gsc_mosaic){NULL, columns * pitch - 1, rows * pitch - 1, channels};
-    float *turned = gsc_alloc(size, sizeof *turned);
-    mosaic->pixels = turned ? gsc_alloc(mosaic->width * mosaic->height, channels) : NULL;
-    if (mosaic->pixels) {
-        memset(mosaic->pixels, UINT8_MAX, mosaic->width * mosaic->height * channels);
-        for (size_t j = 0; j < words.rows; j++) {
-            if (pca.rows)
-                turn_back(gsc_view_row(words, j), pca, size, turned);
-            draw_tile(mosaic, j % columns * pitch, j / columns * pitch, side,
-                      pca.rows ? turned : gsc_view_row(words, j));
-        }
+    gsc_auto(gsc_matrix) turned = {0};
+    GSC_CHECK(gsc_matrix_new(&turned, 1, size, error));
+    mosaic->pixels = gsc_alloc(mosaic->width * mosaic->height, channels);
+    if (!mosaic->pixels)
+        return gsc_no_memory(error);
+    memset(mosaic->pixels, UINT8_MAX, mosaic->width * mosaic->height * channels);
+    for (size_t j = 0; j < words.rows; j++) {
+        if (pca.rows)
+            turn_back(gsc_view_row(words, j), pca, size, turned.data);
+        draw_tile(mosaic, j % columns * pitch, j / columns * pitch, side,
+                  pca.rows ? turned.data : gsc_view_row(words, j));
     }
-    free(turned);
-    return mosaic->pixels ? GSC_OK : gsc_no_memory(error);
+    return GSC_OK;
 }

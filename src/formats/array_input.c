@@ -67,7 +67,7 @@ bool gsc_image_open_input(gsc_image_file *file, const gsc_input *input, const ch
                              input->shape[0],
                              .deep = input->type != GSC_UINT8,
                              {.channels = channels_of(input), input->type}};
-    return gsc_array_check(input, true, error) || gsc_blame(error, name);
+    return gsc_array_check(input, true, error) || gsc_blame(error, "%s: ", name);
 }
 
 gsc_npy_descriptors gsc_array_shape(const gsc_input *array, bool channels_first) {

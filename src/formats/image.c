@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <stdlib.h>
 
 #include "core/memory.h"
 #include "formats/image_format.h"
@@ -57,7 +56,7 @@ static bool decode_upright(const gsc_image_file *file, gsc_pixel_scale scale, gs
             "itself; train it again, or convert the image to 8 bits",
             file->path, file->format->name);
     if (!gsc_raster_rescale(&raster, scale, error))
-        return gsc_blame(error, file->path);
+        return gsc_blame(error, "%s: ", file->path);
     return (gsc_raster_turn_upright(&raster, file->orientation) &&
             gsc_raster_to_image(&raster, need.colour, image)) ||
            gsc_image_refuse_memory(file, error);
@@ -119,7 +118,7 @@ bool gsc_image_decode(const gsc_image_file *file, gsc_pixel_scale scale, bool co
     if (gsc_image_resize(image, shape, error))
         return true;
     gsc_image_free(image);
-    return gsc_blame(error, file->path);
+    return gsc_blame(error, "%s: ", file->path);
 }
 
 bool gsc_image_decode_picture(const gsc_image_file *file, gsc_pixel_scale scale, size_t longer_side,

@@ -2,7 +2,7 @@
  * All calls may run on many threads at once, and their errors name the file. */
 #pragma once
 
-#include "formats/image_scale.h"
+#include "formats/image_raster.h"
 #include "formats/thumbnail.h"
 #include "system/hash.h"
 

@@ -1,4 +1,4 @@
-#include "formats/image_scale.h"
+#include "formats/image_raster.h"
 
 #include <math.h>
 

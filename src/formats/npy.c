@@ -186,7 +186,7 @@ static bool read_matrix(FILE *file, size_t size, const npy_format *format, size_
         rows *= axis == columns ? 1 : format->shape[axis];
     g_auto(gsc_matrix) matrix = {0};
     if (!gsc_try(error, gsc_matrix_new, &matrix, rows, format->shape[columns]))
-        return gsc_blame(error, name);
+        return gsc_blame(error, "%s: ", name);
     if (!read_values(file, format, columns, matrix))
         return gsc_file_refuse(error, "read", name);
     if (!check_finite(format, columns, matrix, name, error))

@@ -1,7 +1,7 @@
-/* The inner loops of the Gabor descriptor. features/gabor_bank.c derives the filters. */
+/* The inner loops of the Gabor descriptor. features/gabor.c derives the filters. */
 #pragma once
 
-#include <gsc/core.h>
+#include "kernels/cpu.h"
 
 enum {
     GSC_GABOR_ORIENTATIONS = 4,
@@ -55,7 +55,4 @@ typedef struct {
     void (*normalise)(gsc_matrix sums, float floor, float *descriptors);
 } gsc_gabor_kernel;
 
-extern const gsc_gabor_kernel gsc_gabor_avx2, gsc_gabor_avx512;
-
-/* `kernel` is resolved. */
-const gsc_gabor_kernel *gsc_gabor_kernel_for(gsc_kernel kernel);
+extern const gsc_gabor_kernel gsc_gabor_portable, gsc_gabor_avx2, gsc_gabor_avx512;

@@ -9,5 +9,4 @@ static inline quad fold(lanes value) {
     return _mm256_castps256_ps128(value) + _mm256_extractf128_ps(value, 1);
 }
 
-const gsc_gabor_kernel gsc_gabor_avx2 = {deal,      filter_down, filter_along,
-                                         blur_down, blur_along,  normalise};
+const gsc_gabor_kernel gsc_gabor_avx2 = GSC_GABOR_LOOPS;

@@ -10,5 +10,4 @@ static inline quad fold(lanes value) {
     return _mm256_castps256_ps128(half) + _mm256_extractf128_ps(half, 1);
 }
 
-const gsc_gabor_kernel gsc_gabor_avx512 = {deal,      filter_down, filter_along,
-                                           blur_down, blur_along,  normalise};
+const gsc_gabor_kernel gsc_gabor_avx512 = GSC_GABOR_LOOPS;

@@ -170,3 +170,6 @@ static void normalise(gsc_matrix sums, float floor, float *descriptors) {
     for (size_t k = 0; k < sums.rows * sums.cols; k++)
         descriptors[k] = sqrtf(sums.data[k]);
 }
+
+#define GSC_GABOR_LOOPS                                                                            \
+    { deal, filter_down, filter_along, blur_down, blur_along, normalise }

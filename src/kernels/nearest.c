@@ -81,7 +81,7 @@ gsc_panels gsc_panels_pack(gsc_kernel kernel, gsc_view centres, float *memory) {
     const size_t count = panel_count(centres.rows), n = centres.cols, span = kernels[kernel].span;
     const float *origin = centres.data;
     gsc_panels panels = {kernel, memory, count, .centres = centres};
-    const gsc_pursuit_kernels *loops = gsc_pursuit_kernels_for(kernel);
+    const gsc_pursuit_kernels *loops = GSC_VARIANT(gsc_pursuit, kernel);
     loops->lengths(gsc_view_rows(centres, 0, 1), &panels.origin);
     panels.finite = isfinite(panels.origin);
     uint32_t seen[1 << 14];

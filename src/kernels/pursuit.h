@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-#include <gsc/core.h>
+#include "kernels/cpu.h"
 
 enum {
     GSC_PURSUIT_PADDING = 16,
@@ -87,10 +87,7 @@ typedef struct {
     gsc_peak (*next_entry)(const float *responses, const float *slopes, size_t width, float level);
 } gsc_pursuit_kernels;
 
-extern const gsc_pursuit_kernels gsc_pursuit_avx2, gsc_pursuit_avx512;
-
-/* Takes a resolved kernel. */
-const gsc_pursuit_kernels *gsc_pursuit_kernels_for(gsc_kernel kernel);
+extern const gsc_pursuit_kernels gsc_pursuit_portable, gsc_pursuit_avx2, gsc_pursuit_avx512;
 
 static inline uint32_t gsc_key_index(int32_t key) {
     return (uint32_t)key % GSC_PURSUIT_INDICES;

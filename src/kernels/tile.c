@@ -5,18 +5,11 @@
 #include <math.h>
 
 const gsc_tile_kernel *gsc_tile_kernel_for(gsc_kernel kernel) {
-    static const gsc_tile_kernel *const kernels[GSC_KERNEL_AVX512 + 1] = {
-        [GSC_KERNEL_PORTABLE] = &gsc_tile_portable,
-#ifdef __x86_64__
-        [GSC_KERNEL_AVX2] = &gsc_tile_avx2,
-        [GSC_KERNEL_AVX512] = &gsc_tile_avx512,
-#endif
-    };
 #ifdef __x86_64__
     if (kernel == GSC_KERNEL_AVX512 && __builtin_cpu_supports("avx512vnni"))
         return &gsc_tile_vnni_avx512;
 #endif
-    return kernels[kernel];
+    return GSC_VARIANT(gsc_tile, kernel);
 }
 
 void gsc_pack(const gsc_tile_kernel *kernel, gsc_view matrix, gsc_panels *panels) {

@@ -10,7 +10,7 @@
 
 #include <stdint.h>
 
-#include <gsc/core.h>
+#include "kernels/cpu.h"
 
 enum {
     GSC_PANEL = 12,           /* a product writes a multiple of this many rows */

@@ -22,7 +22,4 @@ static inline pairs add_products(pairs sums, pairs a, pairs b) {
 #include "kernels/tile_products.h"
 #include "kernels/tile_rough.h"
 
-const gsc_tile_kernel gsc_tile_avx2 = {
-    LANES,       &rough,  pack,    multiply,   clip,    subtract,
-    add_squares, compare, advance, add_scores, descend,
-};
+const gsc_tile_kernel gsc_tile_avx2 = GSC_TILE_LOOPS(&rough);

@@ -118,3 +118,10 @@ static float descend(const gsc_tiled_code *code, gsc_view gram, size_t first, fl
     }
     return largest;
 }
+
+/* A whole kernel, for a file that has its products too. */
+#define GSC_TILE_LOOPS(rough_twin)                                                                 \
+    {                                                                                              \
+        LANES, rough_twin, pack, multiply, clip, subtract, add_squares, compare, advance,          \
+            add_scores, descend                                                                    \
+    }

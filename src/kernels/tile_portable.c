@@ -37,7 +37,4 @@ static void subtract(const gsc_panels *m, const float *in, const float *from, co
     product(m, in, -1, 1, out);
 }
 
-const gsc_tile_kernel gsc_tile_portable = {
-    LANES,   &gsc_tile_portable, pack,    multiply, clip, subtract, add_squares, compare,
-    advance, add_scores,         descend,
-};
+const gsc_tile_kernel gsc_tile_portable = GSC_TILE_LOOPS(&gsc_tile_portable);

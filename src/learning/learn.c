@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "coding/coder.h"
 #include "coding/many_groups.h"
-#include "coding/methods.h"
 #include "core/blas.h"
 #include "core/matrix.h"
 #include "learning/learner.h"

@@ -1,4 +1,4 @@
-#include "learning/moments.h"
+#include "learning/round.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The mixture encoder: Fisher vectors against Gaussians, whose means are stored as the words. */
 #include "model/encoder.h"
 #include "model/sample.h"
-#include "pooling/fisher.h"
+#include "pooling/mixture.h"
 
 enum { DESCRIPTORS_PER_GAUSSIAN = 10 };
 

@@ -3,7 +3,6 @@
 #include "page/paths.h"
 #include "page/text.h"
 #include "system/file.h"
-#include "system/installed.h"
 
 enum { SVG_SIZE_LIMIT = 1 << 28 };
 

@@ -3,7 +3,7 @@
  *     sum p u / (N sqrt(prior))    and    sum p (u^2 - 1) / (N sqrt(2 prior))
  *
  * with respect to each Gaussian's mean and deviation. */
-#include "pooling/fisher.h"
+#include "pooling/mixture.h"
 
 #include <math.h>
 

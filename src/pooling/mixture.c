@@ -66,38 +66,33 @@ static gsc_status expect(gsc_posterior_sums *total, const gsc_mixture *m, gsc_vi
     return failed ? gsc_no_memory(error) : GSC_OK;
 }
 
-static gsc_status run_em(gsc_mixture *m, gsc_view descriptors, gsc_view centres, size_t iterations,
-                         int threads, gsc_error *error) {
+gsc_status gsc_mixture_fit(gsc_mixture *mixture, gsc_view descriptors, gsc_view centres,
+                           size_t iterations, int threads, gsc_error *error) {
+    gsc_auto(gsc_mixture) m = *mixture = (gsc_mixture){0};
     const size_t count = centres.rows;
-    GSC_CHECK(gsc_matrix_copy(&m->means, centres, error));
-    GSC_CHECK(gsc_matrix_new(&m->variances, count, centres.cols, error));
-    GSC_CHECK(gsc_matrix_new(&m->priors, count, 1, error));
+    GSC_CHECK(gsc_matrix_copy(&m.means, centres, error));
+    GSC_CHECK(gsc_matrix_new(&m.variances, count, centres.cols, error));
+    GSC_CHECK(gsc_matrix_new(&m.priors, count, 1, error));
     const double spread = mean_square(descriptors);
-    for (size_t i = 0; i < count * m->means.cols; i++)
-        m->variances.data[i] = (float)(spread / 2);
+    for (size_t i = 0; i < count * m.means.cols; i++)
+        m.variances.data[i] = (float)(spread / 2);
     for (size_t j = 0; j < count; j++)
-        m->priors.data[j] = 1 / (float)count;
+        m.priors.data[j] = 1 / (float)count;
 
     double last = -INFINITY;
     for (size_t step = 0; step < iterations; step++) {
         gsc_posterior_sums sums;
         gsc_auto(gsc_arena) arena = {0};
-        GSC_CHECK(expect(&sums, m, descriptors, threads, &arena, error));
+        GSC_CHECK(expect(&sums, &m, descriptors, threads, &arena, error));
         if (sums.log_likelihood - last < LEAST_GAIN * (double)descriptors.rows)
             break;
         last = sums.log_likelihood;
-        maximise(m, &sums, descriptors.rows, VARIANCE_FLOOR * spread);
+        maximise(&m, &sums, descriptors.rows, VARIANCE_FLOOR * spread);
     }
-    return gsc_mixture_check(m, error);
-}
-
-gsc_status gsc_mixture_fit(gsc_mixture *mixture, gsc_view descriptors, gsc_view centres,
-                           size_t iterations, int threads, gsc_error *error) {
-    *mixture = (gsc_mixture){0};
-    const gsc_status status = run_em(mixture, descriptors, centres, iterations, threads, error);
-    if (status != GSC_OK)
-        gsc_mixture_free(mixture);
-    return status;
+    GSC_CHECK(gsc_mixture_check(&m, error));
+    *mixture = m;
+    m = (gsc_mixture){0};
+    return GSC_OK;
 }
 
 gsc_status gsc_mixture_check(const gsc_mixture *mixture, gsc_error *error) {

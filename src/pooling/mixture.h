@@ -1,7 +1,7 @@
-/* The Gaussian mixture from which Fisher vectors are computed. */
+/* A Gaussian mixture, and the Fisher vectors that are computed from it. */
 #pragma once
 
-#include <gsc/core.h>
+#include "pooling/pooling.h"
 
 /* K Gaussians with diagonal covariances. A zeroed struct is empty. */
 typedef struct {
@@ -20,3 +20,16 @@ gsc_status gsc_mixture_fit(gsc_mixture *mixture, gsc_view descriptors, gsc_view 
 gsc_status gsc_mixture_check(const gsc_mixture *mixture, gsc_error *error);
 
 void gsc_mixture_free(gsc_mixture *mixture);
+
+/* fisher.c: the Fisher vector (Perronnin, Sanchez and Mensink, 2010). It stands in for coding and
+ * pooling at once: a group becomes the gradient of its likelihood under the mixture. */
+
+/* The number of values per cell, which is 2 K n. */
+static inline size_t gsc_fisher_size(const gsc_mixture *mixture) {
+    return 2 * mixture->means.rows * mixture->means.cols;
+}
+
+/* Writes each cell's Fisher vector, times the cell's share of the group. Check the mixture first.
+ * Errors: GSC_INVALID for a group of the wrong width or that is not finite; GSC_NO_MEMORY. */
+gsc_status gsc_fisher_pool(const gsc_mixture *mixture, gsc_view group, gsc_cells cells,
+                           float *vector, gsc_error *error);

@@ -28,9 +28,9 @@ typedef struct {
     gsc_share *shares;         /* room for all those of a batch, and one more */
 } gsc_posterior_job;
 
-typedef void gsc_add_posteriors(const gsc_posterior_job *job, gsc_view group, gsc_cells cells,
-                                gsc_posterior_sums *sums);
-gsc_add_posteriors gsc_posteriors_avx2, gsc_posteriors_avx512;
+typedef void (*gsc_posterior_loop)(const gsc_posterior_job *job, gsc_view group, gsc_cells cells,
+                                   gsc_posterior_sums *sums);
+extern const gsc_posterior_loop gsc_posteriors_avx2, gsc_posteriors_avx512;
 
 /* Lists the posteriors of the first `used` of BATCH descriptors, and returns their number. Which
  * of them count cannot be foreseen, so the list is made without branches. */

@@ -25,13 +25,7 @@ static void expand(const gsc_mixture *m, gsc_matrix terms, gsc_matrix means) {
     }
 }
 
-static gsc_add_posteriors *const loops[GSC_KERNEL_AVX512 + 1] = {
-    [GSC_KERNEL_PORTABLE] = add_posteriors,
-#ifdef __x86_64__
-    [GSC_KERNEL_AVX2] = gsc_posteriors_avx2,
-    [GSC_KERNEL_AVX512] = gsc_posteriors_avx512,
-#endif
-};
+static const gsc_posterior_loop gsc_posteriors_portable = add_posteriors;
 
 gsc_status gsc_sum_posteriors(gsc_posterior_sums *sums, gsc_kernel kernel,
                               const gsc_mixture *mixture, gsc_view group, gsc_cells cells,
@@ -58,6 +52,6 @@ gsc_status gsc_sum_posteriors(gsc_posterior_sums *sums, gsc_kernel kernel,
     for (size_t i = 0; i < lanes; i++)
         job.powers[2 * n * lanes + i] = 1;
     gsc_blas_serial();
-    loops[kernel](&job, group, cells, sums);
+    (*GSC_VARIANT(gsc_posteriors, kernel))(&job, group, cells, sums);
     return GSC_OK;
 }

@@ -4,7 +4,6 @@
 
 #include "core/memory.h"
 #include "pooling/mixture.h"
-#include "pooling/pooling.h"
 
 /* A row for each Gaussian of each cell in turn. */
 typedef struct {

@@ -1,6 +1,3 @@
 #include "pooling/posterior_loops.h"
 
-void gsc_posteriors_avx2(const gsc_posterior_job *job, gsc_view group, gsc_cells cells,
-                         gsc_posterior_sums *sums) {
-    add_posteriors(job, group, cells, sums);
-}
+const gsc_posterior_loop gsc_posteriors_avx2 = add_posteriors;

@@ -103,10 +103,8 @@ bool gsc_run_folds_make(gsc_run_folds *folds, const gsc_stage_job *job, GError *
     for (size_t fold = 0; why && fold < folds->count; fold++) {
         gsc_say(job->context, "fold %zu of %zu learns its own words, because they %s", fold + 1,
                 folds->count, why);
-        if (!encode_without(job->plan, &train, folds->of, fold, &folds->vectors[fold], error)) {
-            g_prefix_error(error, "in fold %zu of svm.folds: ", fold + 1);
-            return false;
-        }
+        if (!encode_without(job->plan, &train, folds->of, fold, &folds->vectors[fold], error))
+            return gsc_blame(error, "in fold %zu of svm.folds: ", fold + 1);
     }
     return true;
 }

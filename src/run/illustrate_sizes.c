@@ -35,9 +35,8 @@ static json_t *band_of(const gsc_scored_split *scored, const double *shares, siz
     }
     const gsc_view column = {scores, rows, 1};
     gsc_ap ap = {NAN, NAN};
-    gsc_error unheard;
     if (gsc_has_a_score(column, 0))
-        gsc_average_precision(column, labels, &ap, &unheard);
+        gsc_average_precision(column, labels, &ap, NULL);
     return json_pack("{soso}", "positives", gsc_json_size(positives), "ap",
                      gsc_json_rounded(ap.eleven_point));
 }

@@ -10,10 +10,8 @@ bool gsc_stage_compress(gsc_vector_options options, const gsc_stage_job *job, GE
                             job->context->threads, error))
         return false;
     if (!gsc_try(error, gsc_compression_fit, options.compression, &train, job->context->threads,
-                 &projection, &levels)) {
-        g_prefix_error(error, options.compression.pca ? "vector.pca: " : "vector.bits: ");
-        return false;
-    }
+                 &projection, &levels))
+        return gsc_blame(error, options.compression.pca ? "vector.pca: " : "vector.bits: ");
     if (projection.rows)
         gsc_array_set_put(job->output, "projection", &projection);
     if (levels.rows)

@@ -17,3 +17,9 @@ GStrv gsc_slurm_options(char *const *texts, GError **error);
  * adds each job's sbatch command and script. */
 bool gsc_slurm_submit(const gsc_slurm *slurm, const gsc_sweep *sweep, bool dry_run, GString *text,
                       GError **error);
+
+/* slurm_queue.c: the queue has the folder's tasks that wait or run, such as "123_4" or
+ * "123_4;cluster", by the name of their work. "after TASK" names the report that waits for a task.
+ * Slurm is asked only if the folder has a record. */
+json_t *gsc_queue_read(const char *folder, GError **error);
+bool gsc_queue_save(const char *folder, json_t *queue, GError **error);

@@ -1,5 +1,5 @@
 /* A sweep's folder records the tasks that were submitted, and squeue says which are still there. */
-#include "sweep/slurm_jobs.h"
+#include "sweep/slurm.h"
 #include "system/file.h"
 
 #define RECORD ".gsc/slurm.json"

@@ -10,11 +10,6 @@ bool gsc_refuse(GError **error, gsc_failure kind, const char *format, ...) {
     return false;
 }
 
-bool gsc_blame(GError **error, const char *name) {
-    g_prefix_error(error, "%s: ", name);
-    return false;
-}
-
 gsc_error *gsc_cause(void) {
     static _Thread_local gsc_error cause;
     return &cause;

@@ -18,8 +18,8 @@ typedef enum {
 /* Sets `error` and returns false. */
 bool gsc_refuse(GError **error, gsc_failure kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Puts "NAME: " before the error, and returns false. */
-bool gsc_blame(GError **error, const char *name);
+/* Puts a formatted text, such as a file's name, before the error. It is false. */
+#define gsc_blame(error, ...) (g_prefix_error(error, __VA_ARGS__), false)
 
 /* In a function like printf: declares `text`, which holds the formatted arguments. */
 #define GSC_FORMATTED(text, format)                                                                \

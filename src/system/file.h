@@ -53,3 +53,14 @@ bool gsc_folder_make(const char *path, GError **error);
 
 /* Removes whatever is at `path`, with all that it holds. It follows no link. */
 bool gsc_folder_remove(const char *path, GError **error);
+
+/* installed.c: the files that were installed with the program. They are found from the place of the
+ * program's or the library's own file, so the tree can be moved, and the program can be reached by
+ * a symbolic link. */
+
+/* The program's own file, with every link resolved. The caller frees it. */
+char *gsc_installed_program(GError **error);
+
+/* The path of share/gsc/NAME, such as "configs", or NULL if it is not there. The caller frees it.
+ */
+char *gsc_installed_file(const char *name);

@@ -1,5 +1,5 @@
 #define _GNU_SOURCE /* NOLINT: for dladdr1 */
-#include "system/installed.h"
+#include "system/file.h"
 
 #include <dlfcn.h>
 #include <link.h>
