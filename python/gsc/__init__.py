@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ._coding import sparse_encode
+    from ._descriptors import save_descriptors
     from ._estimators import DictionaryLearning, ImageFeatures, SparseCoder, VocabularyTree
     from ._images import extract
     from ._library import __version__
@@ -26,13 +27,14 @@ __all__ = [
     "__version__",
     "extract",
     "run",
+    "save_descriptors",
     "sparse_encode",
     "sweep",
 ]
 
 # A name is imported at its first use, from the first of these modules that has it. The gsc command
 # then starts without NumPy, and only the estimators wait for scikit-learn.
-_MODULES = ("_library", "_coding", "_images", "_model", "_program", "_estimators")
+_MODULES = ("_library", "_coding", "_images", "_model", "_program", "_descriptors", "_estimators")
 
 if not TYPE_CHECKING:
 

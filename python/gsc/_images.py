@@ -85,6 +85,8 @@ def _pixels_of_pil(image: Any) -> Any:
 
 def _array_of(image: Any, name: str, pixels: bool) -> NDArray[Any]:
     array = real_array(_pixels_of_pil(image) if _is_pil(image) else image, name)
+    if array.ndim == 1 and not pixels:
+        array = array[None]
     if array.ndim not in (2, 3):
         raise ValueError(f"{name} must have 2 or 3 dimensions, but its shape is {array.shape}")
     if pixels and array.dtype.kind == "b":
@@ -104,7 +106,7 @@ def list_of(images: Any, pixels: bool) -> list[Any]:
         found = f"an array of shape {shape}" if shape else type(images).__name__
         raise TypeError(
             f"expected a list of images, not {found}; put a single image in a list, "
-            "with its channels last, and give a stack of grey images as list(stack)"
+            "with its channels last, and give a stack of grey images or of vectors as list(stack)"
         )
     return list(images)
 
