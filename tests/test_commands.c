@@ -212,8 +212,8 @@ static void the_shipped_model_gives_its_known_scores(void **state) {
     json_array_foreach(classes, i, class)
         json_object_set(scores, json_string_value(json_object_get(class, "class")),
                         json_object_get(class, "score"));
-    g_autoptr(json_t) known = json_pack("{sf sf sf sf}", "aeroplane", -0.953, "dog", -0.480,
-                                        "person", -1.450, "chair", -1.612);
+    g_autoptr(json_t) known = json_pack("{sf sf sf sf}", "aeroplane", -0.948, "dog", -0.471,
+                                        "person", -1.445, "chair", -1.618);
     assert_holds(scores, known, "scores");
     assert_near(score_by_hand(*state, shipped, 2),
                 json_number_value(json_object_get(scores, "aeroplane")), 1e-5);

@@ -5,6 +5,7 @@ dataset:
   path_column: ""
   label_column: ""
   split_column: ""
+  group_column: ""
   label_separator: ""
   classes: []
   exclude: []
@@ -17,8 +18,10 @@ dataset:
 image:
   resize: 0
   max_side: 500
+  white: 0.0
 descriptor:
   type: gabor
+  path: ""
   step: 7
   margin: 13
   scales: [1.0]
