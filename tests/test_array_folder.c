@@ -34,7 +34,8 @@ static void the_arrays_give_the_results_of_their_images(void **state) {
             assert_true(json_equal(json_object_get(a, fields[k]), json_object_get(b, fields[k])));
     }
     program_succeeds(*state, "evaluate own data descriptor.path=arrays -o again");
-    assert_same_file(*state, "own/ap.csv", "again/ap.csv");
+    assert_same_file(*state, "own/comp1_cls_test_vertical.txt",
+                     "again/comp1_cls_test_vertical.txt");
     program_succeeds(*state, "encode own data descriptor.path=arrays -o vectors");
 }
 

@@ -127,7 +127,7 @@ static void mistakes_are_named(void **state) {
         {"coding: {lambda: nan}", "not 'nan'"},
         {"coding: {lambda: [1, 2]}", "has 2 values"},
         {"coding: {lambda: {a: 1}}", "must be a value"},
-        {"coding: {method: l2}", "lars, tree or fisher"},
+        {"coding: {method: l2}", "lars, tree, fisher or none"},
         {"tree: {depth: 2.5}", "a whole number from 1 to 16"},
         {"seed:", "seed has no value"},
         {"svm: {c: []}", "svm.c has no value"},

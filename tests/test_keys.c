@@ -174,11 +174,12 @@ static void two_keys_guard_the_data(void **state) {
                  "have 4 values");
 }
 
-/* These say how one data set's files are read. test_forms.c and test_groups.c try them. */
-static const char *const readers[] = {"dataset.layout",          "dataset.images",
-                                      "dataset.path_column",     "dataset.label_column",
-                                      "dataset.split_column",    "dataset.group_column",
-                                      "dataset.label_separator", NULL};
+/* These say how one data set's files are read. test_forms.c, test_groups.c and test_array_folder.c
+ * try them. */
+static const char *const readers[] = {
+    "dataset.layout",          "dataset.images",       "dataset.path_column",
+    "dataset.label_column",    "dataset.split_column", "dataset.group_column",
+    "dataset.label_separator", "descriptor.path",      NULL};
 
 /* These need not change the arrays of a run on easy data. test_protocol.c and
  * test_dictionary_keys.c try them. */

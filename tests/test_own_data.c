@@ -75,7 +75,7 @@ static void the_split_has_a_seed_of_its_own(void **state) {
 
     g_autofree char *plan = program_output(
         *state, 0, "sweep c.yaml dataset.path=own dataset.split_seed=0,1,2 --until tree --dry-run");
-    assert_contains(plan, "_split_seed-2_");
+    assert_contains(plan, "_split-2_");
     assert_contains(plan, "points to run: 3");
     assert_null(strstr(plan, "shared with"));
 }

@@ -30,6 +30,8 @@ static json_t *covered_by(const gsc_config *config, gsc_stage last) {
 
 static void assert_seen_only_if_covered(const gsc_config *a, const gsc_config *b) {
     for (gsc_stage stage = 0; stage <= GSC_STAGE_SCORE; stage++) {
+        if (stage == GSC_STAGE_TREE && !gsc_config_most_words(a) != !gsc_config_most_words(b))
+            continue; /* one of them has no such stage */
         const gsc_config seen[] = {gsc_config_seen_by(a, stage), gsc_config_seen_by(b, stage)};
         g_autoptr(json_t) one = gsc_config_to_json(&seen[0]), other = gsc_config_to_json(&seen[1]);
         g_autoptr(json_t) ours = covered_by(a, stage), theirs = covered_by(b, stage);

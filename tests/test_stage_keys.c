@@ -9,16 +9,16 @@
 static const struct {
     const char *overrides, *key;
 } known[] = {
-    {"", "48c1d9e524414ef90cedfef841d0e105"},
-    {"coding.method=tree", "56da8a410df01fa92d16a38d26c8b265"},
-    {"coding.method=l1 dictionary.rounds=0 svm.retrain=true", "bf2716d262d12dccc0b170f3912da098"},
+    {"", "3789234700e6b43bd7cb014a751dcf94"},
+    {"coding.method=tree", "f7032f3a87b835bca3bd7dd61a5e1de5"},
+    {"coding.method=l1 dictionary.rounds=0 svm.retrain=true", "c80171c3f4ecc54ad90004ddaaccbce8"},
     {"coding.method=omp dictionary.source=random descriptor.type=patches",
-     "5ba252c304263f0e625ddb2a7905a7ea"},
+     "15fd6d9b4d8376588375aed12c298563"},
     {"coding.method=fisher whitening.method=pca pooling.rows=[1,2]",
-     "9d82f87393c133759a6ed9fcc60b1def"},
+     "efb5547b2de5fc8fed5f9d06620df9be"},
     {"dictionary.group=class image.max_side=40 report.image=val_001",
-     "769178f416cdfc15be77abe1692c4e77"},
-    {"vector.pca=3 vector.bits=2 svm.loss=hinge", "3e0bef120bfb7c4f6d33271c184b65f1"},
+     "45bf948b9ebed56400252af22ab2a121"},
+    {"vector.pca=3 vector.bits=2 svm.loss=hinge", "9067f8bb4a642f0585a2afe0216897b7"},
 };
 
 static void stage_keys_are_the_known_ones(void **state) {
