@@ -96,7 +96,7 @@ static void a_class_is_explained(void **state) {
     assert_near(gsc_json_get_number(worst, "rank"), 9, 0);
     g_autofree char *table = file_text(*state, "a/classes.csv");
     assert_contains(table, "cat,3,0.15789,0.62121,");
-    assert_contains(table, "dog 50% (usually 19%)");
+    assert_null(strstr(table, "usually")); /* Of its two top false positives, one has a dog. */
     assert_contains(table, ",0.16000,1,0.14286,1,0.33333,1,1.00000\n");
 }
 
@@ -120,6 +120,45 @@ static void classes_are_compared_in_pairs(void **state) {
     program_succeeds(*state, "report a b -o both");
     g_autofree char *page = file_text(*state, "both/report.html");
     assert_null(strstr(page, "differences by class"));
+}
+
+/* Every image is taken for an a by the first method, and only the even ones by the second. */
+static void recall_is_compared_on_the_same_resamples(void **state) {
+    g_autoptr(GString) list = g_string_new("path,labels,split\n");
+    for (int i = 0; i < IMAGES; i++)
+        g_string_append_printf(list, "i%02d.png,%s,test\n", i, i < 12 ? "a" : "b");
+    folder_write(*state, "l.csv", list->str, -1);
+    for (int file = 0; file < 4; file++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (int i = 0; i < IMAGES; i++)
+            g_string_append_printf(text, "i%02d %d\n", i,
+                                   file % 2 == 0        ? 1
+                                   : file == 3 && i % 2 ? 2
+                                                        : 0);
+        g_autofree char *name =
+            g_strdup_printf("r%d/comp1_cls_test_%c.txt", file / 2, "ab"[file % 2]);
+        folder_write(*state, name, text->str, -1);
+    }
+    process_succeeds(*state, "score l.csv r0 metric=accuracy -o x");
+    process_succeeds(*state, "score l.csv r1 metric=accuracy -o y");
+    program_succeeds(*state, "report x y -o both");
+    double sum = 0, squares = 0;
+    for (size_t r = 0; r < 1000; r++) {
+        uint32_t weights[IMAGES];
+        gsc_bootstrap_weights(r, IMAGES, weights);
+        double all = 0, odd = 0;
+        for (int i = 0; i < 12; i++) {
+            all += weights[i];
+            odd += i % 2 ? weights[i] : 0;
+        }
+        sum += odd / all;
+        squares += odd * odd / all / all;
+    }
+    const double reach = 1.96 * sqrt((squares - sum * sum / 1000) / 999);
+    g_autofree char *wanted = g_strdup_printf("\n1,1,-0.500000,%.6f,%.6f,0.500000,1.000000,a,",
+                                              -0.5 - reach, -0.5 + reach);
+    g_autofree char *table = file_text(*state, "both/class-differences.csv");
+    assert_contains(table, wanted);
 }
 
 static void scoring_in_place_keeps_the_files(void **state) {
@@ -192,6 +231,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(a_class_is_explained),
         folder_test(classes_are_compared_in_pairs),
+        folder_test(recall_is_compared_on_the_same_resamples),
         folder_test(scoring_in_place_keeps_the_files),
         project_test(evaluate_and_score_repeat_a_run),
         project_test(copies_stay_in_the_runs_test_split),

@@ -36,6 +36,9 @@ static void the_same_images_are_known_by_their_bytes_or_ids(void **state G_GNUC_
         {"{'config': {'svm.folds': 3}}", false, true},
         {"{'ap': {'cat': null}}", true, false},
         {"{'config': {'descriptor.type': 'npy'}, 'data': {'val': 'x', 'test': 'y'}}", true, true},
+        {"{'config': {'descriptor.type': 'npy', 'descriptor.path': 'p'}}", true, true},
+        {"{'config': {'descriptor.type': 'npy', 'descriptor.path': 'p'}, 'data': {'test': 'y'}}",
+         true, false},
         {"{'arrays': true, 'data': {'test': 'y'}}", true, true},
         {"{'arrays': true, 'data': {'test': 'y'}, 'bootstrap': {'id': 'X'}}", true, false},
         {"{'config': {'descriptor.type': 'npy'}, 'data': {'val': 'x'}, 'ids': 0}", false, true},
@@ -121,13 +124,50 @@ static void images_arrays_and_outside_scores_are_paired(void **state) {
     program_succeeds(*state, "run " TREE "dataset.path=p descriptor.type=npy -o b");
     program_succeeds(*state, "evaluate b q -o c");
     process_succeeds(*state, "score photos a -o d");
-    g_autofree char *text = program_output(*state, 0, "report a b c d -o all");
+    program_succeeds(*state,
+                     "run " TREE "dataset.path=photos descriptor.type=npy descriptor.path=q -o e");
+    g_autofree char *text = program_output(*state, 0, "report a b c d e -o all");
     assert_contains(text, "Best by val mAP");
     g_autofree char *pairs = file_text(*state, "all/differences.csv");
-    for (const char *const *pair = (const char *[]){"\na,b,", "\na,c,", "\nb,c,", "\nc,d,", NULL};
+    for (const char *const *pair =
+             (const char *[]){"\na,b,", "\na,c,", "\nb,c,", "\nc,d,", "\na,e,", NULL};
          *pair; pair++)
         assert_contains(pairs, *pair);
     assert_true(entry_exists(*state, "all/class-differences.csv"));
+}
+
+/* The outside scores are those of the sweep's first curve, so each split's difference is 0, while
+ * the splits' own scores differ. */
+static void outside_scores_of_several_splits_are_replicates(void **state) {
+    g_autofree char *photos = g_build_filename(*state, "photos", NULL);
+    gratings_write_folders(photos, 10);
+    program_succeeds(*state,
+                     "sweep " TREE "dataset.path=photos tree.branching=2 dataset.test_share=0.4 "
+                     "dataset.split_seed=0,1,2 -o s");
+    double maps[3];
+    for (size_t i = 0; i < 3; i++) {
+        g_autofree char *point = sweep_point(*state, "s", 0, i);
+        g_autofree char *copy =
+            g_strdup_printf("sh -c 'mkdir v%zu; cp %s/comp1* v%zu'", i, point, i);
+        g_free(tool_output(*state, copy));
+        program_succeeds(*state,
+                         "score photos v%zu dataset.test_share=0.4 dataset.split_seed=%zu -o m%zu",
+                         i, i, i);
+        maps[i] = result_number(*state, point, "map");
+    }
+    assert_true(maps[0] != maps[1] || maps[1] != maps[2]);
+    program_succeeds(*state, "report own=s mine=m2 mine=m0 mine=m1 --baseline own -o all");
+    g_autofree char *summary = file_text(*state, "all/summary.csv");
+    g_autofree char *row = g_strdup_printf("\nmine,3,%.6f,", (maps[0] + maps[1] + maps[2]) / 3);
+    assert_contains(summary, row);
+    assert_contains(summary, ",0,3,0.000000,0.000000,0.000000\n");
+
+    g_free(tool_output(*state, "cp -r photos others"));
+    process_succeeds(*state, "score others v1 dataset.test_share=0.4 dataset.split_seed=1 -o x");
+    program_succeeds(*state, "report m0 m1 mine=m2 mine=x -o apart");
+    g_autofree char *apart = file_text(*state, "apart/summary.csv");
+    assert_null(strstr(apart, ",2,0."));
+    assert_contains(apart, "\nmine,1,");
 }
 
 /* Changes a field of a point's result, or removes it if `value` is NULL. */
@@ -186,6 +226,7 @@ int main(void) {
         cmocka_unit_test(replicates_differ_only_in_their_seeds),
         cmocka_unit_test(a_class_has_an_interval_over_splits),
         project_test(images_arrays_and_outside_scores_are_paired),
+        project_test(outside_scores_of_several_splits_are_replicates),
         project_test(the_reports_best_goes_to_test),
         project_test(an_old_folder_with_new_points_has_no_best),
         project_test(tuning_again_replaces_a_record_of_any_name),

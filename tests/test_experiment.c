@@ -155,6 +155,13 @@ static void bad_experiments_are_refused_before_any_work(void **state) {
         {CURVE "  points: [{tree.depth: 16}]", "curve 'a': tree.branching"},
         {CURVE "figures: [{name: {a: b}}]", "e.yaml:4: name must be a value"},
         {CURVE "figures: [{name: f, type: pie}]", "pie"},
+        {CURVE "figures: [{name: f, type: curves, x: map, best: true}]", "cannot be a test score"},
+        {CURVE "tables: [{name: t, type: curves}]", "table 1: unknown field 'type'"},
+        {CURVE "tables: [{name: t, columns: [mAP]}]", "not 'mAP'"},
+        {CURVE "tables: [{name: t, digits: 1.5}]", "digits must be"},
+        {CURVE "tables: [{name: t, best: [8, 16]}]", "needs an x"},
+        {CURVE "tables: [{name: t, x: mean_bytes, best: 8}]", "a list of numbers"},
+        {CURVE "tables: [{name: t}, {name: t}]", "table 2: an earlier one"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         folder_write(*state, "e.yaml", cases[i][0], -1);

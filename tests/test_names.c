@@ -52,7 +52,7 @@ static void assert_text_stays_text(const char *folder, const char *name) {
         const char *suffix, *forbidden;
     } kinds[] = {
         {".html", "<script|not drawn"},    {".svg", "<script"},
-        {".gp", "`|\\$\\(mkdir hit\\)\""}, {".tex", "\\\\input|[<`]|(?<!\\\\)[$%_]"},
+        {".gp", "`|\\$\\(mkdir hit\\)\""}, {".tex", "\\\\input|[<`]|(?<!\\\\)[$_]|[^\\\\\n]%"},
         {".csv", "(^|,)\"?(=|-o)"},
     };
     g_autofree char *text = file_text(folder, name);

@@ -80,7 +80,7 @@ static void a_sweep_is_tabulated(void **state) {
     assert_file_has(*state, "s/differences.csv",
                     "a,b1,0.500000,0.400000,0.100000,-0.014857,0.214857");
     /* The settings are paired on the one seed that they share. */
-    assert_file_has(*state, "s/figures/differences.csv", "\n1,0.200000,,,");
+    assert_file_has(*state, "s/figures/differences.csv", "\n1,1,0.200000,,,");
     assert_file_has(*state, "s/differences.csv", ",lambda=0.2 gamma=1e-05 seed=1,");
     assert_file_has(*state, "s/figures/heatmap.csv", "\n1,1,0.3,,0.1,0,a\n2,2,0.43,");
     assert_file_has(*state, "s/figures/word-use.csv", "\n1,0,3,");
@@ -196,13 +196,13 @@ static void means_say_how_many_classes_they_cover(void **state) {
     assert_contains(
         run, "0.5000 over 2 of 3 classes\nval mAP                   0.3000 over 1 of 3 classes");
     assert_file_has(*state, "a/report.html", "<b>0.3000</b><small>over 1 of 3 classes");
-    assert_file_has(*state, "a/ap.tex", "classes in the mean & 2 of 3 & 1 of 3");
+    assert_file_has(*state, "a/ap.tex", "AP (\\%), 2 of 3 classes");
     g_autofree char *both = program_output(*state, 0, "report a b -o c");
     assert_contains(both, "0.3000  1 of 3 classes    0.5000  2 of 3 classes");
     assert_contains(both, "Best by val mAP (0.3000 over 1 of 3 classes)");
     assert_file_has(*state, "c/sweep.csv", ",1 of 3 classes,2 of 3 classes\n");
     assert_file_has(*state, "c/ap.tex", "2 of 3 classes");
-    assert_file_has(*state, "c/figures/map-by-size.gp", "(2 of 3 classes)");
+    assert_file_has(*state, "c/figures/scores.gp", "(2 of 3 classes)");
 }
 
 /* Of a file, or of every file below a folder. */
@@ -317,6 +317,7 @@ static void users_text_stays_text(void **state) {
     assert_file_has(*state, NASTY "/all/sweep.csv", "\n\"'=<script>`touch ran`\"\"'; ");
     assert_file_has(*state, NASTY "/all/ap.csv", "point,mAP,\"'=<script>");
     assert_file_has(*state, NASTY "/ap.tex", "@a\\_b 50\\%s \\&\\#x;");
+    assert_file_has(*state, NASTY "/all/summary.md", "| =\\<script\\>\\`touch ran\\`");
     assert_false(exists(*state, NASTY "/all/figures/ran") || exists(*state, NASTY "/figures/ran"));
     for (int i = 0; i < 2; i++) {
         g_autofree char *page =

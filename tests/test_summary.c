@@ -75,8 +75,8 @@ static void a_key_that_was_not_read_is_left_empty(void **state) {
     g_free(report(&s));
     assert_file_has(*state, "s/summary.csv", "\nc_1,,1,0.600000,");
     assert_file_has(*state, "s/summary.csv", "\nc_1,0.2,1,0.700000,");
-    assert_file_has(*state, "s/summary.tex", "c\\_1 & -- & 1 & 0.6000");
-    assert_file_has(*state, "s/sweep.csv", "p0,done,0.1,");
+    assert_file_has(*state, "s/summary.tex", "c\\_1 & -- & 128 & 60.0 \\\\\n");
+    assert_file_has(*state, "s/sweep.csv", "p0,done,,");
 }
 
 static void splits_are_replicates(void **state) {
@@ -92,8 +92,9 @@ static void splits_are_replicates(void **state) {
                     "c_1,0.1,3,0.630000,0.036056,0.540433,0.719567,128.0,20.000,4.000," METRIC
                     ",test,0.530000,0,\n"
                     "c_1,0.2,3,0.650000,");
-    assert_file_has(*state, "s/summary.tex",
-                    "c\\_1 & 0.1 & 3 & 0.6300 & 0.0361 & 0.5404 & 0.7196 & 128 &");
+    assert_file_has(
+        *state, "s/summary.tex",
+        "c\\_1 & 0.1 & 128 & 63.0 $\\pm$ 3.6 \\\\\n & 0.2 & 128 & \\textbf{65.0 $\\pm$ 4.6}");
     assert_file_has(*state, "s/sweep.csv", "status,coding.lambda,dataset.split_seed,seed,");
     assert_file_has(*state, "s/sweep.csv", ",best,val_" METRIC "," METRIC "\n");
     g_autofree char *pairs = file_text(*state, "s/differences.csv");
@@ -114,8 +115,8 @@ static void a_baseline_is_compared_pair_by_pair(void **state) {
     g_free(report(&s));
     assert_file_has(*state, "s/summary.csv", ",0,3,0.020000,-0.004841,0.044841\n");
     assert_file_has(*state, "s/summary.csv", ",0,2,0.030000,-0.097062,0.157062\n");
-    assert_file_has(*state, "s/summary.tex", "3 & 0.0200 & -0.0048 & 0.0448 & best \\\\");
-    assert_file_has(*state, "s/figures/differences.csv", "\n1,0.020000,-0.004841,0.044841,");
+    assert_file_has(*state, "s/summary.md", "| 0.2 | 128 | 65.0 ± 4.6 | +2.0 |\n");
+    assert_file_has(*state, "s/figures/differences.csv", "\n1,1,0.020000,-0.004841,0.044841,");
     program_succeeds(*state, "report s --baseline lambda=0.2");
     assert_file_has(*state, "s/summary.csv", ",0,3,-0.020000,-0.044841,0.004841\n");
     program_fails(
@@ -213,13 +214,13 @@ static void tuning_and_edges_are_shown(void **state) {
     assert_file_has(*state, "s/p1/report.html", "<b>0.7000</b><small>95%: 0.6804 to 0.7196");
 }
 
-static void files_of_words_show_only_their_names(void **state) {
+static void files_of_words_show_what_tells_them_apart(void **state) {
     sweep s = sweep_in(*state);
     set_in(add(&s, 0.1, 0, 0, 0.5, 0.6), "config", "dictionary.path", "private/a/w.npy");
     set_in(add(&s, 0.1, 0, 1, 0.5, 0.7), "config", "dictionary.path", "/private/b/w.npy");
     g_free(report(&s));
-    assert_file_has(*state, "s/summary.csv", "\nc_1,w.npy,1,0.6");
-    assert_file_has(*state, "s/summary.csv", "\nc_1,w.npy (2),1,0.7");
+    assert_file_has(*state, "s/summary.csv", "\nc_1,a/w.npy,1,0.6");
+    assert_file_has(*state, "s/summary.csv", "\nc_1,b/w.npy,1,0.7");
     program_succeeds(*state, "report s/p0");
     assert_file_has(*state, "s/p0/report.html", "<dt>dictionary.path</dt><dd>w.npy</dd>");
 }
@@ -241,7 +242,7 @@ int main(void) {
         folder_test(one_test_set_keeps_its_resamples),
         folder_test(a_sweep_that_stopped_early_shows_val),
         folder_test(tuning_and_edges_are_shown),
-        folder_test(files_of_words_show_only_their_names),
+        folder_test(files_of_words_show_what_tells_them_apart),
         cmocka_unit_test(pdftex_meets_only_letters_that_it_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

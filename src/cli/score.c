@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "config/keys.h"
 #include "config/options.h"
 #include "dataset/split_file.h"
 #include "formats/result_files.h"
@@ -9,6 +10,7 @@
 #include "inputs/voc_results.h"
 #include "report/results.h"
 #include "report/run_report.h"
+#include "results/setting.h"
 #include "run/scored_split.h"
 #include "system/context.h"
 
@@ -99,6 +101,21 @@ static gsc_hash *hashes_of(const gsc_context *context, const gsc_config *config,
     return g_steal_pointer(&hashes);
 }
 
+/* Which draw was scored, and a hash of the data set's place and its other keys. A report takes the
+ * draws from one source for replicates. */
+static json_t *draw_of(const gsc_config *config, const char *path) {
+    g_autofree char *place = g_canonicalize_filename(path, NULL);
+    const gsc_hash where = gsc_hash_bytes(place, strlen(place));
+    g_autoptr(json_t) from = json_pack("{ss}", "dataset.path", where.hex);
+    for (const gsc_key *key = gsc_keys; key->name; key++)
+        if (g_str_has_prefix(key->name, "dataset.") && !gsc_is_seed_key(key->name) &&
+            !gsc_key_is_default(key, config))
+            json_object_set_new(from, key->name, gsc_key_get(key, config));
+    const gsc_hash hash = gsc_json_hash(from);
+    return json_pack("{ssso}", "from", hash.hex, "dataset.split_seed",
+                     gsc_json_size(config->dataset.split_seed));
+}
+
 static json_t *score_files(const gsc_invocation *call, const gsc_config *config, gsc_split split,
                            GError **error) {
     const gsc_context *context = &call->context;
@@ -138,6 +155,7 @@ static json_t *score_files(const gsc_invocation *call, const gsc_config *config,
         scored.has_pictures = gsc_config_reads_images(config);
     }
     g_autoptr(json_t) result = gsc_scored_result(&scored, (gsc_metric)config->metric, error);
+    json_object_set_new(result, "draw", draw_of(config, data->path));
     if (!result ||
         (call->output && !gsc_scored_write(&scored, result, "score", folder, call->output, error)))
         return NULL;

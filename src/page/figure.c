@@ -18,6 +18,7 @@ gsc_figure gsc_figure_new(gsc_report *report, json_t *fields) {
                          .commands = g_string_new(NULL),
                          .heading = g_string_new(NULL),
                          .caption = g_string_new(NULL),
+                         .methods = report->methods,
                          .width = 7,
                          .height = 4.7};
     const gsc_report_options *options = report->options;
@@ -146,7 +147,7 @@ void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names) {
         return;
     double ems = 0; /* in Helvetica, with a gap before the next column */
     for (size_t i = 0; i < names->len; i++)
-        ems = fmax(ems, 0.82 * gsc_text_ems(names->pdata[i], 1.2) + 0.5);
+        ems = fmax(ems, gsc_text_ems(names->pdata[i], 1.2) + 0.5);
     const double em = figure->spec.font_size / 72, entry = em * (ems + 3);
     /* gnuplot takes all characters to be equally wide, and larger in SVG than in the others. */
     gsc_figure_say(figure,
@@ -175,57 +176,74 @@ void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names) {
     }
 }
 
+size_t gsc_method_in(const GPtrArray *methods, const char *name, size_t otherwise) {
+    size_t shortest = SIZE_MAX;
+    for (size_t i = 0; methods->len > 1 && i < methods->len; i++) {
+        const size_t length = strlen(methods->pdata[i]);
+        if (length < shortest && g_str_has_prefix(name, methods->pdata[i]) &&
+            strchr(" ,", name[length])) {
+            otherwise = i;
+            shortest = length;
+        }
+    }
+    return otherwise;
+}
+
+static size_t method_of(const gsc_figure *figure, size_t series) {
+    return figure->series ? gsc_method_in(figure->methods, figure->series->pdata[series], series)
+                          : series;
+}
+
 /* Okabe and Ito's colours, which the colour-blind can tell apart, and then eight more. The symbols
- * are for print without colour. A pair of the two comes again only after 120 series. */
+ * are for print without colour, and a method's later series have open ones. */
 void gsc_figure_series(gsc_figure *figure, size_t series, const char *title, const char *format,
                        ...) {
     static const unsigned colours[] = {0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00,
                                        0x333333, 0x56b4e9, 0x882255, 0x999933, 0x332288,
                                        0x999999, 0x8c510a, 0xaa44ee, 0x66cc33, 0xee3377};
-    static const int symbols[] = {7, 5, 9, 13, 11, 6, 4, 8};
+    static const int symbols[] = {7, 6, 5, 4, 9, 8, 13, 12, 11, 10, 2, 1, 15, 14};
+    const size_t method = method_of(figure, series);
+    size_t variant = 0;
+    for (size_t i = 0; i < series; i++)
+        variant += method_of(figure, i) == method;
     const bool first = g_str_has_suffix(figure->commands->str, "\n");
     g_string_append(figure->commands, first ? "plot " : ", \\\n    ");
     va_list arguments;
     va_start(arguments, format);
     g_string_append_vprintf(figure->commands, format, arguments);
     va_end(arguments);
-    gsc_figure_say(figure, " lc rgb '#%06x' pt %d", colours[series % G_N_ELEMENTS(colours)],
-                   symbols[series % G_N_ELEMENTS(symbols)]);
+    gsc_figure_say(figure, " lc rgb '#%06x' pt %d dt %zu", colours[method % G_N_ELEMENTS(colours)],
+                   symbols[(2 * method + variant) % G_N_ELEMENTS(symbols)],
+                   strstr(format, "linespoints") ? variant % 5 + 1 : 1);
     gsc_figure_text(figure, " title ", title, "");
 }
 
 void gsc_figure_dots(gsc_figure *figure, const char *label, const GPtrArray *rows,
-                     const GPtrArray *series, bool differences) {
-    const size_t count = series ? series->len : 1, row = series ? 2 : 1; /* gnuplot's column */
-    figure->width = series ? 6 : 4.8;
-    figure->height = 1.1 + rows->len * CLAMP(0.055 * (double)count, 0.22, 0.4);
-    if (!series || differences)
+                     const GPtrArray *series, int flags) {
+    const bool apart = flags & GSC_DOTS_APART;
+    figure->series = series;
+    figure->width = apart ? 6 : 4.8;
+    figure->height = 1.1 + rows->len * CLAMP(apart * 0.07 * series->len, 0.22, 0.45);
+    if (flags & GSC_DOTS_ZERO)
         figure->spec.x.scale = GSC_SCALE_LINEAR;
-    if (series || differences)
-        gsc_figure_column_axis(figure, 'x', label, row, false);
-    else
-        gsc_figure_number_axis(figure, 'x', label, 0, 1);
+    gsc_figure_column_axis(figure, 'x', label, 2, false);
     gsc_figure_rows(figure, rows);
-    if (series)
+    if (apart)
         gsc_figure_legend(figure, series);
     gsc_figure_say(figure,
                    "set for [row = 1:%u:2] object row rectangle from graph 0, first row - 0.5 \\\n"
                    "    to graph 1, first row + 0.5 behind fc rgb '#f2f5f9' fill solid noborder\n"
-                   "set errorbars 0\nreach(c) = valid(c) ? column(c) : $%zu\n",
-                   rows->len, row + 1);
-    if (differences)
-        gsc_figure_say(figure,
-                       "set yzeroaxis lt 1 lc rgb 'black'\n"
-                       "plot data skip 1 using (0):%zu with dots lc rgb 'black' notitle",
-                       row);
-    for (size_t i = 0; series && i < count; i++)
+                   "set errorbars 0\nreach(c) = x_at(valid(c) ? column(c) : $3)\n",
+                   rows->len);
+    if (flags & GSC_DOTS_ZERO)
+        gsc_figure_say(figure, "set yzeroaxis lt 1 lc rgb 'black'\n"
+                               "plot data skip 1 using (0):2 with dots lc rgb 'black' notitle");
+    for (size_t i = 0; i < series->len; i++)
         gsc_figure_series(figure, i, series->pdata[i],
-                          "data skip 1 using ($1 == %zu ? x_at($3) : NaN):($2 + %.3f)%s", i + 1,
-                          0.8 * (((double)i + 0.5) / (double)count - 0.5),
-                          differences ? ":(reach(4)):(reach(5)) with xerrorbars ps 0.6" : "");
-    if (!series)
-        gsc_figure_series(figure, 0, "",
-                          "data skip 1 using 2:1:(reach(3)):(reach(4)) with xerrorbars lw 1.6");
+                          "data skip 1 using ($1 == %zu ? x_at($3) : NaN):($2 + %.3f)"
+                          ":(reach(4)):(reach(5)) with xerrorbars %s",
+                          i + 1, apart * 0.8 * (((double)i + 0.5) / series->len - 0.5),
+                          apart ? "" : "lw 1.6");
 }
 
 void gsc_figure_panels(gsc_figure *figure, size_t count, size_t columns, double width,
@@ -265,7 +283,7 @@ void gsc_figure_draw(const gsc_figure *figure, gsc_report *report) {
     g_autofree char *stem = g_strconcat(GSC_FIGURE_FOLDER "/", figure->spec.name, NULL);
     g_autofree char *csv = g_strconcat(stem, ".csv", NULL), *gp = g_strconcat(stem, ".gp", NULL);
     g_autoptr(GString) script = script_of(figure);
-    gsc_report_table_file(report, csv, &figure->table, gsc_table_append_csv);
+    gsc_report_csv(report, csv, &figure->table);
     gsc_report_file(report, gp, script);
     for (size_t i = 0; i < figure->pictures->len; i++) {
         g_autofree char *name = g_strdup_printf("%s.%zu.png", stem, i + 1);

@@ -12,7 +12,8 @@ typedef struct {
     gsc_table table;
     GPtrArray *pictures; /* GStrings, each a PNG that is kept as NAME.1.png, NAME.2.png and so on */
     GString *commands, *heading, *caption;
-    double width, height; /* in inches, unless the spec has a size */
+    const GPtrArray *methods, *series; /* the report's, and the names of its series or NULL */
+    double width, height;              /* in inches, unless the spec has a size */
 } gsc_figure;
 
 /* Reads `fields` as a spec, which must be valid, and then the report's own style. */
@@ -50,15 +51,21 @@ void gsc_figure_rows(gsc_figure *figure, const GPtrArray *names);
 /* Puts a legend of these names where the spec wants it, and makes room for it. */
 void gsc_figure_legend(gsc_figure *figure, const GPtrArray *names);
 
-/* Adds a clause to the last line's plot, or starts a plot, in the colour and the symbol of a
- * series, counted from 0. An empty title stays out of the legend. */
+/* The place of the shortest of several methods with which a name starts, or else `otherwise`. */
+size_t gsc_method_in(const GPtrArray *methods, const char *name, size_t otherwise);
+
+/* Adds a clause to the last line's plot, or starts a plot, in the style of a series, counted
+ * from 0. A series whose name starts with a method's has that method's colour, and its own dash and
+ * symbol. An empty title stays out of the legend. */
 void gsc_figure_series(gsc_figure *figure, size_t series, const char *title, const char *format,
                        ...) G_GNUC_PRINTF(4, 5);
 
-/* Plots a dot for each row of the table, whose columns are its series unless `series` is NULL, its
- * row and its value. The ends of an interval follow, for `differences` or a lone series. */
+enum { GSC_DOTS_APART = 1, GSC_DOTS_ZERO = 2 };
+
+/* Plots a dot for each row of the table, whose columns are its series, its row, its value and the
+ * ends of an interval. The flags set a row's series apart, with a legend, and draw a line at 0. */
 void gsc_figure_dots(gsc_figure *figure, const char *label, const GPtrArray *rows,
-                     const GPtrArray *series, bool differences);
+                     const GPtrArray *series, int flags);
 
 /* Starts a multiplot of `count` panels, each of this size in inches. */
 void gsc_figure_panels(gsc_figure *figure, size_t count, size_t columns, double width,

@@ -11,7 +11,7 @@ const char *const gsc_spec_lists[] = {"figures", "tables", NULL};
 gsc_figure_spec gsc_figure_spec_defaults(gsc_figure_type type) {
     const gsc_figure_axis axis = {.range = {NAN, NAN}, .scale = GSC_SCALE_FREE};
     return (gsc_figure_spec){type,      .font = "Helvetica", .legend = "below", .x = axis,
-                             .y = axis, .digits = NAN,       .transpose = -1};
+                             .y = axis, .digits = 1,         .transpose = -1};
 }
 
 double gsc_spec_number(const json_t *value) {

@@ -35,7 +35,7 @@ typedef struct {
     const json_t *curves, *columns; /* lists of names, or NULL for the default */
     const json_t *best;             /* NULL for all settings, or else true or a list of limits */
     double size[2];                 /* in inches, or 0 for the figure's own */
-    double font_size, digits;       /* 0 and NaN for the defaults */
+    double font_size, digits;       /* The former is 0 for the default. */
     int transpose;                  /* -1 for the default */
 } gsc_figure_spec;
 

@@ -68,13 +68,15 @@ static void clean_all(const char *data_path, json_t *value) {
         clean_all(data_path, json_object_iter_value(at));
 }
 
-void gsc_clean_result(json_t *config, json_t *result, const char *const *data_paths) {
+const char *const gsc_path_keys[] = {"dataset.path", "descriptor.path", "dictionary.path", NULL};
+
+void gsc_clean_result(json_t *config, json_t *result, const char *const *paths) {
     g_autofree char *path = g_strdup(gsc_json_get_text(config, "dataset.path"));
-    g_autofree char *name = gsc_path_name(path, data_paths);
-    json_string_set(json_object_get(config, "dataset.path"), name);
-    json_t *words = json_object_get(config, "dictionary.path");
-    const char *slash = strrchr(gsc_json_get_text(config, "dictionary.path"), '/');
-    json_string_set(words, slash ? slash + 1 : NULL);
+    for (const char *const *key = gsc_path_keys; *key; key++) {
+        g_autofree char *name = gsc_path_name(gsc_json_get_text(config, *key), paths);
+        if (*gsc_json_get_text(config, *key))
+            json_object_set_new(config, *key, json_string(name));
+    }
     clean_all(path, json_object_get(config, "report.image"));
     clean_all("", json_object_get(config, "dataset.images"));
     static const char *const fields[] = {"word_use", "layout", "warnings", "skipped"};

@@ -20,9 +20,12 @@ char *gsc_clean_failure(const char *message);
  * config is cleaned. The caller frees it. */
 char *gsc_clean_point_name(const char *name, const json_t *config);
 
-/* Cleans a config and its result, either of which may be NULL. `data_paths` are those that its own
- * must be told from, as for gsc_path_name. */
-void gsc_clean_result(json_t *config, json_t *result, const char *const *data_paths);
+/* The keys that hold a path, and then NULL. */
+extern const char *const gsc_path_keys[];
+
+/* Cleans a config and its result, either of which may be NULL. `paths` are those that its own must
+ * be told from, as for gsc_path_name. */
+void gsc_clean_result(json_t *config, json_t *result, const char *const *paths);
 
 /* A folder's own name, as UTF-8. The caller frees it. */
 char *gsc_folder_title(const char *path);

@@ -9,12 +9,10 @@ bool gsc_report_start(gsc_report *report, const gsc_report_options *options, GEr
         .output = {.folder.path = options->folder, .is_report = true, .context = options->context},
         .body = g_string_new(NULL),
         .contents = g_string_new(NULL),
+        .methods = g_ptr_array_new_with_free_func(g_free),
         .drawings = g_array_new(false, false, sizeof(gsc_drawing))};
     g_array_set_clear_func(report->drawings, gsc_drawing_clear);
-    if (!gsc_output_open(&report->output, error))
-        return false;
-    g_autofree char *figures = g_build_filename(report->output.staging, GSC_FIGURE_FOLDER, NULL);
-    return gsc_folder_make(figures, error);
+    return gsc_output_open(&report->output, error);
 }
 
 void gsc_report_clear(gsc_report *report) {
@@ -24,6 +22,7 @@ void gsc_report_clear(gsc_report *report) {
     g_string_free(report->body, true);
     g_string_free(report->contents, true);
     g_array_unref(report->drawings);
+    g_ptr_array_unref(report->methods);
     g_clear_error(&report->error);
     *report = (gsc_report){0};
 }
@@ -44,31 +43,49 @@ void gsc_report_note(gsc_report *report, const char *format, ...) {
 
 void gsc_report_file(gsc_report *report, const char *name, const GString *text) {
     g_autofree char *path = g_build_filename(report->output.staging, name, NULL);
-    if (!report->error)
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!report->error && gsc_folder_make(folder, &report->error))
         gsc_file_write(path, &(gsc_file_part){text->str, text->len}, 1, &report->error);
 }
 
-void gsc_report_table_file(gsc_report *report, const char *name, const gsc_table *table,
-                           void (*append)(GString *, const gsc_table *)) {
+void gsc_report_csv(gsc_report *report, const char *name, const gsc_table *table) {
     g_autoptr(GString) text = g_string_new(NULL);
-    append(text, table);
+    gsc_table_append_csv(text, table);
     if (gsc_table_rows(table))
         gsc_report_file(report, name, text);
 }
 
+static void show(gsc_report *report, const char *heading, const gsc_grid *grid, const char *note) {
+    if (heading) {
+        gsc_report_section(report, heading);
+        gsc_report_note(report, "%s", note);
+    }
+    gsc_grid_append_html(report->body, grid);
+}
+
 void gsc_report_table(gsc_report *report, const char *heading, gsc_table *table, int decimals,
                       const char *note) {
-    if (!gsc_table_rows(table))
-        return;
     for (size_t i = 0; i < table->decimals->len; i++)
         g_array_index(table->decimals, int, i) =
             MIN(g_array_index(table->decimals, int, i), decimals);
-    gsc_report_section(report, heading);
-    gsc_report_note(report, "%s", note);
-    gsc_table_append_html(report->body, table);
+    g_auto(gsc_grid) grid = gsc_grid_of(table);
+    if (gsc_table_rows(table))
+        show(report, heading, &grid, note);
 }
 
-void gsc_report_config(gsc_report *report, const char *heading, json_t *config, GPtrArray *hidden) {
+void gsc_report_grid(gsc_report *report, const char *heading, const char *stem,
+                     const gsc_grid *grid, const char *note) {
+    for (int latex = 0; latex < 2; latex++) {
+        g_autofree char *name = g_strconcat(stem, latex ? ".tex" : ".md", NULL);
+        g_autoptr(GString) text = g_string_new(NULL);
+        (latex ? gsc_grid_append_latex : gsc_grid_append_markdown)(text, grid, note);
+        gsc_report_file(report, name, text);
+    }
+    if (heading)
+        show(report, heading, grid, note);
+}
+
+void gsc_report_config(gsc_report *report, const char *heading, json_t *config) {
     if (!json_object_size(config))
         return;
     gsc_report_section(report, heading);
@@ -77,8 +94,7 @@ void gsc_report_config(gsc_report *report, const char *heading, json_t *config, 
     json_t *value = NULL;
     json_object_foreach(config, key, value) {
         g_autofree char *text = gsc_value_text(value);
-        if (!hidden || !g_ptr_array_find_with_equal_func(hidden, key, g_str_equal, NULL))
-            gsc_append_html(report->body, "<div><dt>%s</dt><dd>%s</dd></div>\n", key, text);
+        gsc_append_html(report->body, "<div><dt>%s</dt><dd>%s</dd></div>\n", key, text);
     }
     g_string_append(report->body, "</dl>\n");
 }

@@ -24,6 +24,7 @@ typedef struct {
     gsc_output output;
     GString *body, *contents; /* HTML */
     GArray *drawings;         /* a gsc_drawing for each figure */
+    GPtrArray *methods;       /* names, each of which keeps one colour in all the figures */
     size_t sections;
     bool styled;   /* some figure has taken options->style */
     GError *error; /* the first failure, which gsc_report_finish returns */
@@ -41,19 +42,21 @@ void gsc_report_note(gsc_report *report, const char *format, ...) G_GNUC_PRINTF(
 void gsc_report_page(gsc_report *report, const char *name, const char *title, const char *subtitle,
                      const char *body);
 
-/* Writes a table to a file, in the form that `append` gives it. */
-void gsc_report_table_file(gsc_report *report, const char *name, const gsc_table *table,
-                           void (*append)(GString *, const gsc_table *));
+/* Writes a table as CSV, unless it has no rows. */
+void gsc_report_csv(gsc_report *report, const char *name, const gsc_table *table);
 
-/* A section with a note and a table, unless that has no rows. It first rounds the table's columns
- * to at most `decimals`. */
+/* Shows a table, unless it has no rows, in a section with a note unless `heading` is NULL. It first
+ * rounds the table's columns to at most `decimals`. */
 void gsc_report_table(gsc_report *report, const char *heading, gsc_table *table, int decimals,
                       const char *note);
 
+/* Writes STEM.tex and STEM.md, and a section unless `heading` is NULL. */
+void gsc_report_grid(gsc_report *report, const char *heading, const char *stem,
+                     const gsc_grid *grid, const char *note);
+
 void gsc_report_file(gsc_report *report, const char *name, const GString *text);
 
-/* A section on a result's config: every key but `hidden`, which may be NULL. */
-void gsc_report_config(gsc_report *report, const char *heading, json_t *config, GPtrArray *hidden);
+void gsc_report_config(gsc_report *report, const char *heading, json_t *config);
 
 /* Draws the figures, writes the page and moves all the files in. */
 bool gsc_report_finish(gsc_report *report, const char *title, const char *subtitle, GError **error);

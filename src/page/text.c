@@ -39,18 +39,36 @@ static bool pdftex_can_set(gunichar character) {
     return g_utf8_strchr("ßæÆøØœŒłŁı–—‘’“”…¡¿§©®°±µ·×÷£€\u00a0", -1, character);
 }
 
+/* The signs of gsc's own tables are set as mathematics. */
+static const char *math_for(gunichar character) {
+    static const char *const signs[][2] = {{"±", "\\pm"},    {"−", "-"},        {"≤", "\\leq"},
+                                           {"Δ", "\\Delta"}, {"λ", "\\lambda"}, {"γ", "\\gamma"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (g_utf8_get_char(signs[i][0]) == character)
+            return signs[i][1];
+    return NULL;
+}
+
 double gsc_text_ems(const char *text, double foreign) {
+    static const struct {
+        const char *characters;
+        double ems;
+    } widths[] = {{"il.,:;'![]", 0.28},
+                  {" \u00a0fj-", 0.34},
+                  {"rst()I", 0.4},
+                  {"0123456789aceogz/*", 0.5},
+                  {"bdhknpquvxySλγ", 0.59},
+                  {"m%Δ#", 0.84},
+                  {"MW", 1.1}};
     double ems = 0;
     for (; *text; text = g_utf8_next_char(text)) {
         const gunichar character = g_utf8_get_char(text);
-        const bool small =
-            (g_ascii_islower(*text) || g_ascii_isdigit(*text)) && !strchr("mw", *text);
-        if (character > 127)
-            ems += pdftex_can_set(character) ? 1.125 : foreign;
-        else if (strchr(" fijlrst.,:;/()-", *text))
-            ems += strchr("il", *text) ? 0.3 : 0.5375;
-        else
-            ems += small ? 0.6125 : 1.1;
+        double own = character < 128 || math_for(character) ? 0.79
+                     : pdftex_can_set(character)            ? 1.1
+                                                            : foreign;
+        for (size_t i = 0; i < G_N_ELEMENTS(widths); i++)
+            own = g_utf8_strchr(widths[i].characters, -1, character) ? widths[i].ems : own;
+        ems += own;
     }
     return ems;
 }
@@ -71,7 +89,9 @@ void gsc_append_latex_text(GString *latex, const char *text) {
     for (const char *at = flat; *at; at = g_utf8_next_char(at)) {
         const gunichar character = g_utf8_get_char(at);
         const int size = (int)(g_utf8_next_char(at) - at);
-        if (character >= G_N_ELEMENTS(commands) && !pdftex_can_set(character))
+        if (math_for(character))
+            g_string_append_printf(latex, "$%s$", math_for(character));
+        else if (character >= G_N_ELEMENTS(commands) && !pdftex_can_set(character))
             g_string_append_printf(latex, "\\ifdefined\\Umathchar{}%.*s\\else{[}U+%04X]\\fi{}",
                                    size, at, character);
         else if (character < G_N_ELEMENTS(commands) && commands[character])
@@ -79,6 +99,12 @@ void gsc_append_latex_text(GString *latex, const char *text) {
         else
             g_string_append_printf(latex, strchr("#$%&_{}", *at) ? "\\%.*s" : "%.*s", size, at);
     }
+}
+
+void gsc_append_markdown_text(GString *markdown, const char *text) {
+    g_autofree char *flat = gsc_text_flat(text);
+    for (const char *at = flat; *at; at++)
+        g_string_append_printf(markdown, strchr("\\`*_[]<>|~&$", *at) ? "\\%c" : "%c", *at);
 }
 
 void gsc_append_gnuplot_text(GString *script, const char *text) {

@@ -22,5 +22,7 @@ double gsc_text_ems(const char *text, double foreign);
  */
 void gsc_append_latex_text(GString *latex, const char *text);
 
+void gsc_append_markdown_text(GString *markdown, const char *text);
+
 /* A string constant, with its quotes, for a gnuplot terminal that is `noenhanced`. */
 void gsc_append_gnuplot_text(GString *script, const char *text);

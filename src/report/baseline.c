@@ -9,7 +9,7 @@ enum { CHOICE_LIMIT = 30 };
 /* A key may be given without its section. */
 static bool has_value(const gsc_setting *setting, const char *name, const char *text) {
     if (g_str_equal(name, "curve"))
-        return g_str_equal(setting->curve, text);
+        return g_str_equal(setting->curve->name, text);
     double number = NAN;
     const bool numeric = gsc_parse_number(text, &number);
     const char *key = NULL;

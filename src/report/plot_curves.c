@@ -65,8 +65,7 @@ static void add_row(plot *p, const gsc_setting *setting, const char *line) {
     gsc_table_number(table, "line", 0, p->names->len);
     gsc_table_number(table, p->x, GSC_SHORTEST, x_of(p, setting));
     gsc_table_number(table, p->y, GSC_SHORTEST, y.mean);
-    gsc_table_number(table, "low", 6, y.low);
-    gsc_table_number(table, "high", 6, y.high);
+    gsc_table_estimate(table, NULL, "", y);
     gsc_table_number(table, "sd", GSC_SHORTEST, y.sd);
     gsc_table_text(table, "curve", line);
     gsc_table_text(table, "point", setting->first->name);
@@ -75,11 +74,13 @@ static void add_row(plot *p, const gsc_setting *setting, const char *line) {
 static char *line_name(const plot *p, const gsc_set_curve *curve, const gsc_setting *setting,
                        const char *leader) {
     const gsc_result_set *set = p->selection->set;
-    if (!leader)
-        return gsc_with_origin(set, setting, curve->name);
-    g_autofree char *rest = gsc_keys_text(setting->first, curve->keys, leader);
-    g_autofree char *whole = g_strconcat(curve->name, ": ", rest, NULL);
-    return gsc_with_origin(set, setting, p->selection->curves->len == 1 ? rest : whole);
+    g_autoptr(json_t) others = json_object();
+    for (size_t i = 0; leader && i < curve->keys->len; i++)
+        json_object_set_new(others, curve->keys->pdata[i], json_true());
+    json_object_del(others, leader);
+    g_autofree char *rest = gsc_title_after(set, setting, others);
+    return set->curves->len == 1 && *rest == ',' ? g_strdup(rest + 2)
+                                                 : g_strconcat(curve->name, rest, NULL);
 }
 
 static void add_curve(plot *p, const gsc_set_curve *curve) {
@@ -89,20 +90,16 @@ static void add_curve(plot *p, const gsc_set_curve *curve) {
         if (!isnan(x_of(p, shown->pdata[i]) +
                    gsc_mean(((gsc_setting *)shown->pdata[i])->results, p->y)))
             g_ptr_array_add(left, shown->pdata[i]);
+    g_autoptr(GPtrArray) sorted = g_ptr_array_copy(left, NULL, NULL);
+    g_ptr_array_sort_with_data(sorted, by_x, p);
     while (left->len) {
         char *name = line_name(p, curve, left->pdata[0], leader);
-        g_autoptr(GPtrArray) line = g_ptr_array_new();
-        for (size_t i = 0; i < left->len;) {
-            g_autofree char *own = line_name(p, curve, left->pdata[i], leader);
-            if (g_str_equal(own, name))
-                g_ptr_array_add(line, g_ptr_array_remove_index(left, i));
-            else
-                i++;
-        }
         g_ptr_array_add(p->names, name);
-        g_ptr_array_sort_with_data(line, by_x, p);
-        for (size_t i = 0; i < line->len; i++)
-            add_row(p, line->pdata[i], name);
+        for (size_t i = 0; i < sorted->len; i++) {
+            g_autofree char *own = line_name(p, curve, sorted->pdata[i], leader);
+            if (g_str_equal(own, name) && g_ptr_array_remove(left, sorted->pdata[i]))
+                add_row(p, sorted->pdata[i], name);
+        }
     }
 }
 
@@ -133,6 +130,7 @@ static void write_commands(const plot *p, bool legend) {
             figure,
             "set lmargin at screen %.3f / width\nset ylabel offset (kind eq 'svg' ? 2.8 : 1.2)\n",
             5 * figure->spec.font_size / 72);
+    figure->series = p->names;
     if (legend)
         gsc_figure_legend(figure, p->names);
     gsc_figure_say(figure, "set errorbars 0.6\nof(line) = $1 == line ? x_at($2) : NaN\n");

@@ -23,7 +23,7 @@ static void add_mosaic(gsc_figure *figure, const gsc_setting *setting) {
     gsc_table_number(&figure->table, "panel", 0, figure->pictures->len);
     gsc_table_number(&figure->table, "words", 0, gsc_mean(setting->results, "dictionary_size"));
     gsc_table_text(&figure->table, "label", setting->label);
-    gsc_figure_text(figure, "set title ", setting->label, " offset 0,-0.5\n");
+    gsc_figure_text(figure, "set title ", setting->title, " offset 0,-0.5\n");
     gsc_figure_say(figure, "plot name.'.%u.png' binary filetype=png with rgbimage\n",
                    figure->pictures->len);
 }
@@ -60,7 +60,7 @@ static void add_word_use(gsc_figure *figure, const gsc_setting *setting, size_t 
         gsc_table_text(&figure->table, "label", setting->label);
     }
     g_autofree char *title = g_strdup_printf("%s \u2014 image %s uses %zu of %zu words",
-                                             setting->label, image, used, words);
+                                             setting->title, image, used, words);
     gsc_figure_text(figure, "set title ", title, " offset 0,-0.5\n");
     gsc_figure_number_axis(figure, 'x', "Word", -1, (double)most_words);
     gsc_figure_number_axis(figure, 'y', "Descriptors",
@@ -77,10 +77,13 @@ void gsc_plot_word_use(gsc_figure *figure, const gsc_selection *selection) {
     g_autoptr(GPtrArray) shown = settings_with(selection, "word_use");
     gsc_figure_panels(figure, shown->len, 1, 7, 2);
     gsc_figure_say(figure, "set lmargin 10\n");
+    g_autoptr(GPtrArray) titles = g_ptr_array_new();
+    figure->series = titles;
     size_t words = 0;
     double most = 1;
     for (size_t i = 0; i < shown->len; i++) {
         const json_t *counts = json_object_get(use_of(shown->pdata[i]), "counts");
+        g_ptr_array_add(titles, ((gsc_setting *)shown->pdata[i])->title);
         words = MAX(words, json_array_size(counts));
         for (size_t word = 0; word < json_array_size(counts); word++)
             most = fmax(most, json_number_value(json_array_get(counts, word)));

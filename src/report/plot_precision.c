@@ -68,6 +68,7 @@ void gsc_report_precision_recall(gsc_report *report, const GPtrArray *results,
     if (!count)
         return;
     g_auto(gsc_figure) figure = gsc_figure_named(report, "precision-recall", 8);
+    figure.series = labels;
     gsc_figure_panels(&figure, panels, MIN(panels, PANEL_COLUMNS), 1.9, 1.75);
     if (labels)
         add_legend(&figure, labels);

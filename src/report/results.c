@@ -27,6 +27,16 @@ char *gsc_interval_text(gsc_estimate estimate) {
                                : g_strdup_printf("%.4f to %.4f", estimate.low, estimate.high);
 }
 
+void gsc_table_estimate(gsc_table *table, const char *title, const char *prefix,
+                        gsc_estimate estimate) {
+    g_autofree char *low = g_strconcat(prefix, "low", NULL),
+                    *high = g_strconcat(prefix, "high", NULL);
+    if (title)
+        gsc_table_number(table, title, 6, estimate.mean);
+    gsc_table_number(table, low, 6, estimate.low);
+    gsc_table_number(table, high, 6, estimate.high);
+}
+
 static void append_ap(GString *text, const gsc_result *result) {
     g_auto(gsc_table) table = gsc_ap_table(result->json, true);
     if (!gsc_table_rows(&table))

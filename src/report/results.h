@@ -14,6 +14,10 @@ char *gsc_coverage_text(const GPtrArray *results, const char *quantity);
 /* "low to high", or NULL if there is no interval. */
 char *gsc_interval_text(gsc_estimate estimate);
 
+/* Adds the mean, unless `title` is NULL, and then "low" and "high" with a prefix. */
+void gsc_table_estimate(gsc_table *table, const char *title, const char *prefix,
+                        gsc_estimate estimate);
+
 /* The means of the quantities that the terminal's summary has, each score with its interval. */
 void gsc_report_cards(gsc_report *report, const GPtrArray *results);
 

@@ -25,10 +25,12 @@ static char *companions_of(const json_t *class) {
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < json_array_size(held); i++) {
         const json_t *other = json_array_get(held, i);
-        g_string_append_printf(
-            text, "%s%s %.0f%% (usually %.0f%%)", i ? ", " : "", gsc_json_get_text(other, "class"),
-            100 * gsc_json_get_number(other, "images") / gsc_json_get_number(mistakes, "examined"),
-            100 * gsc_json_get_number(other, "usual_share"));
+        if (gsc_json_get_number(other, "images") > 1) /* One image is no pattern. */
+            g_string_append_printf(text, "%s%s %.0f%% (usually %.0f%%)", text->len ? ", " : "",
+                                   gsc_json_get_text(other, "class"),
+                                   100 * gsc_json_get_number(other, "images") /
+                                       gsc_json_get_number(mistakes, "examined"),
+                                   100 * gsc_json_get_number(other, "usual_share"));
     }
     return g_string_free(text, false);
 }
@@ -61,7 +63,7 @@ void gsc_report_extremes(gsc_report *report, const json_t *result, const json_t 
                     gsc_json_get_number(worst, "chance"));
 }
 
-static void add_row(gsc_table *table, const json_t *result, const json_t *class) {
+static void add_row(gsc_table *table, const json_t *result, const json_t *class, bool sized) {
     const gsc_estimate ap = gsc_class_interval(result, class);
     const json_t *sizes = json_object_get(class, "sizes");
     g_autofree char *held = companions_of(class);
@@ -74,6 +76,8 @@ static void add_row(gsc_table *table, const json_t *result, const json_t *class)
     gsc_table_number(table, "low", 5, ap.low);
     gsc_table_number(table, "high", 5, ap.high);
     gsc_table_text(table, "top false positives hold", held);
+    if (!sized)
+        return;
     gsc_table_number(table, "median share", 5, gsc_json_get_number(sizes, "median"));
     for (size_t b = 0; b < G_N_ELEMENTS(bands); b++) {
         const json_t *band = json_object_get(sizes, bands[b]);
@@ -87,11 +91,11 @@ void gsc_report_classes(gsc_report *report, const json_t *result, const json_t *
     g_autoptr(json_t) sorted = worst_first(result, classes);
     g_auto(gsc_table) table = gsc_table_new();
     bool sized = false;
-    for (size_t k = 0; k < json_array_size(sorted); k++) {
-        add_row(&table, result, json_array_get(sorted, k));
+    for (size_t k = 0; k < json_array_size(sorted); k++)
         sized |= json_object_get(json_array_get(sorted, k), "sizes") != NULL;
-    }
-    gsc_report_table_file(report, "classes.csv", &table, gsc_table_append_csv);
+    for (size_t k = 0; k < json_array_size(sorted); k++)
+        add_row(&table, result, json_array_get(sorted, k), sized);
+    gsc_report_csv(report, "classes.csv", &table);
     gsc_report_table(
         report, "Why classes fail", &table, 3,
         "The worst class comes first. Chance is the AP of giving every image one score. Low and "

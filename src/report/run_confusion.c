@@ -53,7 +53,7 @@ void gsc_report_confusion(gsc_report *report, const json_t *result) {
         gsc_table_number(&figure.table, "column", 0, (double)c.taken_for + 1);
         gsc_table_number(&figure.table, "row", 0, (double)c.class + 1);
         add_cell(&figure.table, names, c);
-        if (c.class != c.taken_for && gsc_table_rows(&pairs) < PAIR_LIMIT) {
+        if (c.class != c.taken_for && c.images > 1 && gsc_table_rows(&pairs) < PAIR_LIMIT) {
             gsc_table_row(&pairs);
             add_cell(&pairs, names, c);
         }

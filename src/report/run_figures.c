@@ -3,22 +3,24 @@
 #include <math.h>
 
 #include "page/figure.h"
-#include "report/replicates.h"
+#include "report/labels.h"
 
-/* A row under the means, if any of them leaves out a class. */
-static void add_coverage_row(gsc_table *table, const gsc_result *result) {
-    const gsc_coverage test = gsc_coverage_of(result, "map"),
-                       val = gsc_coverage_of(result, "val_map");
-    if (test.averaged + val.averaged == test.classes + val.classes)
-        return;
-    gsc_table_row(table);
-    gsc_table_text(table, "class", "classes in the mean");
-    for (const gsc_ap_kind *kind = gsc_ap_kinds; kind->field; kind++) {
-        const gsc_coverage c = gsc_coverage_of(result, kind->mean);
-        g_autofree char *text = g_strdup_printf("%zu of %zu", c.averaged, c.classes);
-        if (c.classes)
-            gsc_table_text(table, "", text);
+/* In per cent. A heading says if its mean leaves out a class. */
+static gsc_grid ap_grid(const gsc_result *run, const GPtrArray *names) {
+    g_auto(gsc_table) table = gsc_table_new();
+    for (size_t k = 0; k <= names->len; k++) {
+        const char *class = k < names->len ? names->pdata[k] : NULL;
+        gsc_table_row(&table);
+        gsc_table_text(&table, "Class", class ? class : "Mean");
+        for (const gsc_ap_kind *kind = gsc_ap_kinds; kind->field; kind++) {
+            g_autofree char *covered = k ? NULL : gsc_coverage_text(run->alone, kind->mean);
+            g_autofree char *title =
+                g_strconcat(kind->title, " (%)", covered ? ", " : NULL, covered, NULL);
+            gsc_table_number(&table, title, 1, 100 * gsc_result_value(run, kind->mean, class));
+        }
     }
+    table.marked = gsc_table_rows(&table);
+    return gsc_grid_of(&table);
 }
 
 void gsc_report_ap(gsc_report *report, const gsc_result *run, const json_t *classes) {
@@ -27,20 +29,15 @@ void gsc_report_ap(gsc_report *report, const gsc_result *run, const json_t *clas
     g_autoptr(GPtrArray) names = gsc_classes_of(run->alone, mean->name);
     if (!names->len)
         return;
-    g_auto(gsc_table) table = gsc_ap_table(run->json, true);
-    add_coverage_row(&table, run);
-    gsc_report_table_file(report, "ap.tex", &table, gsc_table_append_paper);
-
     g_auto(gsc_figure) figure = gsc_figure_named(report, "ap", 0);
     for (size_t k = 0; k < names->len; k++) {
         g_autoptr(json_t) name = json_string(names->pdata[k]);
-        const gsc_estimate ap = gsc_class_interval(run->json, gsc_json_find(classes, "name", name));
+        gsc_estimate ap = gsc_class_interval(run->json, gsc_json_find(classes, "name", name));
+        ap.mean = gsc_result_value(run, mean->name, names->pdata[k]);
         gsc_table_row(&figure.table);
+        gsc_table_number(&figure.table, "series", 0, 1);
         gsc_table_number(&figure.table, "row", 0, (double)k + 1);
-        gsc_table_number(&figure.table, mean->by_class, 6,
-                         gsc_result_value(run, mean->name, names->pdata[k]));
-        gsc_table_number(&figure.table, "low", 6, ap.low);
-        gsc_table_number(&figure.table, "high", 6, ap.high);
+        gsc_table_estimate(&figure.table, mean->by_class, "", ap);
         gsc_table_text(&figure.table, "class", names->pdata[k]);
     }
     const double value = gsc_result_value(run, mean->name, NULL);
@@ -49,14 +46,20 @@ void gsc_report_ap(gsc_report *report, const gsc_result *run, const json_t *clas
                        "set arrow from %.6f, graph 0 rto 0, graph 1 nohead front dt 2 lw 1.5 lc "
                        "rgb '#d55e00'\n",
                        value);
-    gsc_figure_dots(&figure, mean->split == GSC_ON_VAL ? "Val AP" : "AP", names, NULL, false);
+    for (size_t end = 0; end < 2; end++)
+        figure.spec.x.range[end] =
+            isnan(figure.spec.x.range[end]) ? (double)end : figure.spec.x.range[end];
+    gsc_figure_dots(&figure, mean->split == GSC_ON_VAL ? "Val AP" : "AP", names,
+                    &(GPtrArray){(void *[]){""}, 1}, 0);
     g_string_assign(figure.heading, "AP by class");
     g_string_assign(
         figure.caption,
         "AP is VOC2007's 11-point average precision, with its interval if it has one. The dashed "
         "line is the mean. A class without positives or a classifier has none.");
     gsc_figure_draw(&figure, report);
-    gsc_table_append_html(report->body, &table);
+    g_auto(gsc_grid) grid = ap_grid(run, names);
+    gsc_report_grid(report, NULL, "ap", &grid, "AP is in per cent.");
+    gsc_grid_append_html(report->body, &grid);
 }
 
 void gsc_report_learning_curve(gsc_report *report, const json_t *result) {

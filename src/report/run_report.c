@@ -105,7 +105,7 @@ char *gsc_run_report_write(const char *source, const gsc_report_options *options
     gsc_report_learning_curve(&report, result);
     add_data(&report, result);
     add_stages(&report, result);
-    gsc_report_config(&report, "Config", run->config, NULL);
+    gsc_report_config(&report, "Config", run->config);
     g_autofree char *subtitle = subtitle_of(result);
     return gsc_report_finish(&report, title, subtitle, error) ? gsc_results_as_text(result) : NULL;
 }

@@ -39,27 +39,42 @@ GPtrArray *gsc_shown_of(const gsc_set_curve *curve, const gsc_figure_spec *spec)
     return shown;
 }
 
-gsc_selection gsc_select(const gsc_result_set *set, const gsc_figure_spec *spec) {
-    gsc_selection s = {set, g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+static void add_curve(gsc_selection *s, gsc_set_curve *curve, const gsc_figure_spec *spec,
+                      const char *needed) {
+    g_autoptr(GPtrArray) shown = gsc_shown_of(curve, spec);
+    gsc_add_once(s->curves, shown->len ? curve : NULL);
+    for (size_t i = 0; i < shown->len; i++) {
+        gsc_setting *setting = shown->pdata[i];
+        if ((needed && isnan(gsc_mean(setting->results, needed))) ||
+            gsc_add_once(s->settings, setting) <= s->owners->len)
+            continue;
+        g_ptr_array_add(s->owners, curve);
+        g_ptr_array_extend(s->results, setting->results, NULL, NULL);
+    }
+}
+
+gsc_selection gsc_select(const gsc_result_set *set, const gsc_figure_spec *spec,
+                         const char *needed) {
+    gsc_selection s = {set, g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
+                       g_ptr_array_new()};
     for (size_t i = 0; i < MAX(json_array_size(spec->curves), 1); i++)
         for (size_t c = 0; c < set->curves->len; c++) {
             const char *name = json_string_value(json_array_get(spec->curves, i));
             gsc_set_curve *curve = set->curves->pdata[c];
             if (!name || g_str_equal(name, curve->name) || !g_strcmp0(name, curve->listed))
-                gsc_add_once(s.curves, curve);
+                add_curve(&s, curve, spec, needed);
         }
-    for (size_t c = 0; c < s.curves->len; c++) {
-        g_autoptr(GPtrArray) shown = gsc_shown_of(s.curves->pdata[c], spec);
-        for (size_t i = 0; i < shown->len; i++)
-            gsc_add_once(s.settings, shown->pdata[i]);
-    }
-    for (size_t i = 0; i < s.settings->len; i++)
-        g_ptr_array_extend(s.results, ((gsc_setting *)s.settings->pdata[i])->results, NULL, NULL);
     return s;
+}
+
+char *gsc_mean_label(const char *label, const gsc_selection *selection, const char *quantity) {
+    g_autofree char *classes = gsc_coverage_text(selection->results, quantity);
+    return classes ? g_strdup_printf("%s (%s)", label, classes) : g_strdup(label);
 }
 
 void gsc_selection_clear(gsc_selection *selection) {
     g_ptr_array_unref(selection->curves);
     g_ptr_array_unref(selection->settings);
+    g_ptr_array_unref(selection->owners);
     g_ptr_array_unref(selection->results);
 }

@@ -2,20 +2,12 @@
 
 #include <math.h>
 
-enum { PANEL_LIMIT = 6 };
+enum { PANEL_LIMIT = 6, ROW_LIMIT = 24 };
 
 const char *gsc_axis_label(const char *quantity) {
-    if (g_str_equal(quantity, "coding.lambda"))
-        return "\u03bb";
-    if (g_str_equal(quantity, "dictionary.gamma"))
-        return "\u03b3";
-    const char *label = gsc_quantity_of(quantity)->label;
-    return label ? label : quantity;
-}
-
-char *gsc_mean_label(const char *label, const gsc_selection *selection, const char *quantity) {
-    g_autofree char *classes = gsc_coverage_text(selection->results, quantity);
-    return classes ? g_strdup_printf("%s (%s)", label, classes) : g_strdup(label);
+    const char *label = gsc_quantity_of(quantity)->label,
+               *brief = gsc_key_heading(quantity, &(GPtrArray){0});
+    return label ? label : g_str_is_ascii(brief) ? quantity : brief;
 }
 
 /* The mean, or else the config's value if that is not a number. It is a new reference, or NULL. */
@@ -62,15 +54,15 @@ void gsc_figure_level_axis(gsc_figure *figure, char axis, const char *quantity,
 /* `asked` is whether the user named this figure, and so should hear why it is missing. */
 static void draw(gsc_report *report, const gsc_result_set *set, json_t *fields, bool asked) {
     static gsc_plotter *const plotters[] = {
-        [GSC_FIGURE_CURVES] = gsc_plot_curves,           [GSC_FIGURE_HEATMAP] = gsc_plot_heatmap,
-        [GSC_FIGURE_WORD_USE] = gsc_plot_word_use,       [GSC_FIGURE_CLASSES] = gsc_plot_classes,
-        [GSC_FIGURE_DIFFERENCES] = gsc_plot_differences, [GSC_FIGURE_MOSAIC] = gsc_plot_mosaic,
-        [GSC_FIGURE_SCORES] = gsc_plot_differences,
+        [GSC_FIGURE_CURVES] = gsc_plot_curves,        [GSC_FIGURE_HEATMAP] = gsc_plot_heatmap,
+        [GSC_FIGURE_WORD_USE] = gsc_plot_word_use,    [GSC_FIGURE_CLASSES] = gsc_plot_classes,
+        [GSC_FIGURE_DIFFERENCES] = gsc_plot_settings, [GSC_FIGURE_MOSAIC] = gsc_plot_mosaic,
+        [GSC_FIGURE_SCORES] = gsc_plot_settings,
     };
     g_auto(gsc_figure) figure = gsc_figure_new(report, fields);
     if (figure.spec.type == GSC_FIGURE_CURVES && !figure.spec.x.quantity)
         figure.spec.x.quantity = "dictionary_size";
-    g_auto(gsc_selection) selection = gsc_select(set, &figure.spec);
+    g_auto(gsc_selection) selection = gsc_select(set, &figure.spec, NULL);
     plotters[figure.spec.type](&figure, &selection);
     gsc_figure_draw(&figure, report);
     if (asked && !gsc_table_rows(&figure.table))
@@ -85,6 +77,15 @@ static json_t *add_spec(json_t *specs, const char *name, const char *type, const
     json_t *spec = json_pack("{ssssss*ss*}", "name", name, "type", type, "x", x, "y", y);
     json_array_append_new(specs, spec);
     return spec;
+}
+
+/* Unless x hardly varies. */
+static void add_curves(json_t *specs, const gsc_result_set *set, const char *name, const char *x,
+                       const char *y) {
+    g_autoptr(json_t) levels = gsc_levels_of(set->settings, x);
+    if (json_number_value(json_array_get(levels, json_array_size(levels) - 1)) >
+        1.5 * json_number_value(json_array_get(levels, 0)))
+        add_spec(specs, name, "curves", x, y);
 }
 
 /* One for each curve that varies two keys: lambda and gamma if it has both. */
@@ -108,15 +109,17 @@ static json_t *default_specs(const gsc_result_set *set) {
     const bool test = y != val;
     const char *tuned = gsc_result_set_has(set, val) ? val : "dictionary_size";
     json_t *specs = json_array();
-    add_spec(specs, "map-by-size", "curves", "dictionary_size", y);
-    add_spec(specs, "map-by-nonzeros", "curves", test ? "mean_nonzeros" : "val_mean_nonzeros", y);
+    add_curves(specs, set, "map-by-size", "dictionary_size", y);
+    if (set->settings->len > 1 && (set->settings->len <= ROW_LIMIT || !json_array_size(specs)))
+        add_spec(specs, "scores", "scores", NULL, NULL);
+    add_curves(specs, set, "map-by-nonzeros", test ? "mean_nonzeros" : "val_mean_nonzeros", y);
     if (gsc_bytes_field(set))
-        add_spec(specs, "map-by-bytes", "curves", test ? "mean_bytes" : "val_mean_bytes", y);
+        add_curves(specs, set, "map-by-bytes", test ? "mean_bytes" : "val_mean_bytes", y);
     size_t tested = 0;
     for (size_t i = 0; i < set->settings->len; i++)
         tested += !isnan(gsc_mean(((gsc_setting *)set->settings->pdata[i])->results, set->metric));
     if (!test && tested > 1)
-        add_spec(specs, "test-by-size", "curves", "dictionary_size", set->metric);
+        add_curves(specs, set, "test-by-size", "dictionary_size", set->metric);
     if (set->keys->len == 1)
         add_spec(specs, "by-setting", "curves", set->keys->pdata[0], tuned);
     add_heatmaps(specs, set, tuned);
@@ -128,7 +131,23 @@ static json_t *default_specs(const gsc_result_set *set) {
     return specs;
 }
 
+/* A curve's method is its name up to any comma, or else the shortest of those that it starts with,
+ * so "tree, whole" and "tree by PCA" have one. */
+static void add_methods(GPtrArray *methods, const gsc_result_set *set) {
+    g_autoptr(GPtrArray) starts = g_ptr_array_new_with_free_func(g_free);
+    for (size_t c = 0; c < set->curves->len; c++) {
+        const char *name = ((gsc_set_curve *)set->curves->pdata[c])->name;
+        g_ptr_array_add(starts, g_strndup(name, strcspn(name, ",")));
+    }
+    for (size_t c = 0; c < starts->len; c++) {
+        const char *method = starts->pdata[gsc_method_in(starts, starts->pdata[c], c)];
+        if (!gsc_has_name(methods, method))
+            g_ptr_array_add(methods, g_strdup(method));
+    }
+}
+
 void gsc_report_figures(gsc_report *report, const gsc_result_set *set, json_t *asked) {
+    add_methods(report->methods, set);
     g_autoptr(json_t) specs = json_array_size(asked) ? json_copy(asked) : default_specs(set);
     g_autoptr(json_t) name = json_string("differences");
     if (!gsc_json_find(specs, "name", name) && !gsc_json_find(specs, "type", name))

@@ -7,13 +7,10 @@
 typedef void gsc_plotter(gsc_figure *figure, const gsc_selection *selection);
 
 gsc_plotter gsc_plot_curves, gsc_plot_heatmap, gsc_plot_word_use, gsc_plot_classes,
-    gsc_plot_differences, gsc_plot_mosaic;
+    gsc_plot_settings, gsc_plot_mosaic;
 
 /* The words for a quantity or a config key. */
 const char *gsc_axis_label(const char *quantity);
-
-/* The label, and how many classes `quantity` covers if that is not all. The caller frees it. */
-char *gsc_mean_label(const char *label, const gsc_selection *selection, const char *quantity);
 
 /* The settings' distinct values of a quantity, as a list: numbers in rising order. */
 json_t *gsc_levels_of(const GPtrArray *settings, const char *quantity);

@@ -57,6 +57,21 @@ static size_t add_problems(gsc_report *report, const gsc_result_set *set) {
     return count;
 }
 
+/* The keys that some point reads, and in which none differ. */
+static json_t *shared_config(const gsc_result_set *set) {
+    json_t *shared = json_object();
+    for (size_t i = 0; i < set->settings->len; i++) {
+        const gsc_result *first = ((gsc_setting *)set->settings->pdata[i])->first;
+        const char *key = NULL;
+        json_t *value = NULL;
+        json_object_foreach(first->config, key, value) {
+            if (gsc_result_key(first, key) && !gsc_has_name(set->all_keys, key))
+                json_object_set(shared, key, value);
+        }
+    }
+    return shared;
+}
+
 char *gsc_sweep_report_write(const char *const *sources, const gsc_report_options *options,
                              GError **error) {
     /* The results are read under the lock, so that the last report to be written is the newest. */
@@ -72,14 +87,14 @@ char *gsc_sweep_report_write(const char *const *sources, const gsc_report_option
     gsc_report_answer(&report, &set);
     g_autofree char *subtitle = g_strdup_printf("A sweep by gsc. Points with results: %zu of %u.",
                                                 add_problems(&report, &set), set.points->len);
+    gsc_report_paper_tables(&report, &set, json_object_get(specs, "tables"));
     gsc_report_figures(&report, &set, json_object_get(specs, "figures"));
     gsc_report_class_comparison(&report, &set);
+    gsc_report_class_tables(&report, &set);
     gsc_report_tables(&report, &set, text);
     append_verdict(text, &set);
-    g_ptr_array_add(set.all_keys, "seed");
-    if (set.settings->len)
-        gsc_report_config(&report, "Config that all points share",
-                          ((gsc_setting *)set.settings->pdata[0])->first->config, set.all_keys);
+    g_autoptr(json_t) shared = shared_config(&set);
+    gsc_report_config(&report, "Config that all points share", shared);
     const char *title =
         sources[1] ? "Comparison" : gsc_json_get_text(json_array_get(set.sweeps, 0), "title");
     g_autofree char *name = gsc_folder_title(*sources);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "page/figure.h"
-#include "report/replicates.h"
+#include "report/labels.h"
 #include "report/results.h"
 
 /* Reads, groups and labels the results in `folders`, which ends in NULL, and cleans them of paths.
@@ -27,6 +27,12 @@ void gsc_report_class_comparison(gsc_report *report, const gsc_result_set *set);
 /* Writes differences.csv, unless no two points share their test images. */
 void gsc_report_differences(gsc_report *report, const gsc_result_set *set);
 
+/* summary.tex and summary.md, and the tables that are asked for. */
+void gsc_report_paper_tables(gsc_report *report, const gsc_result_set *set, const json_t *asked);
+
+/* The same for the tables of each class's AP and recall. */
+void gsc_report_class_tables(gsc_report *report, const gsc_result_set *set);
+
 /* Adds all the other tables and their files, and appends the overview to `text` for a terminal. */
 void gsc_report_tables(gsc_report *report, const gsc_result_set *set, GString *text);
 
@@ -41,11 +47,17 @@ const char *gsc_score_against(const gsc_result_set *set, const char *x);
 typedef struct {
     const gsc_result_set *set;
     GPtrArray *curves, *settings, *results;
+    GPtrArray *owners; /* for each setting, the first of those curves that has it */
 } gsc_selection;
 
-gsc_selection gsc_select(const gsc_result_set *set, const gsc_figure_spec *spec);
+/* It leaves out the settings that lack the quantity `needed`, unless that is NULL. */
+gsc_selection gsc_select(const gsc_result_set *set, const gsc_figure_spec *spec,
+                         const char *needed);
 void gsc_selection_clear(gsc_selection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_selection, gsc_selection_clear)
+
+/* The label, and how many classes `quantity` covers if that is not all. The caller frees it. */
+char *gsc_mean_label(const char *label, const gsc_selection *selection, const char *quantity);
 
 /* The settings of one curve that a spec shows. */
 GPtrArray *gsc_shown_of(const gsc_set_curve *curve, const gsc_figure_spec *spec);

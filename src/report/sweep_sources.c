@@ -22,29 +22,15 @@ static bool add_folders(gsc_result_set *set, const char *const *folders, const c
     return true;
 }
 
-/* Files of words that share their last name are told apart by a number after it. `names` has the
- * name of each path so far, and `counts` the number of paths with each last name. */
-static void name_words(json_t *config, json_t *names, json_t *counts) {
-    const char *path = gsc_json_get_text(config, "dictionary.path");
-    if (*path && !json_object_get(names, path)) {
-        g_autofree char *name = g_path_get_basename(path);
-        const int count = (int)json_integer_value(json_object_get(counts, name)) + 1;
-        json_object_set_new(counts, name, json_integer(count));
-        json_object_set_new(names, path, json_sprintf(count > 1 ? "%s (%d)" : "%s", name, count));
-    }
-    json_object_set(config, "dictionary.path", json_object_get(names, path));
-}
-
 static void clean_points(gsc_result_set *set) {
-    g_autoptr(json_t) names = json_object(), counts = json_object();
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < set->points->len; i++) {
-        json_t *config = ((gsc_result *)set->points->pdata[i])->config;
-        const char *path = gsc_json_get_text(config, "dataset.path");
-        if (*path && !gsc_has_name(paths, path))
-            g_ptr_array_add(paths, g_strdup(path));
-        name_words(config, names, counts);
-    }
+    for (size_t i = 0; i < set->points->len; i++)
+        for (const char *const *key = gsc_path_keys; *key; key++) {
+            const char *path =
+                gsc_json_get_text(((gsc_result *)set->points->pdata[i])->config, *key);
+            if (*path && !gsc_has_name(paths, path))
+                g_ptr_array_add(paths, g_strdup(path));
+        }
     g_ptr_array_add(paths, NULL);
     for (size_t i = 0; i < set->points->len; i++) {
         gsc_result *point = set->points->pdata[i];

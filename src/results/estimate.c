@@ -11,10 +11,10 @@ gsc_observations gsc_observe(const GPtrArray *results, const char *quantity, con
     for (size_t i = 0; i < results->len; i++) {
         const gsc_result *result = results->pdata[i];
         gsc_observation o = {result, gsc_result_value(result, quantity, class),
-                             .seeded = result->config && gsc_result_reads(result, "seed")};
+                             .seeded = gsc_result_key(result, "seed")};
         if (isnan(o.value))
             continue;
-        if (!class || g_str_equal(quantity, "map"))
+        if (!class || !g_strcmp0(quantity, result->resampled))
             o.resamples = g_hash_table_lookup(class ? result->class_resamples : result->resamples,
                                               class ? class : quantity);
         while (o.split < all.count && (all.list[o.split].split != o.split ||

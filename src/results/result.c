@@ -36,18 +36,32 @@ static void parse_resamples(gsc_result *result) {
     }
 }
 
+static json_t *recall_of(const json_t *confusion) {
+    json_t *recall = json_object();
+    for (size_t k = 0; k < json_array_size(json_object_get(confusion, "classes")); k++) {
+        const json_t *row = json_array_get(json_object_get(confusion, "counts"), k);
+        json_object_set_new(
+            recall, json_string_value(json_array_get(json_object_get(confusion, "classes"), k)),
+            gsc_json_number(json_number_value(json_array_get(row, k)) / gsc_row_total(row)));
+    }
+    return recall;
+}
+
 gsc_result *gsc_result_parse(const json_t *json) {
     json_t *config = json_object_get(json, "config");
     const char *metric = gsc_json_get_text(json, "metric");
+    const json_t *draw = config ? config : json_object_get(json, "draw");
     gsc_result *result = g_new(gsc_result, 1);
     *result = (gsc_result){
         .json = json_incref((json_t *)json),
         .config = json_incref(config),
         .metric = gsc_on_val(metric) ? metric : "map",
         .seed = json_number_value(json_object_get(config, "seed")),
-        .split_seed = json_number_value(json_object_get(config, "dataset.split_seed")),
+        .split_seed = json_number_value(json_object_get(draw, "dataset.split_seed")),
         .of_pictures = json_object_get(json, "data") && !json_object_get(json, "arrays") &&
-                       !g_str_equal(gsc_json_get_text(config, "descriptor.type"), "npy"),
+                       (!g_str_equal(gsc_json_get_text(config, "descriptor.type"), "npy") ||
+                        *gsc_json_get_text(config, "descriptor.path")),
+        .recall = recall_of(json_object_get(json, "confusion")),
         .alone = g_ptr_array_new(),
         .resamples = resamples_new(),
         .class_resamples = resamples_new()};
@@ -104,6 +118,7 @@ void gsc_result_free(void *pointer) {
     json_decref(result->json);
     json_decref(result->config);
     json_decref(result->details);
+    json_decref(result->recall);
     g_free(result->folder);
     g_free(result->name);
     g_free(result->failure);
@@ -119,17 +134,22 @@ bool gsc_result_read_details(gsc_result *result, GError **error) {
     return result->details;
 }
 
+json_t *gsc_result_classes(const gsc_result *result, const char *quantity) {
+    const char *field = gsc_quantity_of(quantity)->by_class;
+    return !g_strcmp0(field, "recall") ? result->recall : json_object_get(result->json, field);
+}
+
 double gsc_result_value(const gsc_result *result, const char *quantity, const char *class) {
     if (class)
-        return gsc_json_get_number(
-            json_object_get(result->json, gsc_quantity_of(quantity)->by_class), class);
+        return gsc_json_get_number(gsc_result_classes(result, quantity), class);
     return gsc_json_get_number(
         json_object_get(result->config, quantity) ? result->config : result->json, quantity);
 }
 
-bool gsc_result_reads(const gsc_result *result, const char *key) {
+const json_t *gsc_result_key(const gsc_result *result, const char *key) {
     const json_t *keys = json_object_get(result->json, "in_effect");
-    return !keys || json_object_get(keys, key);
+    const bool read = !keys || json_object_get(keys, key) || g_str_equal(key, "dataset.path");
+    return read ? json_object_get(result->config, key) : NULL;
 }
 
 bool gsc_is_cross_validated(const gsc_result *result) {
@@ -169,15 +189,9 @@ bool gsc_same_versions(const gsc_result *a, const gsc_result *b) {
 }
 
 gsc_coverage gsc_coverage_of(const gsc_result *result, const char *quantity) {
-    const char *field = gsc_quantity_of(quantity)->by_class;
-    json_t *values = json_object_get(result->json, field ? field : "");
+    json_t *values = gsc_result_classes(result, quantity);
     gsc_coverage coverage = {0, json_object_size(values)};
     for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at))
         coverage.averaged += json_is_number(json_object_iter_value(at));
-    /* Accuracy is averaged over the classes whose row of the confusion matrix has an image. */
-    const json_t *rows = json_object_get(json_object_get(result->json, "confusion"), "counts");
-    if (g_str_equal(quantity, "mean_class_accuracy"))
-        for (; coverage.classes < json_array_size(rows); coverage.classes++)
-            coverage.averaged += gsc_row_total(json_array_get(rows, coverage.classes)) > 0;
     return coverage;
 }

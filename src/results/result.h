@@ -20,6 +20,8 @@ typedef struct {
     bool of_pictures;                        /* Its hashes of content are not those of arrays. */
     GPtrArray *alone;                        /* a list of just this result */
     GHashTable *resamples, *class_resamples; /* GArrays of doubles, by quantity and by class */
+    const char *resampled;                   /* the mean whose classes those are, or NULL */
+    json_t *recall;                          /* by class, from the confusion matrix */
     json_t *details;                         /* NULL until they are read */
 
     /* As a point of a set */
@@ -42,14 +44,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_result, gsc_result_free)
 bool gsc_result_read_details(gsc_result *result, GError **error);
 
 /* Computes `class_resamples`, which no result stores, from the results files and the labels in the
- * details. False if a file is missing, or does not give the AP that the result states. */
-bool gsc_result_resample_classes(gsc_result *result);
+ * details. False if a file is missing, or does not give the values that the result states. */
+bool gsc_result_resample_classes(gsc_result *result, const char *mean);
+
+/* The object with each class's value of a quantity that is their mean, or NULL. */
+json_t *gsc_result_classes(const gsc_result *result, const char *quantity);
 
 /* The value of a quantity, for one class unless `class` is NULL. It is NaN if there is none. */
 double gsc_result_value(const gsc_result *result, const char *quantity, const char *class);
 
-/* Whether its method reads a key. A result that does not list its keys read them all. */
-bool gsc_result_reads(const gsc_result *result, const char *key);
+/* The value of a key, or NULL if its method does not read it. A result that does not list its keys
+ * read them all. */
+const json_t *gsc_result_key(const gsc_result *result, const char *key);
 
 /* Whether its val figures come from folds of train. */
 bool gsc_is_cross_validated(const gsc_result *result);

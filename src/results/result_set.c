@@ -35,7 +35,7 @@ static gsc_set_curve *curve_named(gsc_result_set *set, const char *name) {
         if (g_str_equal(((gsc_set_curve *)set->curves->pdata[i])->name, name))
             return set->curves->pdata[i];
     gsc_set_curve *curve = g_new(gsc_set_curve, 1);
-    *curve = (gsc_set_curve){g_strdup(name), NULL, g_ptr_array_new(), g_ptr_array_new(),
+    *curve = (gsc_set_curve){g_strdup(name),   NULL, NULL, g_ptr_array_new(), g_ptr_array_new(),
                              g_ptr_array_new()};
     g_ptr_array_add(set->curves, curve);
     return curve;
@@ -86,6 +86,8 @@ bool gsc_result_set_add(gsc_result_set *set, const char *folder, const char *nam
             given ? given : own, given && json_array_size(curves) > 1 ? ", " : NULL, own, NULL);
         gsc_set_curve *curve = curve_named(set, full);
         curve->listed = own;
+        curve->latex =
+            given ? NULL : json_string_value(json_object_get(json_array_get(curves, c), "latex"));
         const json_t *points = json_object_get(json_array_get(curves, c), "points");
         for (size_t i = 0; i < json_array_size(points); i++) {
             const char *point = json_string_value(json_array_get(points, i));

@@ -6,8 +6,9 @@
 
 #include "results/setting.h"
 
-typedef struct {
+typedef struct gsc_set_curve {
     char *name;
+    const char *latex;  /* its label in LaTeX, or NULL */
     const char *listed; /* its name in sweep.json, or NULL for a run */
     GPtrArray *points, *settings;
     GPtrArray *keys; /* for a report: the keys, other than the seeds, in which its points differ */

@@ -17,6 +17,7 @@ static void free_setting(void *pointer) {
     gsc_setting *setting = pointer;
     g_ptr_array_unref(setting->results);
     g_free(setting->label);
+    g_free(setting->title);
     g_free(setting);
 }
 
@@ -40,11 +41,18 @@ static bool same_input(const gsc_result *a, const gsc_result *b) {
 }
 
 /* Replicates differ in their seed on the same input, or are other draws from one data set. Results
- * that the user named apart, or that other versions of a stage made, are never averaged. */
+ * that the user named apart, or that other versions of a stage made, are never averaged. Outside
+ * scores have no config, so only a shared name says that they are of one method. */
 static bool are_replicates(const gsc_result *a, const gsc_result *b) {
-    if (!a->config || !b->config || g_strcmp0(a->given, b->given) != 0 ||
+    if (!a->config != !b->config || g_strcmp0(a->given, b->given) != 0 ||
         !g_str_equal(a->metric, b->metric) || !gsc_same_versions(a, b))
         return false;
+    const json_t *draw = json_object_get(a->json, "draw"),
+                 *other = json_object_get(b->json, "draw");
+    if (!a->config)
+        return a->given &&
+               json_equal(json_object_get(draw, "from"), json_object_get(other, "from")) &&
+               (a->split_seed != b->split_seed || !gsc_same_images(a, b, GSC_ON_TEST));
     return a->split_seed == b->split_seed
                ? a->seed != b->seed && same_input(a, b)
                : g_str_equal(gsc_json_get_text(a->config, "dataset.path"),
@@ -60,7 +68,7 @@ bool gsc_replicate_add(GPtrArray *settings, gsc_result *result, const json_t *de
         for (size_t r = 0; joins && r < setting->results->len; r++) {
             const gsc_result *other = setting->results->pdata[r];
             joins = are_replicates(result, other);
-            repeats |= result->seed == other->seed && same_input(result, other);
+            repeats |= result->config && result->seed == other->seed && same_input(result, other);
         }
         if (!joins)
             continue;

@@ -10,18 +10,20 @@ typedef struct gsc_setting {
     gsc_hash id;
     size_t data;          /* from 1; settings that share the number scored the same images */
     const json_t *tuning; /* that of any of its results */
-    const char *curve;    /* the first that has it */
-    char *label;          /* tells it from the others of a report */
+    const struct gsc_set_curve *curve; /* the first that has it */
+    char *label, *title; /* tell it from the others of a report, in full and in a figure */
 } gsc_setting;
 
 static inline bool gsc_is_seed_key(const char *key) {
     return g_str_equal(key, "seed") || g_str_equal(key, "dataset.split_seed");
 }
 
-/* Adds an item to a list, unless it is NULL or there already. */
-static inline void gsc_add_once(GPtrArray *list, void *item) {
-    if (item && !g_ptr_array_find(list, item, NULL))
+/* Adds an item to a list, unless it is NULL or there already. Returns its place, from 1. */
+static inline size_t gsc_add_once(GPtrArray *list, void *item) {
+    guint place = list->len;
+    if (item && !g_ptr_array_find(list, item, &place))
         g_ptr_array_add(list, item);
+    return place + 1;
 }
 
 /* Of the keys that a method reads, with their values. The seeds do not count, and nor do keys at
