@@ -136,31 +136,37 @@ static void images_arrays_and_outside_scores_are_paired(void **state) {
     assert_true(entry_exists(*state, "all/class-differences.csv"));
 }
 
-/* The outside scores are those of the sweep's first curve, so each split's difference is 0, while
- * the splits' own scores differ. */
+/* The outside scores are arbitrary, for the ids of each of the sweep's test splits. */
 static void outside_scores_of_several_splits_are_replicates(void **state) {
     g_autofree char *photos = g_build_filename(*state, "photos", NULL);
     gratings_write_folders(photos, 10);
     program_succeeds(*state,
                      "sweep " TREE "dataset.path=photos tree.branching=2 dataset.test_share=0.4 "
                      "dataset.split_seed=0,1,2 -o s");
-    double maps[3];
+    double mean = 0, sum = 0, squares = 0;
     for (size_t i = 0; i < 3; i++) {
-        g_autofree char *point = sweep_point(*state, "s", 0, i);
-        g_autofree char *copy =
-            g_strdup_printf("sh -c 'mkdir v%zu; cp %s/comp1* v%zu'", i, point, i);
-        g_free(tool_output(*state, copy));
+        g_autofree char *point = sweep_point(*state, "s", 0, i), *own = g_strdup_printf("m%zu", i);
+        g_autofree char *rewrite =
+            g_strdup_printf("sh -c 'mkdir v%zu; cd %s; for f in comp1*; do awk \"{\\$2 = NR %% "
+                            "%zu; print}\" $f >../../v%zu/$f; done'",
+                            i, point, i + 3, i);
+        g_free(tool_output(*state, rewrite));
         program_succeeds(*state,
-                         "score photos v%zu dataset.test_share=0.4 dataset.split_seed=%zu -o m%zu",
-                         i, i, i);
-        maps[i] = result_number(*state, point, "map");
+                         "score photos v%zu dataset.test_share=0.4 dataset.split_seed=%zu -o %s", i,
+                         i, own);
+        const double map = result_number(*state, own, "map"),
+                     less = map - result_number(*state, point, "map");
+        mean += map / 3;
+        sum += less;
+        squares += less * less;
     }
-    assert_true(maps[0] != maps[1] || maps[1] != maps[2]);
     program_succeeds(*state, "report own=s mine=m2 mine=m0 mine=m1 --baseline own -o all");
     g_autofree char *summary = file_text(*state, "all/summary.csv");
-    g_autofree char *row = g_strdup_printf("\nmine,3,%.6f,", (maps[0] + maps[1] + maps[2]) / 3);
+    g_autofree char *row = g_strdup_printf("\nmine,3,%.6f,", mean);
+    g_autofree char *pairs = g_strdup_printf(
+        ",0,3,%.6f,%.6f,", sum / 3, sum / 3 - 4.302653 * sqrt((squares - sum * sum / 3) / 6));
     assert_contains(summary, row);
-    assert_contains(summary, ",0,3,0.000000,0.000000,0.000000\n");
+    assert_contains(summary, pairs);
 
     g_free(tool_output(*state, "cp -r photos others"));
     process_succeeds(*state, "score others v1 dataset.test_share=0.4 dataset.split_seed=1 -o x");
