@@ -80,7 +80,7 @@ static gsc_status prepare_tree(gsc_coder *coder, gsc_error *error) {
 
 /* Returns false if a centre is not finite. */
 static bool label(node *at, gsc_kernel kernel, gsc_selection rows, uint32_t *labels) {
-    if (!at->packed && (at->rows += rows.count) > FEW) {
+    if (!at->packed && atomic_fetch_add(&at->rows, rows.count) + rows.count > FEW) {
 #pragma omp critical(gsc_vq)
         if (!at->packed) {
             at->panels = gsc_panels_pack(kernel, at->centres, at->memory);

@@ -8,11 +8,11 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 /* A loop over the keys of an object, which may be NULL. It declares `key`. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define GSC_EACH_KEY(object, key)                                                                  \
-    for (const char *key = json_object_iter_key(json_object_iter(object));                         \
-         key; /* NOLINT: a name */                                                                 \
-         (key) =                                                                                   \
-             json_object_iter_key(json_object_iter_next(object, json_object_key_to_iter(key))))
+    for (const char *key = json_object_iter_key(json_object_iter(object)); key;                    \
+         key = json_object_iter_key(json_object_iter_next(object, json_object_key_to_iter(key))))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Reads a file that holds an object whose "format" is from 1 to `newest`. */
 json_t *gsc_json_read(const char *path, int newest, GError **error);
