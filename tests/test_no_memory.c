@@ -145,7 +145,10 @@ static gsc_status code_wide(size_t variant G_GNUC_UNUSED, gsc_error *error) {
     const gsc_view pair = gsc_matrix_view(wide.group);
     gsc_coder *coder = NULL;
     gsc_status status = gsc_coder_new(&coder, gsc_matrix_view(wide.dictionary), &options, error);
-    status = status ? status : gsc_coder_apply(coder, pair, NULL, 0, 1, NULL, NULL, error);
+    gsc_sparse_matrix sparse = {0};
+    const gsc_coder_outputs outputs = {.sparse = &sparse};
+    status = status ? status : gsc_coder_encode(coder, pair, NULL, 0, 1, &outputs, error);
+    gsc_sparse_matrix_free(&sparse);
     gsc_coder_free(coder);
     return status;
 }

@@ -126,6 +126,21 @@ static void an_image_without_descriptors_gets_no_class(void **state) {
     assert_int_equal(json_array_size(ranking_of(images, 0)), 0);
 }
 
+static void a_folder_streams_past_bad_files(void **state) {
+    folder_write(*state, "data/JPEGImages/test_000.png", "cut", -1);
+    program_fails(*state, 1, "predict '" FIXTURE "' data --csv", "--skip-unreadable");
+    g_autofree char *csv =
+        program_output(*state, 0, "predict '%s' data --csv --skip-unreadable", FIXTURE);
+    g_auto(GStrv) rows = g_strsplit(csv, "\n", 0);
+    assert_int_equal(g_strv_length(rows), 3 * TEST_IMAGES + 1);
+    assert_true(g_str_has_prefix(rows[1], "data/JPEGImages/test_001.png,horizontal,"));
+
+    program_succeeds(*state, "encode '%s' data --unlabelled --skip-unreadable -o e", FIXTURE);
+    g_auto(gsc_matrix) scores = matrix_read(*state, "e/", "scores.npy");
+    assert_int_equal(scores.rows, 3 * TEST_IMAGES - 1);
+    assert_near(scores.data[0], recorded_score(FIXTURE, "diagonal", 1), 2e-2);
+}
+
 static void mistakes_are_named(void **state) {
     program_succeeds(*state, "run c.yaml coding.method=tree --until classify -o o");
     program_fails(*state, 2, "predict o", "too few arguments");
@@ -136,10 +151,9 @@ static void mistakes_are_named(void **state) {
 
     g_autofree char *message =
         program_output(*state, 1, "predict o c.yaml " IMAGE " gone.jpg data");
-    assert_contains(message, "3 problems");
+    assert_contains(message, "2 problems");
     assert_contains(message, "c.yaml");
     assert_contains(message, "gone.jpg");
-    assert_contains(message, "it is a folder");
 
     file_damage(*state, "o/model/weights.npy");
     program_fails(*state, 1, "predict o " IMAGE, "weights.npy: damaged");
@@ -152,6 +166,7 @@ int main(void) {
         project_test(the_text_names_each_image_and_its_best_classes),
         project_test(a_class_without_a_classifier_is_not_ranked),
         project_test(an_image_without_descriptors_gets_no_class),
+        project_test(a_folder_streams_past_bad_files),
         project_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -134,6 +134,33 @@ gsc_status gsc_coder_apply(const gsc_coder *coder, gsc_view descriptors, const g
                            size_t group_count, size_t threads, float *codes, float *norms,
                            gsc_error *error);
 
+/* Compressed sparse rows. Row i has the non-zeros from starts[i] up to starts[i + 1], whose columns
+ * are not sorted. A zeroed struct is empty. */
+typedef struct {
+    size_t *starts;
+    uint32_t *columns;
+    float *values;
+    size_t rows, cols;
+} gsc_sparse_matrix;
+
+/* Frees the arrays and leaves the matrix empty. */
+void gsc_sparse_matrix_free(gsc_sparse_matrix *matrix);
+
+/* Any of the pointers may be NULL. */
+typedef struct {
+    float *codes, *norms;      /* as in gsc_coder_apply */
+    gsc_sparse_matrix *sparse; /* receives A without a dense copy; the caller frees it */
+    bool pooled;               /* `sparse` receives each group's norms instead */
+    /* Is told how many rows are coded, from any thread but one at a time. It must not code. */
+    void (*on_rows)(size_t done, void *context);
+    void *context;
+} gsc_coder_outputs;
+
+/* gsc_coder_apply with more kinds of output. An error leaves `sparse` empty. */
+gsc_status gsc_coder_encode(const gsc_coder *coder, gsc_view descriptors, const gsc_group *groups,
+                            size_t group_count, size_t threads, const gsc_coder_outputs *outputs,
+                            gsc_error *error);
+
 #ifdef __cplusplus
 }
 #endif

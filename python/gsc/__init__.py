@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ._coding import sparse_encode
     from ._descriptors import save_descriptors
-    from ._estimators import DictionaryLearning, ImageFeatures, SparseCoder, VocabularyTree
+    from ._estimators import DictionaryLearning, SparseCoder, VocabularyTree
+    from ._image_features import ImageFeatures
     from ._images import extract
     from ._library import __version__
     from ._model import Model
-    from ._program import Results, run, sweep
+    from ._program import run, sweep
+    from ._results import Results, load
 
 __all__ = [
     "DictionaryLearning",
@@ -26,6 +28,7 @@ __all__ = [
     "VocabularyTree",
     "__version__",
     "extract",
+    "load",
     "run",
     "save_descriptors",
     "sparse_encode",

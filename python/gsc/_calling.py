@@ -12,10 +12,10 @@ from collections.abc import Callable, Generator
 from typing import TypeVar
 
 from ._library import Cancel, Requested, lib
+from ._progress import POLL_SECONDS, Progress
 
 T = TypeVar("T")
 
-_POLL_SECONDS = 0.2
 _GRACE_SECONDS = 0.4  # for which cancelled work is awaited
 
 
@@ -79,7 +79,7 @@ def call_here(work: Callable[[Cancel], T]) -> T:
         raised = []
         watch = _watch_signals(raised)
         next(watch)
-        cancel = Cancel(Requested(watch.send), None, _POLL_SECONDS)
+        cancel = Cancel(Requested(watch.send), None, POLL_SECONDS)
     try:
         with _blas_threads:
             result = work(cancel)
@@ -92,8 +92,8 @@ def call_here(work: Callable[[Cancel], T]) -> T:
     return result
 
 
-def call_aside(work: Callable[[Cancel], T]) -> T:
-    """Runs any work on a new thread, and waits for it.
+def call_aside(work: Callable[[Cancel], T], progress: Progress) -> T:
+    """Runs any work on a new thread, and draws its progress while it waits.
 
     OpenMP's threads end with that thread, so a forked child does not wait for threads that it
     lacks. After Ctrl-C, a step that cannot be cancelled finishes in the background.
@@ -106,16 +106,17 @@ def call_aside(work: Callable[[Cancel], T]) -> T:
     def target() -> None:
         try:
             with _blas_threads:
-                results.append(work(Cancel(Requested(lambda _: stop), None, _POLL_SECONDS)))
+                results.append(work(Cancel(Requested(lambda _: stop), None, POLL_SECONDS)))
         except BaseException as exception:
             failures.append(exception)
         done.set()
 
     thread = threading.Thread(target=target, name="gsc")
     try:
-        thread.start()
-        while not done.wait(_POLL_SECONDS):
-            pass
+        with progress:
+            thread.start()
+            while not done.wait(POLL_SECONDS):
+                progress.draw()
     except BaseException:
         stop = True
         done.wait(_GRACE_SECONDS)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from ctypes import c_void_p
-from typing import Any
+from ctypes import c_void_p, pointer
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,14 +28,19 @@ from ._library import (
     METHODS,
     SOLVERS,
     Cancel,
+    CoderOutputs,
     CodingOptions,
     Error,
     LearningOptions,
     Matrix,
+    OnGroup,
     OnRound,
+    OnRows,
+    SparseMatrix,
     Tree,
     lib,
 )
+from ._progress import Progress, is_watched
 
 # glibc keeps freed memory in proportion to the largest block that was ever freed. This block is
 # never touched, and saves each call from getting the solver's workspace from the system again.
@@ -44,6 +49,9 @@ np.empty(2**24, np.uint8)
 # The alpha for rows and words of length 1, when none is given. Groups scale it by their size.
 DEFAULT_ALPHA = 0.05
 PENALISED = ("l1l2", "l1", "lars")
+
+# Coding with fewer products of a row and a word is over before a progress bar would show.
+_INSTANT_PRODUCTS = 2**24
 
 # Makes a coder with these options, in the handle.
 CoderMaker = Callable[[c_void_p, CodingOptions], object]
@@ -80,37 +88,67 @@ def _in_python_terms(error: Exception) -> Exception:
     return type(error)(str(error).replace("lambda", "alpha"))
 
 
-def _apply_coder(
-    make: CoderMaker,
-    words: int,
-    options: CodingOptions,
-    X: Floats,
-    groups: Groups | None,
-    threads: int,
-    pooled: bool,
-) -> Floats:
-    result = np.zeros((groups.count if groups and pooled else len(X), words), np.float32)
-    outputs = (None, address(result)) if pooled else (address(result), None)
-    table, count = (groups.address, groups.count) if groups else (None, 0)
+class Batch(NamedTuple):
+    """Rows to code, and the form of their result."""
 
-    def work(cancel: Cancel) -> tuple[Floats, Groups | None]:
+    rows: Floats
+    groups: Groups | None = None
+    pooled: bool = False  # the result has each group's norms of its code's columns
+    sparse: bool = False
+    threads: int = 1
+
+
+def _take_sparse(matrix: SparseMatrix) -> Any:
+    """Turns a matrix that libgsc made into one of SciPy's, and frees it."""
+    from scipy.sparse import csr_matrix
+
+    try:
+        starts = np.ctypeslib.as_array(matrix.starts, (matrix.rows + 1,)).astype(np.int64)
+        shape = (int(starts[-1]),)
+        columns = np.ctypeslib.as_array(matrix.columns, shape).astype(np.int32)
+        values = np.ctypeslib.as_array(matrix.values, shape).copy()
+        result = csr_matrix((values, columns, starts), (matrix.rows, matrix.cols))
+    finally:
+        lib.gsc_sparse_matrix_free(matrix)
+    result.sort_indices()
+    return result
+
+
+def _apply_coder(make: CoderMaker, words: int, options: CodingOptions, batch: Batch) -> Any:
+    X, groups, pooled, sparse, threads = batch
+    outputs = CoderOutputs()
+
+    def work(cancel: Cancel) -> Any:
         options.cancel = cancel
+        table, count = (groups.address, groups.count) if groups else (None, 0)
+        result: Any
+        if sparse:
+            result = SparseMatrix()
+            outputs.sparse, outputs.pooled = pointer(result), pooled
+        else:
+            result = np.zeros((count if groups and pooled else len(X), words), np.float32)
+            setattr(outputs, "norms" if pooled else "codes", address(result))
         coder = c_void_p()
         try:
             make(coder, options)
-            lib.gsc_coder_apply(coder, view(X), table, count, threads, *outputs, Error())
+            lib.gsc_coder_encode(coder, view(X), table, count, threads, outputs, Error())
         except (ValueError, RuntimeError) as error:
             raise _in_python_terms(error) from None
         finally:
             lib.gsc_coder_free(coder)
-        return result, groups  # which must live as long as the work does
+        return _take_sparse(result) if sparse else result
 
     # Within these sizes, no step between two chances to stop is long.
     products = X.size * max(words, 128)
     short_steps = words <= 4096 and X.shape[1] <= 512 and products <= 2**31
     few_rows = products <= 2**26 and METHODS[options.method] != "l1l2"
     here = threads == 1 and (short_steps or few_rows) and not options.mercer
-    return (call_here if here else call_aside)(work)[0]
+    if here and (products <= _INSTANT_PRODUCTS or not is_watched()):
+        return call_here(work)
+    progress = Progress("code")
+    if progress.watched:
+        outputs.on_rows = OnRows(lambda done, _: setattr(progress, "step", ("code", done, len(X))))
+    return call_aside(work, progress)
 
 
 def _squares(rows: Floats) -> NDArray[np.float64]:
@@ -132,36 +170,32 @@ def unit_samples(X: Floats, groups: Groups | None) -> tuple[Floats, NDArray[Any]
     return np.divide(X, lengths[numbers], out=np.empty_like(X)), lengths[numbers], lengths
 
 
-def encode(
-    X: Floats,
-    D: Floats,
-    options: CodingOptions,
-    groups: Groups | None,
-    threads: int,
-    pooled: bool,
-    default_alpha: bool,
-) -> Floats:
-    """Returns the code, or if `pooled` each group's norms of the code's columns."""
-
+def encode(batch: Batch, D: Floats, options: CodingOptions, default_alpha: bool) -> Any:
     def make(coder: c_void_p, options: CodingOptions) -> None:
         lib.gsc_coder_borrow(coder, view(D), options, Error())
 
     method = METHODS[options.method]
     if not default_alpha or method not in PENALISED:
-        return _apply_coder(make, len(D), options, X, groups, threads, pooled)
+        return _apply_coder(make, len(D), options, batch)
 
+    X, groups, pooled, sparse, threads = batch
     if method == "l1l2" and not groups:
         groups = Groups([len(X)])
     rbf = MERCER_KERNELS[options.mercer] == "rbf"  # which gives everything length 1
     if rbf:
-        result = _apply_coder(make, len(D), options, X, groups, threads, pooled)
+        result = _apply_coder(make, len(D), options, Batch(X, groups, pooled, sparse, threads))
     else:
         unit, of_rows, of_groups = unit_samples(X, groups if pooled or method == "l1l2" else None)
         squares = _squares(D)
         options.lambda_ *= float(_usable_roots(squares.sum() / max(np.sum(squares > 0), 1)))
-        result = _apply_coder(make, len(D), options, unit, groups, threads, pooled)
-        result *= of_groups if pooled else of_rows
-    if len(X) and not result.any() and (rbf or _some_word_responds(X, D, method == "lars")):
+        result = _apply_coder(make, len(D), options, Batch(unit, groups, pooled, sparse, threads))
+        lengths = of_groups if pooled else of_rows
+        if sparse:
+            result.data *= np.repeat(lengths, np.diff(result.indptr))
+        else:
+            result *= lengths
+    zero = not (result.nnz if sparse else result.any())
+    if len(X) and zero and (rbf or _some_word_responds(X, D, method == "lars")):
         raise ValueError(
             "the default alpha gives a code of zeros, because no word is like these rows; "
             "pass other words, or a small alpha"
@@ -188,8 +222,9 @@ def sparse_encode(
     solver: str = "fast",
     mercer: str | None = None,
     width: float = 1.0,
+    sparse_output: bool = False,
     n_jobs: int | None = None,
-) -> Floats:
+) -> Any:
     """Codes descriptors with a dictionary, and returns the N x K code A as float32.
 
     By default it minimises |X - A D|^2 / 2 + alpha sum_j |A[:, j]|_2 over A >= 0, so that the rows
@@ -212,6 +247,7 @@ def sparse_encode(
     solver : "fast", or "coordinate" for the paper's coordinate descent.
     mercer : "linear" or "rbf", to code in that kernel's feature space.
     width : The RBF kernel's sigma.
+    sparse_output : Returns a SciPy CSR matrix of the same values, and never makes the dense one.
     n_jobs : The number of threads, or -1 for every core. It does not change the result.
     """
     options = coding_options(alpha, method, gap, scale_alpha, nonzeros, solver, mercer, width)
@@ -222,7 +258,8 @@ def sparse_encode(
             "both need a descriptor or a word in each row"
         )
     table = None if groups is None else Groups.from_labels(groups, len(rows))
-    return encode(rows, words, options, table, threads_for(n_jobs), False, alpha is None)
+    batch = Batch(rows, table, False, bool(sparse_output), threads_for(n_jobs))
+    return encode(batch, words, options, alpha is None)
 
 
 def learn(
@@ -230,6 +267,14 @@ def learn(
 ) -> tuple[Floats, list[float]]:
     """Returns the words, and the objective after each round."""
     objectives: list[float] = []
+    progress = Progress("learn", options.rounds * groups.count)
+
+    def on_group(done: int, _: object) -> bool:
+        progress.step = "learn", len(objectives) * groups.count + done, progress.step[2]
+        return True
+
+    if progress.watched:
+        options.on_group = OnGroup(on_group)
 
     def on_round(done: Any, _: object) -> bool:
         objectives.append(done.contents.objective)
@@ -244,7 +289,7 @@ def learn(
             raise _in_python_terms(error) from None
         return take(words)
 
-    return call_aside(work), objectives
+    return call_aside(work, progress), objectives
 
 
 def unit_words(centroids: Floats) -> Floats:
@@ -271,12 +316,15 @@ def grow_tree(
         finally:
             lib.gsc_tree_free(tree)
 
-    return call_aside(work)
+    return call_aside(work, Progress("k-means"))
 
 
-def descend_tree(
-    X: Floats, centres: Floats, children: Floats, groups: Groups | None, threads: int, pooled: bool
-) -> Floats:
+def leaves_of(centres: Floats, children: Floats) -> Floats:
+    leaves: Floats = centres[children[:, 0] == 0]
+    return leaves
+
+
+def descend_tree(batch: Batch, centres: Floats, children: Floats) -> Any:
     """Returns a 1 at each row's leaf, or if `pooled` each group's histogram of leaves."""
 
     def make(coder: c_void_p, options: CodingOptions) -> None:
@@ -288,4 +336,4 @@ def descend_tree(
             lib.gsc_tree_free(tree)
 
     leaves = int(np.count_nonzero(children == 0))
-    return _apply_coder(make, leaves, lib.gsc_coding_defaults(), X, groups, threads, pooled)
+    return _apply_coder(make, leaves, lib.gsc_coding_defaults(), batch)

@@ -6,10 +6,12 @@ import contextlib
 import errno
 import os
 import sys
+import tempfile
 import warnings
 import weakref
 from collections.abc import Callable, Iterable
 from ctypes import c_char_p, c_void_p
+from pathlib import Path
 from typing import Any, Literal, TypeVar, overload
 
 import numpy as np
@@ -34,10 +36,12 @@ from ._library import (
     Error,
     Input,
     Matrix,
+    OnProgress,
     OnWarning,
     WorkOptions,
     lib,
 )
+from ._progress import Progress
 
 T = TypeVar("T")
 
@@ -130,18 +134,26 @@ class Inputs:
             entry.shape[: array.ndim] = array.shape
 
     def work(self, n_jobs: int | None, job: Callable[[WorkOptions], T]) -> T:
-        """Runs a job on these images, and passes its warnings on."""
+        """Runs a job on these images, shows its progress, and passes its warnings on."""
         options = lib.gsc_work_defaults()
         options.threads = threads_for(n_jobs)
         texts: list[bytes] = []
         options.on_warning = OnWarning(lambda text, _: texts.append(text))
+        progress = Progress("images")
+
+        def on_progress(label: bytes, done: int, total: int, _: object) -> bool:
+            progress.step = label.decode(), done, total
+            return True
+
+        if progress.watched:
+            options.on_progress = OnProgress(on_progress)
 
         def work(cancel: Cancel) -> T:
             options.cancel = cancel
             return job(options)
 
         try:
-            result = call_aside(work)
+            result = call_aside(work, progress)
         except ValueError as error:
             raise blame_missing(error, (entry.path for entry in self.table)) from None
         for text in texts:
@@ -219,3 +231,13 @@ def extract(
 
     values, positions = inputs.work(None, job)
     return (values, positions) if return_positions else values
+
+
+def _model_from_files(files: dict[str, bytes]) -> Any:
+    """A model's pickle names this function, so it must stay in this module."""
+    from ._model import Model
+
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).write_bytes(content)
+        return Model.load(folder)

@@ -12,8 +12,10 @@ from ctypes import (
     c_char,
     c_char_p,
     c_double,
+    c_float,
     c_int,
     c_size_t,
+    c_uint32,
     c_uint64,
     c_void_p,
 )
@@ -91,6 +93,30 @@ class CodingOptions(Structure):
     )
 
 
+class SparseMatrix(Structure):
+    _fields_ = (
+        ("starts", POINTER(c_size_t)),
+        ("columns", POINTER(c_uint32)),
+        ("values", POINTER(c_float)),
+        ("rows", c_size_t),
+        ("cols", c_size_t),
+    )
+
+
+OnRows = CFUNCTYPE(None, c_size_t, c_void_p)
+
+
+class CoderOutputs(Structure):
+    _fields_ = (
+        ("codes", c_void_p),
+        ("norms", c_void_p),
+        ("sparse", POINTER(SparseMatrix)),
+        ("pooled", c_bool),
+        ("on_rows", OnRows),
+        ("context", c_void_p),
+    )
+
+
 class Round(Structure):
     _fields_ = (
         ("round", c_size_t),
@@ -101,6 +127,7 @@ class Round(Structure):
     )
 
 
+OnGroup = CFUNCTYPE(c_bool, c_size_t, c_void_p)
 OnRound = CFUNCTYPE(c_bool, POINTER(Round), c_void_p)
 
 
@@ -111,7 +138,7 @@ class LearningOptions(Structure):
         ("norm", c_int),
         ("rounds", c_size_t),
         ("threads", c_size_t),
-        ("on_group", c_void_p),
+        ("on_group", OnGroup),
         ("on_round", OnRound),
         ("context", c_void_p),
     )
@@ -143,6 +170,7 @@ class Input(Structure):
     )
 
 
+OnProgress = CFUNCTYPE(c_bool, c_char_p, c_size_t, c_size_t, c_void_p)
 OnWarning = CFUNCTYPE(None, c_char_p, c_void_p)
 
 
@@ -151,7 +179,7 @@ class WorkOptions(Structure):
         ("threads", c_size_t),
         ("kernel", c_int),
         ("cancel", Cancel),
-        ("on_progress", c_void_p),
+        ("on_progress", OnProgress),
         ("on_warning", OnWarning),
         ("context", c_void_p),
     )
@@ -206,7 +234,8 @@ _declare("gsc_matrix_free", None, _matrix)
 
 _declare("gsc_coding_defaults", CodingOptions)
 _fallible("gsc_coder_borrow", _new, Matrix, POINTER(CodingOptions))
-_fallible("gsc_coder_apply", _handle, Matrix, _array, _size, _size, _array, _array)
+_fallible("gsc_coder_encode", _handle, Matrix, _array, _size, _size, POINTER(CoderOutputs))
+_declare("gsc_sparse_matrix_free", None, POINTER(SparseMatrix))
 _declare("gsc_coder_free", None, _handle)
 
 _declare("gsc_learning_defaults", LearningOptions)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import io
+import json
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable
 from ctypes import c_void_p
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +17,10 @@ from numpy.typing import NDArray
 
 from ._arguments import Floats, PathLike, c_text
 from ._calling import call_aside
-from ._images import Inputs, Settings, blame_missing, list_of
+from ._coding import leaves_of
+from ._images import Inputs, Settings, _model_from_files, blame_missing, list_of
 from ._library import Cancel, Error, ModelOutputs, WorkOptions, lib
+from ._progress import Progress
 
 
 class Model:
@@ -29,6 +34,11 @@ class Model:
     ----------
     classes_ : The names of the classes, in the order of the scores.
     vector_size : The number of values in an image's vector.
+    words : A word in each row, for descriptors as the model normalises them. They are the leaves of
+        a tree, and the means of a mixture. A model that pools descriptors uncoded has none.
+    weights, biases : A row and a number for each class. The scores are
+        `transform(images) @ weights.T + biases`.
+    config : A dict of the run's keys, by their dotted names.
     """
 
     def __init__(self, handle: c_void_p) -> None:
@@ -55,7 +65,7 @@ class Model:
             return cls(handle)
 
         try:
-            return call_aside(work)
+            return call_aside(work, Progress("load"))
         except ValueError as error:
             raise blame_missing(error, [folder]) from None
 
@@ -105,18 +115,45 @@ class Model:
     def __repr__(self) -> str:
         return f"<gsc.Model of {len(self.classes_)} classes and {self.vector_size} values>"
 
-    def __reduce__(self) -> tuple[Callable[[dict[str, bytes]], Model], tuple[dict[str, bytes]]]:
+    def _files(self) -> dict[str, bytes]:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch, "model")
             lib.gsc_model_save(self._handle, c_text(folder), Error())
-            return _model_from_files, ({file.name: file.read_bytes() for file in folder.iterdir()},)
+            return {file.name: file.read_bytes() for file in folder.iterdir()}
 
+    def __reduce__(self) -> tuple[Callable[[dict[str, bytes]], Model], tuple[dict[str, bytes]]]:
+        return _model_from_files, (self._files(),)
 
-def _model_from_files(files: dict[str, bytes]) -> Model:
-    with tempfile.TemporaryDirectory() as folder:
-        for name, content in files.items():
-            Path(folder, name).write_bytes(content)
-        return Model.load(folder)
+    @cached_property
+    def _contents(self) -> tuple[Floats, Floats, bytes]:
+        """The arrays are read-only, because a change would not reach the library's own."""
+        files = self._files()
+
+        def array(name: str) -> Floats:
+            file = files.get(f"{name}.npy")
+            return np.load(io.BytesIO(file)) if file else np.empty((0, 0), np.float32)
+
+        tree = "words.npy" not in files and "centres.npy" in files
+        words = leaves_of(array("centres"), array("children")) if tree else array("words")
+        weights = array("weights")
+        words.flags.writeable = weights.flags.writeable = False
+        return words, weights, files["model.json"]
+
+    @property
+    def words(self) -> Floats:
+        return self._contents[0]
+
+    @property
+    def weights(self) -> Floats:
+        return self._contents[1][:, :-1]
+
+    @property
+    def biases(self) -> Floats:
+        return self._contents[1][:, -1]
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return dict(json.loads(self._contents[2])["config"])
 
 
 def learn_model(

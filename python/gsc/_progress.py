@@ -18,6 +18,7 @@ import time
 from typing import Any
 
 DELAY_SECONDS = 1.0
+POLL_SECONDS = 0.2  # between two looks at the work, for its progress and for Ctrl-C
 
 _COUNTED = "{desc}: {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
 _UNCOUNTED = "{desc} [{elapsed}]"

@@ -99,10 +99,3 @@ gsc_status gsc_status_of(const gsc_call *call, const GError *failure, gsc_error 
     return GSC_FAIL(error, status, "%.*s%s", (int)room, failure->message,
                     strlen(failure->message) > room ? ellipsis : "");
 }
-
-bool gsc_call_succeeded(gsc_status status, GError **error) {
-    if (status != GSC_INVALID && status != GSC_BAD_DATA)
-        return gsc_succeeded(status, error);
-    return gsc_refuse(error, status == GSC_INVALID ? GSC_FAILURE_USAGE : GSC_FAILURE_DATA, "%s",
-                      gsc_cause()->message);
-}

@@ -33,9 +33,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_call, gsc_call_clear)
 
 /* GSC_OK if `failure` is NULL. `call` may be NULL. */
 gsc_status gsc_status_of(const gsc_call *call, const GError *failure, gsc_error *error);
-
-/* The way back, for the program: gsc_try for the calls of gsc/images.h. It keeps the kind of the
- * failure, and so the exit status. */
-#define gsc_try_call(error, function, ...)                                                         \
-    gsc_call_succeeded(function(__VA_ARGS__, gsc_cause()), error)
-bool gsc_call_succeeded(gsc_status status, GError **error);

@@ -50,8 +50,8 @@ static void copy_batch(const gsc_prediction *p, const gsc_model_outputs *outputs
     for (size_t i = 0, image = p->first; i < p->batch.count; i++, image++) {
         if (outputs->vectors)
             gsc_vector_to_dense(p->batch.rows[i], outputs->vectors + image * size, size);
-        for (size_t k = image * classes; outputs->scores && k < (image + 1) * classes; k++)
-            outputs->scores[k] = p->scores.data[k];
+        for (size_t k = 0; outputs->scores && k < classes; k++)
+            outputs->scores[image * classes + k] = p->scores.data[i * classes + k];
         if (outputs->descriptors)
             outputs->descriptors[image] = p->encoding.images[image].rows;
         if (outputs->nonzeros)
@@ -67,8 +67,8 @@ gsc_status gsc_model_apply(const gsc_model *model, const gsc_input *images, size
     g_auto(gsc_prediction) prediction = {0};
     size_t size = model->config.descriptor.size;
     if (gsc_call_start(&call, images, count, options, &failure) &&
-        gsc_call_check(&call, &model->config, &size, &failure) &&
-        gsc_prediction_start(&prediction, &call.context, model, "predict", call.images, &failure)) {
+        gsc_call_check(&call, &model->config, &size, &failure)) {
+        gsc_prediction_start(&prediction, &call.context, model, "predict", call.images, false);
         while (gsc_prediction_next(&prediction))
             copy_batch(&prediction, outputs);
         gsc_prediction_finish(&prediction, &failure);

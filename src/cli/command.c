@@ -124,7 +124,7 @@ bool gsc_parse_flags(gsc_invocation *call, const GOptionEntry *flags, size_t lea
                      GError **error) {
     const gsc_command *command = call->command;
     g_autofree char *kernel = NULL;
-    gboolean quiet = false, verbose = false, help = false, version = false;
+    gboolean quiet = false, verbose = false, progress = false, help = false, version = false;
     call->context.threads = default_threads();
     const GOptionEntry common[] = {
         {"output", 'o', command->why_no_o ? G_OPTION_FLAG_HIDDEN : 0, G_OPTION_ARG_FILENAME,
@@ -136,6 +136,8 @@ bool gsc_parse_flags(gsc_invocation *call, const GOptionEntry *flags, size_t lea
         {"kernel", 0, 0, G_OPTION_ARG_FILENAME, &kernel, "auto, portable, avx2 or avx512", "NAME"},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &quiet, "Show only warnings and errors", NULL},
         {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "Show every stage and round", NULL},
+        {"progress", 0, 0, G_OPTION_ARG_NONE, &progress, "Give progress as lines, for a program",
+         NULL},
         {"help", 'h', 0, G_OPTION_ARG_NONE, &help, "Show this help", NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Show the version", NULL},
         {0},
@@ -170,9 +172,10 @@ bool gsc_parse_flags(gsc_invocation *call, const GOptionEntry *flags, size_t lea
     if (count < least || count > most)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "too %s arguments; usage: gsc %s %s",
                           count < least ? "few" : "many", command->name, command->arguments);
-    gsc_terminal_attach(&call->context, quiet     ? GSC_LEVEL_WARNING
-                                        : verbose ? GSC_LEVEL_DETAIL
-                                                  : GSC_LEVEL_STAGE);
+    gsc_terminal_attach(&call->context, progress,
+                        quiet     ? GSC_LEVEL_WARNING
+                        : verbose ? GSC_LEVEL_DETAIL
+                                  : GSC_LEVEL_STAGE);
     return start_context(call, kernel, error);
 }
 

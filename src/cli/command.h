@@ -36,6 +36,9 @@ struct gsc_invocation {
             "Answer in JSON; with --help, give every key's default", NULL                          \
     }
 
+#define GSC_SKIP_FLAG(skips)                                                                       \
+    { "skip-unreadable", 0, 0, G_OPTION_ARG_NONE, &(skips), "Go on past bad files", NULL }
+
 /* Parses the common flags and the command's own, which may be NULL, and wants from `least` to
  * `most` arguments. --help and --version print and exit. Flags that take text must be of type
  * G_OPTION_ARG_FILENAME, which keeps the bytes as typed in any locale. */

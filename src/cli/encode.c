@@ -1,21 +1,10 @@
-/* gsc encode: a data set's vectors, for other tools. */
-#include <stdio.h>
-
+/* gsc encode: images' vectors, for other tools. */
 #include "cli/command.h"
+#include "dataset/file_index.h"
 #include "model/export.h"
 #include "model/known_images.h"
-
-static bool choose_splits(gsc_export *job, const char *name, GError **error) {
-    job->first = GSC_SPLIT_TRAIN;
-    job->last = GSC_SPLIT_TEST;
-    if (!name)
-        return true;
-    if (!gsc_split_parse(name, &job->first))
-        return gsc_refuse(error, GSC_FAILURE_USAGE, "--split must be train, val or test, not '%s'",
-                          name);
-    job->last = job->first;
-    return true;
-}
+#include "model/unlabelled.h"
+#include "system/file.h"
 
 static gsc_checked_dataset *read_splits(gsc_checked_dataset *checked, const gsc_context *context,
                                         const char *path, const gsc_config *config, gsc_split first,
@@ -78,49 +67,77 @@ gsc_checked_dataset *gsc_read_for_model(gsc_checked_dataset *checked, const gsc_
     return read_splits(checked, &call->context, call->arguments[2], &config, first, last, error);
 }
 
+/* A data set is a label file, or a folder with subfolders or label files, and then any keys. */
+static bool names_a_data_set(char *const *arguments) {
+    if (g_str_equal(*arguments, "-") || (arguments[1] && !strchr(arguments[1], '=')))
+        return false;
+    g_auto(GStrv) names = gsc_file_list(*arguments, NULL);
+    for (char **name = names; name && *name; name++)
+        if (gsc_kind_of(*name) == GSC_FILE_OTHER ? gsc_folder_holds(*arguments, *name)
+                                                 : !gsc_file_is_item(*name))
+            return true;
+    return names ? arguments[1] != NULL : !gsc_file_is_item(*arguments);
+}
+
 static bool encode(gsc_invocation *call, GError **error) {
     g_autofree char *split_name = NULL;
-    gboolean per_class = false, bytes = false;
+    g_auto(gsc_model) model = {0};
+    gsc_export job = {&call->context, &model, .first = GSC_SPLIT_TRAIN, .last = GSC_SPLIT_TEST};
+    gboolean unlabelled = false;
     const GOptionEntry flags[] = {
+        {"unlabelled", 0, 0, G_OPTION_ARG_NONE, &unlabelled, "Take a folder as plain images", NULL},
+        GSC_SKIP_FLAG(job.skips),
         {"split", 0, 0, G_OPTION_ARG_FILENAME, &split_name, "Only train, val or test", "NAME"},
-        {"per-class", 0, 0, G_OPTION_ARG_NONE, &per_class,
+        {"per-class", 0, 0, G_OPTION_ARG_NONE, &job.per_class,
          "Add a two-class LIBSVM file for each class", NULL},
-        {"bytes", 0, 0, G_OPTION_ARG_NONE, &bytes, "Add the packed bytes that mean_bytes counts",
-         NULL},
+        {"bytes", 0, 0, G_OPTION_ARG_NONE, &job.bytes,
+         "Add the packed bytes that mean_bytes counts", NULL},
         {0},
     };
     if (!gsc_parse_flags(call, flags, 2, SIZE_MAX, error))
         return false;
+    unlabelled = unlabelled || !names_a_data_set(call->arguments + 2);
     if (!call->output)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "name the folder to write with -o DIR");
-
-    g_auto(gsc_model) model = {.kernel = call->context.kernel};
-    g_auto(gsc_checked_dataset) checked = {0};
-    gsc_export job = {&call->context, &model, .per_class = per_class, .bytes = bytes};
-    if (!choose_splits(&job, split_name, error) ||
-        !gsc_model_read(&model, call->arguments[1], error))
+    if (unlabelled && (split_name || job.per_class))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "--split and --per-class need a data set");
+    if (split_name && !gsc_split_parse(split_name, &job.first))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "--split must be train, val or test, not '%s'",
+                          split_name);
+    job.first = unlabelled ? GSC_NO_SPLIT : job.first;
+    job.last = unlabelled || split_name ? job.first : job.last;
+    model.kernel = call->context.kernel;
+    if (!gsc_model_read(&model, call->arguments[1], error))
         return false;
-    gsc_checked_dataset *data =
-        gsc_read_for_model(&checked, call, &model, job.first, job.last, error);
-    job.checked = data;
-    if (!data || !gsc_known_images_apply(&model, data, error) ||
+    model.config.dataset.skip_unreadable |= job.skips;
+
+    g_auto(gsc_checked_dataset) checked = {0};
+    g_auto(GStrv) paths = NULL;
+    if (unlabelled)
+        job.paths = paths =
+            gsc_unlabelled_paths(job.context, &model, call->arguments + 2, job.skips, error);
+    else if (!(job.checked =
+                   gsc_read_for_model(&checked, call, &model, job.first, job.last, error)))
+        gsc_say(job.context, "this was read as a data set; if it has no labels, add --unlabelled");
+    if (!(paths || (job.checked && gsc_known_images_apply(&model, job.checked, error))) ||
         !gsc_export_write(&job, call->output, error))
         return false;
     gsc_say(&call->context, "the vectors are in %s", call->output);
+    gsc_terminal_erase();
     for (gsc_split split = job.first; split <= job.last; split++)
-        printf("%-6s%zu vectors of %zu values\n", gsc_split_name(split),
-               gsc_dataset_split(job.checked->dataset, split).count,
-               gsc_compressed_size(&model.compression));
+        printf("%-*s%zu vectors of %zu values\n", paths ? 0 : 6, paths ? "" : gsc_split_name(split),
+               job.written[split], model.summary.vector_size);
     return true;
 }
 
 const gsc_command gsc_encode_command = {
     .name = "encode",
-    .arguments = "MODEL DATASET [dataset.KEY=VALUE...] -o DIR",
-    .summary = "Export a data set's vectors for LIBLINEAR, NumPy and other tools",
-    .details = "Writes each split's vectors, as the model's SVMs see them, in LIBSVM's text and\n"
-               "as .npy, with their ids, labels and scores, and the class names. MODEL is a\n"
-               "model's folder, or its run's. The data set may have other classes than the model.\n"
-               "Where splits are drawn, the images of the model's run keep theirs.",
+    .arguments = "MODEL (IMAGE|FOLDER|-... | DATASET [dataset.KEY=VALUE...]) -o DIR",
+    .summary = "Export images' vectors for NumPy, LIBLINEAR and other tools",
+    .details =
+        "Writes the vectors that the model's SVMs see as .npy, with their ids and scores.\n"
+        "It takes images as 'gsc predict' does, but a folder with subfolders or label files\n"
+        "is a data set. Each split of that also gets its labels and LIBSVM's text. Where\n"
+        "splits are drawn, the images of the model's run keep theirs.",
     .run = encode,
 };

@@ -75,21 +75,21 @@ static bool score(const gsc_context *context, const gsc_model *model,
                   const gsc_checked_dataset *data, gsc_split split, gsc_matrix *scores,
                   GError **error) {
     const gsc_image_list images = gsc_checked_images(data, split);
-    g_auto(gsc_prediction) prediction = {0};
-    if (!gsc_prediction_start(&prediction, context, model, "evaluate", images, error) ||
-        !gsc_prediction_finish(&prediction, error) ||
-        !gsc_encoding_check(&prediction.encoding, split, error) ||
-        !gsc_try(error, gsc_matrix_new, scores, images.count, data->dataset->class_count))
+    g_auto(gsc_prediction) p = {0};
+    if (!gsc_try(error, gsc_matrix_new, scores, images.count, data->dataset->class_count))
         return false;
-    for (size_t k = 0; k < scores->cols; k++) {
-        size_t own = 0;
-        while (model->classes[own] && !g_str_equal(model->classes[own], data->dataset->classes[k]))
-            own++;
-        for (size_t i = 0; i < scores->rows; i++)
-            gsc_matrix_row(*scores, i)[k] =
-                model->classes[own] ? gsc_matrix_row(prediction.scores, i)[own] : NAN;
-    }
-    return true;
+    g_autofree size_t *own = g_new0(size_t, scores->cols);
+    for (size_t k = 0; k < scores->cols; k++)
+        while (model->classes[own[k]] &&
+               !g_str_equal(model->classes[own[k]], data->dataset->classes[k]))
+            own[k]++;
+    for (gsc_prediction_start(&p, context, model, "evaluate", images, false);
+         gsc_prediction_next(&p);)
+        for (size_t i = 0; i < p.batch.count; i++)
+            for (size_t k = 0; k < scores->cols; k++)
+                gsc_matrix_row(*scores, p.first + i)[k] =
+                    model->classes[own[k]] ? gsc_matrix_row(p.scores, i)[own[k]] : NAN;
+    return gsc_prediction_finish(&p, error) && gsc_encoding_check(&p.encoding, split, error);
 }
 
 static bool evaluate(gsc_invocation *call, GError **error) {

@@ -1,11 +1,8 @@
 /* gsc extract: the descriptors of one image. */
 #include <stdio.h>
 
-#include "api/call.h"
 #include "cli/command.h"
-#include "formats/npy.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_settings, gsc_settings_free)
+#include "model/descriptor_stream.h"
 
 static bool extract(gsc_invocation *call, GError **error) {
     if (!gsc_parse_flags(call, NULL, 2, SIZE_MAX, error))
@@ -14,14 +11,16 @@ static bool extract(gsc_invocation *call, GError **error) {
         return gsc_refuse(error, GSC_FAILURE_USAGE, "name the file to write with -o X.npy");
     const char *const images[] = {call->arguments[2], NULL};
     const char *const *overrides = (const char *const *)call->arguments + 3;
-    g_autoptr(gsc_settings) settings = NULL;
-    const gsc_work_options options = gsc_work_options_of(&call->context);
-    const gsc_input image = {.path = images[0]};
-    g_auto(gsc_matrix) descriptors = {0};
-    if (!gsc_try_call(error, gsc_settings_new, &settings, call->arguments[1], overrides) ||
-        !gsc_check_array_output(call->output, images, error) ||
-        !gsc_try_call(error, gsc_describe, &descriptors, NULL, &image, settings, &options) ||
-        !gsc_npy_write(call->output, gsc_matrix_view(descriptors), error))
+    gsc_config config;
+    if (!gsc_config_load(&config, call->arguments[1], overrides, error) ||
+        !gsc_check_array_output(call->output, images, error))
+        return false;
+    const gsc_describe_options options = gsc_describe_options_of(&config);
+    gsc_progress progress = gsc_progress_start(&call->context, "extract", 1);
+    g_auto(gsc_descriptor_stream) stream = {&options, {images, .count = 1}, .progress = &progress};
+    gsc_stream_next(&stream);
+    const gsc_view descriptors = gsc_matrix_view(stream.descriptors.values);
+    if (!gsc_progress_end(&progress, error) || !gsc_npy_write(call->output, descriptors, error))
         return false;
     if (!descriptors.rows)
         gsc_warn(&call->context, "the image is too small for a descriptor");

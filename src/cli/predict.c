@@ -1,142 +1,154 @@
-/* gsc predict: a model's classes for some images, best first. */
+/* gsc predict: a model's classes for some images, printed a batch at a time. */
 #include <math.h>
-#include <stdio.h>
 
-#include "api/call.h"
 #include "cli/command.h"
+#include "dataset/label_cells.h"
 #include "formats/text.h"
 #include "inputs/evaluation.h"
-#include "model/model.h"
+#include "model/unlabelled.h"
+#include "system/file.h"
 
 enum { FORMAT = 1, FLOAT_DIGITS = 9 };
 
+/* What the model makes of one image. */
 typedef struct {
-    size_t class;
-    float confidence;
-} candidate;
+    const gsc_model_summary *model;
+    size_t earlier; /* the number of answers before it */
+    size_t descriptors;
+    const char *image; /* its path as UTF-8 */
+    const float *scores, *confidences;
+    size_t *ranking, ranked; /* the classes that have a score, best first */
+} answer;
 
-static int best_first(const void *a, const void *b) {
-    const float x = ((const candidate *)a)->confidence, y = ((const candidate *)b)->confidence;
+/* Ties keep the model's order. */
+static int best_first(const void *a, const void *b, void *confidences) {
+    const float *of = confidences, x = of[*(const size_t *)a], y = of[*(const size_t *)b];
     return (x < y) - (x > y);
 }
 
-/* The best `top` of the classes that have a score. Ties keep the model's order. */
-static json_t *rank(const gsc_model *model, const float *scores, size_t top) {
-    const gsc_model_summary *summary = &model->summary;
-    g_autofree float *confidences = g_new(float, summary->class_count);
-    gsc_confidences(model->calibration, model->classes, (gsc_view){scores, 1, summary->class_count},
+static bool has_several_labels(const gsc_model_summary *model) {
+    return model->calibrated && !model->exclusive;
+}
+
+static bool is_found(const answer *a, size_t place) {
+    return has_several_labels(a->model) ? a->confidences[a->ranking[place]] >= 0.5 : place == 0;
+}
+
+static void print_text(const answer *a) {
+    g_autofree char *image = gsc_text_flat(a->image);
+    puts(image);
+    for (size_t i = 0; i < a->ranked; i++) {
+        g_autofree char *class = gsc_text_flat(a->model->classes[a->ranking[i]]);
+        printf("%10.4f  ", a->scores[a->ranking[i]]);
+        if (a->model->calibrated)
+            printf("%5.1f%%  ", 100 * a->confidences[a->ranking[i]]);
+        puts(class);
+    }
+}
+
+static void print_json(const answer *a) {
+    json_t *classes = json_array();
+    for (size_t i = 0; i < a->ranked; i++) {
+        const size_t k = a->ranking[i];
+        json_array_append_new(classes,
+                              json_pack(a->model->calibrated ? "{sssfsfsb}" : "{sssf}", "class",
+                                        a->model->classes[k], "score", a->scores[k], "probability",
+                                        a->confidences[k], "found", is_found(a, i)));
+    }
+    g_autoptr(json_t) object = json_pack("{sssoso}", "image", a->image, "descriptors",
+                                         gsc_json_size(a->descriptors), "classes", classes);
+    printf(a->earlier ? ",\n" : "{\"format\": %d, \"version\": \"%s\", \"images\": [\n", FORMAT,
+           gsc_version());
+    json_dumpf(object, stdout, JSON_REAL_PRECISION(FLOAT_DIGITS));
+}
+
+static void print_csv(const answer *a) {
+    g_autoptr(GString) text = g_string_new(a->earlier ? "" : "image,class");
+    for (size_t k = 0; !a->earlier && k < a->model->class_count; k++) {
+        g_autofree char *title =
+            g_strconcat(a->model->classes[k], a->model->calibrated ? "" : " score", NULL);
+        gsc_append_csv_text(g_string_append_c(text, ','), title);
+    }
+    g_autoptr(GString) found = g_string_new(NULL);
+    for (size_t i = 0; i < a->ranked && is_found(a, i); i++)
+        if (has_several_labels(a->model))
+            gsc_labels_append(found, a->model->classes[a->ranking[i]]);
+        else
+            g_string_append(found, a->model->classes[a->ranking[i]]);
+    gsc_append_csv_text(g_string_append(text, a->earlier ? "" : "\n"), a->image);
+    gsc_append_csv_text(g_string_append_c(text, ','), found->str);
+    fputs(text->str, stdout);
+    for (size_t k = 0; k < a->model->class_count; k++)
+        printf(isnan(a->scores[k]) ? "," : ",%.*g", FLOAT_DIGITS, a->confidences[k]);
+    putchar('\n');
+}
+
+/* Any heading comes with the first answer, so that an early failure leaves no output. */
+static void print_batch(const gsc_prediction *p, size_t top, void (*print)(const answer *)) {
+    const size_t classes = p->scores.cols;
+    g_autoptr(GArray) ranking = g_array_new(false, false, sizeof(size_t));
+    g_autofree float *confidences = g_new(float, p->batch.count *classes);
+    gsc_confidences(p->model->calibration, p->model->classes, gsc_matrix_view(p->scores),
                     confidences);
-    g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(candidate));
-    for (size_t k = 0; k < summary->class_count; k++)
-        if (!isnan(scores[k]))
-            g_array_append_vals(candidates, &(candidate){k, confidences[k]}, 1);
-    g_array_sort(candidates, best_first);
-    json_t *ranking = json_array();
-    for (size_t i = 0; i < MIN(candidates->len, top); i++) {
-        const candidate c = g_array_index(candidates, candidate, i);
-        json_t *entry = json_pack("{ssso}", "class", model->classes[c.class], "score",
-                                  gsc_json_number(scores[c.class]));
-        if (summary->calibrated) {
-            json_object_set_new(entry, "probability", gsc_json_number(c.confidence));
-            json_object_set_new(entry, "found",
-                                json_boolean(summary->exclusive ? !i : c.confidence >= 0.5));
-        }
-        json_array_append_new(ranking, entry);
+    gsc_terminal_erase();
+    for (size_t i = 0, image = p->first; i < p->batch.count; i++, image++) {
+        g_autofree char *name = g_utf8_make_valid(p->pass.rest.paths[image], -1);
+        const float *scores = p->scores.data + i * classes;
+        g_array_set_size(ranking, 0);
+        for (size_t k = 0; k < classes; k++)
+            if (!isnan(scores[k]))
+                g_array_append_val(ranking, k);
+        g_array_sort_with_data(ranking, best_first, confidences + i * classes);
+        print(&(answer){&p->model->summary, p->earlier + i, p->encoding.images[image].rows, name,
+                        scores, confidences + i * classes, (size_t *)ranking->data,
+                        MIN(ranking->len, top)});
     }
-    return ranking;
-}
-
-static json_t *answer_of(const gsc_model *model, const gsc_model_outputs *outputs, const char *path,
-                         size_t row, size_t top) {
-    g_autofree char *valid = g_utf8_make_valid(path, -1);
-    return json_pack("{sssoso}", "image", valid, "descriptors",
-                     gsc_json_size(outputs->descriptors[row]), "classes",
-                     rank(model, outputs->scores + row * model->summary.class_count, top));
-}
-
-static void print_field(const json_t *object, const char *field) {
-    g_autofree char *line = gsc_text_flat(json_string_value(json_object_get(object, field)));
-    puts(line);
-}
-
-static void print_text(const json_t *answer) {
-    const json_t *ranking = json_object_get(answer, "classes");
-    print_field(answer, "image");
-    for (size_t k = 0; k < json_array_size(ranking); k++) {
-        const json_t *entry = json_array_get(ranking, k);
-        const double probability = gsc_json_get_number(entry, "probability");
-        printf("%10.4f  ", gsc_json_get_number(entry, "score"));
-        if (!isnan(probability))
-            printf("%5.1f%%  ", 100 * probability);
-        print_field(entry, "class");
-    }
-}
-
-/* Only one image's answer is held at a time. */
-static void print(const gsc_model *model, const gsc_model_outputs *outputs,
-                  const char *const *paths, size_t top, bool as_json) {
-    if (as_json)
-        printf("{\"format\": %d, \"version\": \"%s\", \"images\": [\n", FORMAT, gsc_version());
-    for (size_t i = 0; paths[i]; i++) {
-        g_autoptr(json_t) answer = answer_of(model, outputs, paths[i], i, top);
-        if (as_json) {
-            json_dumpf(answer, stdout, JSON_REAL_PRECISION(FLOAT_DIGITS));
-            puts(paths[i + 1] ? "," : "\n]}");
-        } else {
-            print_text(answer);
-        }
-    }
-}
-
-/* After a failure, a full check lists every file that is at fault. */
-static bool score(const gsc_invocation *call, const gsc_model *model, const char *const *paths,
-                  size_t count, const gsc_model_outputs *outputs, GError **error) {
-    const gsc_work_options options = gsc_work_options_of(&call->context);
-    g_autofree gsc_input *images = g_new0(gsc_input, count);
-    for (size_t i = 0; i < count; i++)
-        images[i].path = paths[i];
-    g_autoptr(GError) cause = NULL;
-    if (gsc_try_call(&cause, gsc_model_apply, model, images, count, outputs, &options))
-        return true;
-    if (gsc_files_are_usable(&call->context, &model->config, paths, count, error))
-        g_propagate_error(error, g_steal_pointer(&cause));
-    return false;
 }
 
 static bool predict(gsc_invocation *call, GError **error) {
-    gboolean as_json = false;
+    gboolean as_json = false, as_csv = false, skips = false;
     int top = G_MAXINT;
     const GOptionEntry flags[] = {
         {"top", 0, 0, G_OPTION_ARG_INT, &top, "Show only the best N classes", "N"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print JSON, with exact scores", NULL},
+        {"csv", 0, 0, G_OPTION_ARG_NONE, &as_csv, "Print a row for each image", NULL},
+        GSC_SKIP_FLAG(skips),
         {0},
     };
     if (!gsc_parse_flags(call, flags, 2, SIZE_MAX, error))
         return false;
     if (top < 1)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "--top must be 1 or more, not %d", top);
+    if (as_csv && (as_json || top != G_MAXINT))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "--csv takes neither --json nor --top");
 
-    const char *const *paths = (const char *const *)call->arguments + 2;
-    const size_t count = g_strv_length(call->arguments + 2);
-    g_autoptr(gsc_model) model = NULL;
-    g_auto(gsc_matrix) scores = {0};
-    if (!gsc_try_call(error, gsc_model_load, &model, call->arguments[1], call->context.kernel) ||
-        !gsc_try(error, gsc_matrix_new, &scores, count, gsc_model_summarise(model)->class_count))
+    g_auto(gsc_model) model = {.kernel = call->context.kernel};
+    g_auto(GStrv) paths = NULL;
+    g_auto(gsc_prediction) prediction = {0};
+    if (!gsc_model_read(&model, call->arguments[1], error) ||
+        !(paths = gsc_unlabelled_paths(&call->context, &model, call->arguments + 2, skips, error)))
         return false;
-    g_autofree size_t *descriptors = g_new(size_t, count);
-    const gsc_model_outputs outputs = {.scores = scores.data, .descriptors = descriptors};
-    if (!score(call, model, paths, count, &outputs, error))
+    if (as_csv && !model.summary.calibrated)
+        gsc_say(&call->context, "a model from before gsc 0.3 has scores, but no probabilities");
+    const gsc_image_list images = {(const char *const *)paths, .count = g_strv_length(paths)};
+    gsc_prediction_start(&prediction, &call->context, &model, "predict", images, skips);
+    while (gsc_prediction_next(&prediction)) {
+        print_batch(&prediction, top, as_csv ? print_csv : as_json ? print_json : print_text);
+        if (fflush(stdout) != 0)
+            return gsc_file_refuse(error, "write", "the standard output");
+    }
+    if (!gsc_prediction_finish(&prediction, error))
         return false;
-    gsc_terminal_erase();
-    print(model, &outputs, paths, top, as_json);
+    fputs(as_json ? "\n]}\n" : "", stdout);
     return true;
 }
 
 const gsc_command gsc_predict_command = {
     .name = "predict",
-    .arguments = "MODEL IMAGE... [--top N] [--json]",
+    .arguments = "MODEL IMAGE|FOLDER|-... [--top N] [--json|--csv]",
     .summary = "Rank the classes of images with a trained model",
     .details = "Prints each image's classes, best first, with their SVM scores and probabilities.\n"
+               "A folder stands for all the images below it, and - for a list of paths on stdin.\n"
                "MODEL is a model's folder, or its run's; it needs no config, data set or cache.",
     .why_no_o = "it prints to stdout",
     .run = predict,

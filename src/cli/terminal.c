@@ -14,7 +14,7 @@ static const double LIVE_SECONDS = 0.2, LOG_SECONDS = 15;
 /* A process has one stderr. */
 static struct {
     gsc_level least;
-    bool live, drawn;
+    bool live, lines, drawn;
     char heading[64];
     double started, shown;
     json_t *answer; /* or NULL */
@@ -61,11 +61,13 @@ static bool on_progress(const char *label, size_t done, size_t total,
     const double now = gsc_seconds();
     if (!done)
         terminal.started = now;
-    else if (now - terminal.shown < (terminal.live ? LIVE_SECONDS : LOG_SECONDS))
+    else if (now - terminal.shown < (terminal.live || terminal.lines ? LIVE_SECONDS : LOG_SECONDS))
         return true;
     terminal.shown = now;
     g_autofree char *text = progress_text(label, done, total, now - terminal.started);
-    if (terminal.live)
+    if (terminal.lines)
+        fprintf(stderr, "progress %zu %zu %s%s\n", done, total, terminal.heading, label);
+    else if (terminal.live)
         fprintf(stderr, ERASE UNWRAPPED("%s%s"), terminal.heading, text);
     else if (done)
         on_message(GSC_LEVEL_DETAIL, text, NULL);
@@ -73,10 +75,11 @@ static bool on_progress(const char *label, size_t done, size_t total,
     return true;
 }
 
-void gsc_terminal_attach(gsc_context *context, gsc_level least) {
+void gsc_terminal_attach(gsc_context *context, bool lines, gsc_level least) {
+    terminal.lines = lines;
     terminal.least = least;
-    terminal.live =
-        least < GSC_LEVEL_WARNING && isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb");
+    terminal.live = !lines && least < GSC_LEVEL_WARNING && isatty(STDERR_FILENO) &&
+                    g_strcmp0(g_getenv("TERM"), "dumb");
     context->on_message = on_message;
     context->on_progress = on_progress;
 }
@@ -102,17 +105,4 @@ void gsc_terminal_result(const char *folder, const char *text) {
 void gsc_terminal_end_answer(void) {
     if (terminal.answer && json_dumpf(terminal.answer, stdout, 0) == 0)
         putchar('\n');
-}
-
-static void on_warning(const char *text, void *listener) {
-    on_message(GSC_LEVEL_WARNING, text, listener);
-}
-
-gsc_work_options gsc_work_options_of(const gsc_context *context) {
-    gsc_work_options options = gsc_work_defaults();
-    options.threads = (size_t)context->threads;
-    options.kernel = context->kernel;
-    options.on_progress = on_progress;
-    options.on_warning = on_warning;
-    return options;
 }

@@ -258,12 +258,12 @@ bool gsc_npy_write(const char *path, gsc_view matrix, GError **error) {
     g_autoptr(GString) header = header_of(matrix.rows, matrix.cols);
     const gsc_file_part parts[] = {{header->str, header->len},
                                    {matrix.data, matrix.rows * matrix.cols * sizeof(float)}};
-    return gsc_file_write(path, parts, matrix.data ? 2 : 1, error);
+    return gsc_file_write(path, parts, G_N_ELEMENTS(parts), error);
 }
 
-bool gsc_npy_set_shape(const char *path, size_t rows, size_t cols, GError **error) {
+bool gsc_npy_write_shape(const char *path, size_t rows, size_t cols, GError **error) {
     g_autoptr(GString) header = header_of(rows, cols);
-    g_autoptr(FILE) file = fopen(path, "r+be");
+    g_autoptr(FILE) file = fopen(path, rows ? "r+be" : "wbe");
     return (file && fwrite(header->str, header->len, 1, file) == 1 && fflush(file) == 0) ||
            gsc_file_refuse(error, "write", path);
 }

@@ -25,9 +25,8 @@ bool gsc_npy_parse(const void *bytes, size_t size, const char *name, bool channe
 void gsc_npy_descriptors_clear(gsc_npy_descriptors *descriptors);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_npy_descriptors, gsc_npy_descriptors_clear)
 
-/* Writes float32 in C order, atomically and without a copy. If the data is NULL, it writes only the
- * header, and the caller appends the rows. */
+/* Writes float32 in C order, atomically and without a copy. */
 bool gsc_npy_write(const char *path, gsc_view matrix, GError **error);
 
-/* Corrects such a header in place, once the number of rows is known. */
-bool gsc_npy_set_shape(const char *path, size_t rows, size_t cols, GError **error);
+/* Starts a staged file with 0 rows. Once the caller has appended some, it corrects their number. */
+bool gsc_npy_write_shape(const char *path, size_t rows, size_t cols, GError **error);

@@ -15,16 +15,19 @@
 
 enum { FORMAT = 1 };
 
-/* A split's files. After these comes one for each class. */
-enum { IDS, VECTORS, LABELS, SCORES, BYTES, LIBSVM, FIRST_CLASS };
+/* A split's files. After these comes one for each class. Those from LABELS on need labels. */
+enum { IDS, BYTES, VECTORS, SCORES, LABELS, LIBSVM, FIRST_CLASS };
 
 static size_t file_count(const gsc_export *job) {
-    return FIRST_CLASS + (job->per_class ? job->checked->dataset->class_count : 0);
+    return job->paths ? LABELS
+                      : FIRST_CLASS + (job->per_class ? job->checked->dataset->class_count : 0);
 }
 
 static char *split_path(const char *folder, gsc_split split, size_t file) {
-    static const char *const endings[] = {"_ids.txt",    "_vectors.npy", "_labels.npy",
-                                          "_scores.npy", "_vectors.bin", ".libsvm"};
+    static const char *const endings[] = {"_ids.txt",    "_vectors.bin", "_vectors.npy",
+                                          "_scores.npy", "_labels.npy",  ".libsvm"};
+    if (split == GSC_NO_SPLIT)
+        return g_build_filename(folder, endings[file] + 1, NULL);
     g_autofree char *name =
         file < FIRST_CLASS
             ? g_strconcat(gsc_split_name(split), endings[file], NULL)
@@ -32,13 +35,15 @@ static char *split_path(const char *folder, gsc_split split, size_t file) {
     return g_build_filename(folder, name, NULL);
 }
 
-static bool write_lines(const char *path, const char *const *names, size_t count, GError **error) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++) {
-        g_autofree char *valid = g_utf8_make_valid(names[i], -1), *line = gsc_text_flat(valid);
-        g_string_append_printf(text, "%s\n", line);
-    }
-    return gsc_file_write(path, &(gsc_file_part){text->str, text->len}, 1, error);
+static void append_line(GString *text, const char *name) {
+    g_autofree char *valid = g_utf8_make_valid(name, -1), *line = gsc_text_flat(valid);
+    g_string_append_printf(text, "%s\n", line);
+}
+
+/* Returns room for that many more bytes. */
+static void *grow(GString *bytes, size_t size) {
+    g_string_set_size(bytes, bytes->len + size);
+    return bytes->str + bytes->len - size;
 }
 
 /* The number, from 1, of the one class that an item holds. It is 0 for none or several. */
@@ -52,25 +57,11 @@ static int sole_class(const gsc_item *item, size_t classes) {
     return held == 1 ? (int)last + 1 : 0;
 }
 
-/* Some of a data set's items. */
-typedef struct {
-    const gsc_item *items;
-    size_t count, classes;
-} part;
-
-static bool write_ids(const part *p, const char *path, GError **error) {
-    g_autofree const char **ids = g_new(const char *, p->count);
-    for (size_t i = 0; i < p->count; i++)
-        ids[i] = p->items[i].id;
-    return write_lines(path, ids, p->count, error);
-}
-
-static bool write_labels(const part *p, const char *path, GError **error) {
-    g_autofree float *labels = g_new(float, p->count * p->classes);
-    for (size_t i = 0; i < p->count; i++)
-        for (size_t k = 0; k < p->classes; k++)
-            labels[i * p->classes + k] = p->items[i].labels[k];
-    return gsc_npy_write(path, (gsc_view){labels, p->count, p->classes}, error);
+/* The length of a row, in a file that is an array. */
+static size_t width_of(const gsc_export *job, size_t file) {
+    if (file == LABELS)
+        return job->checked->dataset->class_count;
+    return file == VECTORS ? job->model->summary.vector_size : job->model->summary.class_count;
 }
 
 static int libsvm_label(const gsc_item *item, size_t classes, size_t file) {
@@ -80,75 +71,81 @@ static int libsvm_label(const gsc_item *item, size_t classes, size_t file) {
                                             : GSC_LIBSVM_LEFT_OUT;
 }
 
-static bool append_dense(gsc_vectors vectors, const char *path, GError **error) {
-    g_auto(gsc_matrix) dense = {0};
-    if (!gsc_try(error, gsc_matrix_new, &dense, vectors.count, vectors.size))
-        return false;
-    for (size_t i = 0; i < vectors.count; i++)
-        gsc_vector_to_dense(vectors.rows[i], dense.data + i * dense.cols, dense.cols);
-    const gsc_file_part bytes = {dense.data, dense.rows * dense.cols * sizeof(float)};
-    return gsc_file_append(path, bytes, error);
-}
-
-static bool append_bytes(const gsc_compression *compression, gsc_vectors vectors, const char *path,
-                         GError **error) {
-    size_t size = 0;
-    for (size_t i = 0; i < vectors.count; i++)
-        size += gsc_pack_vector(compression, vectors.rows[i], NULL);
-    g_autofree uint8_t *bytes = g_malloc(size);
-    for (size_t i = 0, at = 0; i < vectors.count; i++)
-        at += gsc_pack_vector(compression, vectors.rows[i], bytes + at);
-    return gsc_file_append(path, (gsc_file_part){bytes, size}, error);
-}
-
-/* `paths` has the split's files, and `items` those of the vectors. */
-static bool append_batch(gsc_vectors vectors, const gsc_item *items, size_t classes, char **paths,
-                         GError **error) {
-    g_auto(GStrv) features = gsc_libsvm_features(vectors);
-    g_autofree int *labels = g_new(int, vectors.count);
-    for (size_t file = LIBSVM; paths[file]; file++) {
-        for (size_t i = 0; i < vectors.count; i++)
-            labels[i] = libsvm_label(&items[i], classes, file);
-        if (!gsc_libsvm_append(paths[file], labels, features, error))
-            return false;
+/* `paths` has the split's files, and `items` is NULL or has the batch's. */
+static bool append_batch(const gsc_export *job, const gsc_prediction *p, const gsc_item *items,
+                         char **paths, GError **error) {
+    const gsc_compression *compression = &job->model->compression;
+    const size_t classes = items ? width_of(job, LABELS) : 0, size = width_of(job, VECTORS);
+    g_autoptr(GString) ids = g_string_new(NULL), bytes = g_string_new(NULL);
+    g_autoptr(GString) dense = g_string_new(NULL), labels = g_string_new(NULL);
+    for (size_t i = 0; i < p->batch.count; i++) {
+        const gsc_vector vector = p->batch.rows[i];
+        append_line(ids, items ? items[i].id : job->paths[p->first + i]);
+        gsc_vector_to_dense(vector, grow(dense, size * sizeof(float)), size);
+        if (job->bytes)
+            gsc_pack_vector(compression, vector,
+                            grow(bytes, gsc_pack_vector(compression, vector, NULL)));
+        for (size_t k = 0; k < classes; k++)
+            *(float *)grow(labels, sizeof(float)) = items[i].labels[k];
     }
-    return append_dense(vectors, paths[VECTORS], error);
+    const gsc_file_part parts[] = {
+        {ids->str, ids->len},
+        {bytes->str, bytes->len},
+        {dense->str, dense->len},
+        {p->scores.data, p->scores.rows * p->scores.cols * sizeof(float)},
+        {labels->str, labels->len}};
+    g_auto(GStrv) features = items ? gsc_libsvm_features(p->batch) : NULL;
+    g_autofree int *numbers = g_new(int, p->batch.count);
+    bool done = true;
+    for (size_t file = 0; done && paths[file]; file++) {
+        for (size_t i = 0; items && file >= LIBSVM && i < p->batch.count; i++)
+            numbers[i] = libsvm_label(&items[i], classes, file);
+        if (file >= LIBSVM)
+            done = gsc_libsvm_append(paths[file], numbers, features, error);
+        else if (file != BYTES || job->bytes)
+            done = gsc_file_append(paths[file], parts[file], error);
+    }
+    return done;
 }
 
-static bool write_split(const gsc_export *job, gsc_split split, const char *folder,
-                        GError **error) {
-    const gsc_dataset *dataset = job->checked->dataset;
-    const gsc_item_range range = gsc_dataset_split(dataset, split);
-    const part p = {dataset->items + range.first, range.count, dataset->class_count};
+static bool write_shapes(const gsc_export *job, char **paths, size_t rows, GError **error) {
+    for (size_t file = VECTORS; paths[file] && file <= LABELS; file++)
+        if (!gsc_npy_write_shape(paths[file], rows, width_of(job, file), error))
+            return false;
+    return true;
+}
+
+static bool write_split(gsc_export *job, gsc_split split, const char *folder, GError **error) {
+    const gsc_dataset *dataset = job->paths ? NULL : job->checked->dataset;
+    const gsc_item *items =
+        dataset ? dataset->items + gsc_dataset_split(dataset, split).first : NULL;
+    const gsc_image_list images = dataset ? gsc_checked_images(job->checked, split)
+                                          : (gsc_image_list){(const char *const *)job->paths,
+                                                             .count = g_strv_length(job->paths)};
     g_auto(GStrv) paths = g_new0(char *, file_count(job) + 1);
     for (size_t file = 0; file < file_count(job); file++)
         paths[file] = split_path(folder, split, file);
-
-    const gsc_compression *compression = &job->model->compression;
-    g_auto(gsc_prediction) prediction = {0};
-    if (!gsc_npy_write(paths[VECTORS], (gsc_view){NULL, p.count, gsc_compressed_size(compression)},
-                       error) ||
-        !gsc_prediction_start(&prediction, job->context, job->model, gsc_split_name(split),
-                              gsc_checked_images(job->checked, split), error))
-        return false;
-    while (gsc_prediction_next(&prediction))
-        if (!append_batch(prediction.batch, p.items + prediction.first, p.classes, paths, error) ||
-            (job->bytes && !append_bytes(compression, prediction.batch, paths[BYTES], error)))
-            return false;
-    return gsc_prediction_finish(&prediction, error) &&
-           gsc_encoding_check(&prediction.encoding, split, error) &&
-           write_ids(&p, paths[IDS], error) && write_labels(&p, paths[LABELS], error) &&
-           gsc_npy_write(paths[SCORES], gsc_matrix_view(prediction.scores), error);
+    g_auto(gsc_prediction) p = {0};
+    gsc_prediction_start(&p, job->context, job->model, dataset ? gsc_split_name(split) : "encode",
+                         images, job->skips && !dataset);
+    bool done = gsc_file_write(paths[IDS], NULL, 0, error) && write_shapes(job, paths, 0, error);
+    while (done && gsc_prediction_next(&p))
+        done = append_batch(job, &p, items ? items + p.first : NULL, paths, error);
+    job->written[split] = p.earlier;
+    return done && gsc_prediction_finish(&p, error) && write_shapes(job, paths, p.earlier, error) &&
+           (!dataset || gsc_encoding_check(&p.encoding, split, error));
 }
 
-/* Writes the names to a file, one on each line, and adds their exact text to the manifest's list.
- */
+/* Writes the names to a file, one on each line, and adds their exact text to a manifest's list. */
 static bool write_names(const char *folder, const char *file, char **names, json_t *list,
                         GError **error) {
     g_autofree char *path = g_build_filename(folder, file, NULL);
-    for (char **name = names; *name; name++)
-        json_array_append_new(list, json_string(*name));
-    return write_lines(path, (const char *const *)names, g_strv_length(names), error);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (; *names; names++) {
+        json_array_append_new(list, json_string(*names));
+        append_line(text, *names);
+    }
+    return gsc_file_write(path, &(gsc_file_part){text->str, text->len}, 1, error);
 }
 
 static bool writes_levels(const gsc_export *job) {
@@ -165,24 +162,24 @@ static bool describe_packing(const char *folder, const gsc_export *job, json_t *
     return !writes_levels(job) || gsc_npy_write(path, compression->levels, error);
 }
 
-static bool write_contents(const char *folder, const gsc_export *job, GError **error) {
+static bool write_contents(const char *folder, gsc_export *job, GError **error) {
     const gsc_model *model = job->model;
-    const gsc_dataset *dataset = job->checked->dataset;
     json_t *images = json_object(), *classes = json_array(), *model_classes = json_array();
     g_autoptr(json_t) manifest =
         json_pack("{sisssssOsosososo}", "format", FORMAT, "version", gsc_version(), "kernel",
                   gsc_kernel_names[job->context->kernel], "model_checksum",
                   json_object_get(model->arrays.metadata, "checksum"), "words",
-                  gsc_json_size(gsc_compressed_size(&model->compression)), "images", images,
-                  "classes", classes, "model_classes", model_classes);
+                  gsc_json_size(model->summary.vector_size), "images", images, "classes", classes,
+                  "model_classes", model_classes);
     for (gsc_split split = job->first; split <= job->last; split++) {
-        json_object_set_new(images, gsc_split_name(split),
-                            gsc_json_size(gsc_dataset_split(dataset, split).count));
         if (!write_split(job, split, folder, error))
             return false;
+        json_object_set_new(images, job->paths ? "unlabelled" : gsc_split_name(split),
+                            gsc_json_size(job->written[split]));
     }
     g_autofree char *path = g_build_filename(folder, MANIFEST_FILE, NULL);
-    return write_names(folder, CLASSES_FILE, dataset->classes, classes, error) &&
+    return (job->paths ||
+            write_names(folder, CLASSES_FILE, job->checked->dataset->classes, classes, error)) &&
            write_names(folder, MODEL_CLASSES_FILE, model->classes, model_classes, error) &&
            (!job->bytes || describe_packing(folder, job, manifest, error)) &&
            gsc_json_write(path, manifest, error);
@@ -190,7 +187,8 @@ static bool write_contents(const char *folder, const gsc_export *job, GError **e
 
 static bool prepare(const gsc_export *job, gsc_output_folder folder, GError **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, MANIFEST_FILE, CLASSES_FILE, MODEL_CLASSES_FILE, NULL);
+    g_strv_builder_add_many(builder, MANIFEST_FILE, MODEL_CLASSES_FILE,
+                            job->paths ? NULL : CLASSES_FILE, NULL);
     if (writes_levels(job))
         g_strv_builder_add(builder, LEVELS_FILE);
     for (gsc_split split = job->first; split <= job->last; split++)
@@ -200,7 +198,9 @@ static bool prepare(const gsc_export *job, gsc_output_folder folder, GError **er
                 g_strv_builder_add(builder, name);
         }
     g_auto(GStrv) names = g_strv_builder_end(builder);
-    return gsc_checked_admits_output(job->checked, folder.path, error) &&
+    gsc_dataset listed = {.item_count = job->paths ? g_strv_length(job->paths) : 0, .listed = true};
+    const gsc_checked_dataset unlabelled = {.dataset = &listed, .paths = (const char **)job->paths};
+    return gsc_checked_admits_output(job->paths ? &unlabelled : job->checked, folder.path, error) &&
            gsc_output_prepare(folder, (const char *const *)names, error);
 }
 
@@ -217,11 +217,11 @@ static void warn_of_label_0(const gsc_export *job) {
                  count);
 }
 
-bool gsc_export_write(const gsc_export *job, const char *folder, GError **error) {
+bool gsc_export_write(gsc_export *job, const char *folder, GError **error) {
     const gsc_output_folder output = {folder, "encode"};
     if (!prepare(job, output, error))
         return false;
-    if (!job->per_class)
+    if (!job->per_class && !job->paths)
         warn_of_label_0(job);
     g_auto(gsc_output) out = {.folder = output, .context = job->context};
     return gsc_output_open(&out, error) && write_contents(out.staging, job, error) &&

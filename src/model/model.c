@@ -153,66 +153,55 @@ static const char *doubt_about(const gsc_encoded_image *image) {
     return image->blank ? "is blank, with one colour all over" : NULL;
 }
 
-static void warn_of_empty_images(const gsc_pass *pass, const gsc_encoding *encoding) {
-    const gsc_context *context = pass->progress.context;
-    size_t count = 0;
-    for (size_t i = 0; i < encoding->vectors.count; i++) {
-        const char *doubt =
-            pass->unread && pass->unread[i] ? NULL : doubt_about(&encoding->images[i]);
-        if (doubt && count++ < WARNING_LIMIT)
-            gsc_warn(context, "%s %s", pass->rest.paths[i], doubt);
-    }
-    if (count > WARNING_LIMIT)
-        gsc_warn(context, "%zu more images have a zero vector or are blank", count - WARNING_LIMIT);
-}
-
-bool gsc_prediction_start(gsc_prediction *p, const gsc_context *context, const gsc_model *model,
-                          const char *label, gsc_image_list images, GError **error) {
+void gsc_prediction_start(gsc_prediction *p, const gsc_context *context, const gsc_model *model,
+                          const char *label, gsc_image_list images, bool skips) {
     *p = (gsc_prediction){.model = model, .encoding = {.encoder = &model->encoder}};
-    if (!gsc_try(error, gsc_matrix_new, &p->scores, images.count, g_strv_length(model->classes)))
-        return false;
     p->pass = gsc_pass_start(context, label, images, &p->encoding, 1);
-    return true;
+    p->pass.unread = skips ? g_new0(bool, images.count) : NULL;
 }
 
-void gsc_prediction_stream(gsc_prediction *p, bool skips) {
-    p->streams = true;
-    p->pass.unread = skips ? g_new0(bool, p->pass.rest.count) : NULL;
-}
-
-const float *gsc_prediction_scores(const gsc_prediction *p, size_t i) {
-    if (p->pass.unread && p->pass.unread[p->first + i])
-        return NULL;
-    return gsc_matrix_row(p->scores, p->streams ? i : p->first + i);
+static bool was_read(const gsc_prediction *p, size_t image) {
+    return image < p->encoding.done && !(p->pass.unread && p->pass.unread[image]);
 }
 
 bool gsc_prediction_next(gsc_prediction *p) {
+    GError **failure = &p->encoding.failure;
     gsc_vectors_empty(p->batch);
-    p->first = p->encoding.done;
-    if (p->encoding.failure || !gsc_pass_next(&p->pass))
+    gsc_matrix_free(&p->scores);
+    p->earlier += p->batch.count;
+    for (p->first += p->batch.count, p->batch.count = 0; !was_read(p, p->first);)
+        if (p->first < p->encoding.done)
+            p->first++;
+        else if (!gsc_pass_next(&p->pass))
+            return false;
+    p->batch = gsc_vectors_part(p->encoding.vectors, p->first, 0);
+    while (was_read(p, p->first + p->batch.count))
+        gsc_vector_normalise(p->batch.rows[p->batch.count++], p->model->norm);
+    const int threads = p->pass.progress.context->threads;
+    if (!gsc_try(failure, gsc_compress, &p->model->compression, &p->batch, threads) ||
+        !gsc_try(failure, gsc_matrix_new, &p->scores, p->batch.count,
+                 p->model->summary.class_count))
         return false;
-    p->batch = gsc_vectors_part(p->encoding.vectors, p->first, p->encoding.done - p->first);
-    for (size_t i = 0; i < p->batch.count; i++)
-        gsc_vector_normalise(p->batch.rows[i], p->model->norm);
-    if (!gsc_try(&p->encoding.failure, gsc_compress, &p->model->compression, &p->batch,
-                 p->pass.progress.context->threads))
-        return false;
-    gsc_classifier_score(&p->model->arrays, p->batch,
-                         gsc_matrix_row(p->scores, p->streams ? 0 : p->first));
+    gsc_classifier_score(&p->model->arrays, p->batch, p->scores.data);
     return true;
 }
 
 bool gsc_prediction_finish(gsc_prediction *p, GError **error) {
-    while (gsc_prediction_next(p))
-        continue;
+    const gsc_context *context = p->pass.progress.context;
     if (p->encoding.failure) {
         g_propagate_error(error, g_steal_pointer(&p->encoding.failure));
         return false;
     }
-    if (p->pass.unread && !memchr(p->pass.unread, false, p->pass.rest.count))
-        return gsc_refuse(error, GSC_FAILURE_DATA, "none of the files can be read");
-    warn_of_empty_images(&p->pass, &p->encoding);
-    return true;
+    size_t count = 0;
+    for (size_t i = 0; i < p->encoding.done; i++) {
+        const char *doubt = was_read(p, i) ? doubt_about(&p->encoding.images[i]) : NULL;
+        if (doubt && count++ < WARNING_LIMIT)
+            gsc_warn(context, "%s %s", p->pass.rest.paths[i], doubt);
+    }
+    if (count > WARNING_LIMIT)
+        gsc_warn(context, "%zu more images have a zero vector or are blank", count - WARNING_LIMIT);
+    return p->earlier || !p->pass.unread ||
+           gsc_refuse(error, GSC_FAILURE_DATA, "none of the files can be read");
 }
 
 void gsc_prediction_clear(gsc_prediction *prediction) {

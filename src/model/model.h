@@ -46,34 +46,26 @@ void gsc_model_clear(gsc_model *model);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_model, gsc_model_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsc_model, gsc_model_free)
 
-/* What a model makes of some images. Vectors are held for one batch at a time. A zeroed struct is
- * empty. */
+/* What a model makes of some images, a batch at a time. A zeroed struct is empty. */
 typedef struct {
     const gsc_model *model;
     gsc_pass pass;
     gsc_encoding encoding;
-    gsc_matrix scores; /* a row for each image; see gsc_classifier_score */
-    gsc_vectors batch; /* normalised and compressed, as the SVMs see them */
+    gsc_vectors batch; /* of consecutive images, normalised and compressed as the SVMs see them */
+    gsc_matrix scores; /* their rows; see gsc_classifier_score */
     size_t first;      /* the batch's first image */
-    bool streams;      /* `scores` has only the batch's rows */
+    size_t earlier;    /* the number of images in the batches before it */
 } gsc_prediction;
 
-/* Shows progress under `label`. */
-bool gsc_prediction_start(gsc_prediction *prediction, const gsc_context *context,
+/* Shows progress under `label`. If it `skips` bad files, they get a warning and are in no batch. */
+void gsc_prediction_start(gsc_prediction *prediction, const gsc_context *context,
                           const gsc_model *model, const char *label, gsc_image_list images,
-                          GError **error);
-
-/* Optional, before the first batch: keeps no scores of earlier batches, and with `skips` goes on
- * past bad files. */
-void gsc_prediction_stream(gsc_prediction *prediction, bool skips);
-
-/* The scores of the batch's image `i`, or NULL if it was skipped. */
-const float *gsc_prediction_scores(const gsc_prediction *prediction, size_t i);
+                          bool skips);
 
 /* Encodes and scores the next batch, if there is one and nothing has failed. */
 bool gsc_prediction_next(gsc_prediction *prediction);
 
-/* Scores any images that are left, and warns of those that gave a zero vector. */
+/* After the last batch: hands over any failure, or warns of the images with a zero vector. */
 bool gsc_prediction_finish(gsc_prediction *prediction, GError **error);
 
 void gsc_prediction_clear(gsc_prediction *prediction);

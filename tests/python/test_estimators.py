@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -103,8 +104,8 @@ def test_no_parameter_is_ignored_after_fit(estimator: Any, paths: list[Path]) ->
     if images:
         estimator.set_params(overrides=dict(SMALL))
     truth = estimator.fit_transform(data)
-    for name, value in estimator.get_params().items():
-        if name != "scale_alpha":  # for which anything is true or false
+    for name, value in estimator.get_params(deep=False).items():
+        if name not in ("scale_alpha", "sparse_output"):  # for which anything is true or false
             estimator.set_params(**{name: {"seed": 5} if name == "overrides" else "other"})
             with pytest.raises((TypeError, ValueError), match=name):
                 estimator.transform(data)
@@ -181,3 +182,55 @@ def test_a_grid_search_over_groups_runs_in_worker_processes() -> None:
 def test_bad_input_raises_its_cause(estimator: Any, data: Any, cause: str) -> None:
     with pytest.raises(ValueError, match=cause):
         estimator.fit_transform(data)
+
+
+@pytest.mark.parametrize(
+    "coder", [gsc.SparseCoder(D), gsc.DictionaryLearning(9), gsc.VocabularyTree(3, 2)], ids=repr
+)
+def test_coders_give_sparse_codes_and_take_them_back(coder: Any) -> None:
+    groups = [X[:20], X[:0], X[20:]]
+    codes, vectors = coder.fit_transform(X), coder.transform(groups)
+    sparse = coder.set_params(sparse_output=True, n_jobs=2).transform(X)
+    assert_array_equal(sparse.toarray(), codes)
+    assert_array_equal(coder.transform(groups).toarray(), vectors)
+    for form in (codes, sparse):
+        assert_allclose(coder.inverse_transform(form), codes @ coder.components_, atol=1e-5)
+    assert np.linalg.norm(X - coder.inverse_transform(sparse)) < 0.9 * np.linalg.norm(X)
+    with pytest.raises(ValueError, match="2 columns, but there are"):
+        coder.inverse_transform(codes[:, :2])
+
+
+def test_an_rbf_code_has_no_inverse() -> None:
+    with pytest.raises(ValueError, match="feature space"):
+        gsc.SparseCoder(D, mercer="rbf").inverse_transform(np.ones((1, 25)))
+
+
+def test_a_grid_search_sets_any_key(paths: list[Path]) -> None:
+    features = gsc.ImageFeatures(overrides=SMALL, alpha=0.1)
+    grid = {"gamma": [1e-6], "coding.lambda": [0.03], "tree__depth": [1], "seed": [4]}
+    search = GridSearchCV(
+        make_pipeline(features, LinearSVC()),
+        {f"imagefeatures__{name}": values for name, values in grid.items()},
+        cv=2,
+        error_score="raise",
+    )
+    best = search.fit(paths[::5], [path.parent.name for path in paths[::5]]).best_estimator_[0]
+    keys = ("dictionary.gamma", "coding.lambda", "tree.depth", "seed", "tree.branching")
+    assert [best.model_.config[key] for key in keys] == [1e-6, 0.03, 1, 4, 3]
+    assert (best.get_params()["tree__depth"], SMALL["tree.depth"]) == (1, 2)
+    with pytest.raises(NotFittedError):
+        best.set_params(tree__depth=2).transform(paths[:1])
+    with pytest.raises(ValueError, match="Invalid parameter 'alpah'"):
+        best.set_params(alpah=1)
+
+
+def test_pickles_of_release_0_2_are_understood(trained: gsc.Results, paths: list[Path]) -> None:
+    """They name these places, and lack the later parameters."""
+    features = pickle.loads(b"cgsc._estimators\nImageFeatures\n.")()
+    read_model = pickle.loads(b"cgsc._images\n_model_from_files\n.")
+    features.model_ = read_model({f.name: f.read_bytes() for f in trained.folder.glob("model/*")})
+    coder = gsc.SparseCoder(D)
+    del features.gamma, coder.sparse_output
+    assert_array_equal(features.transform(paths[:1]), gsc.Model.load(trained).transform(paths[:1]))
+    assert_array_equal(coder.transform(X), clone(coder).transform(X))
+    assert clone(features).gamma is None

@@ -1,10 +1,14 @@
+import base64
 import json
+import os
 import pickle
 import shutil
 from pathlib import Path
 from typing import Any
 
 import joblib
+import nbclient
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -101,7 +105,12 @@ def test_models_and_features_give_a_runs_own_numbers(
         assert_array_equal(scores[:, column], written)
     weights = np.load(tmp_path / "model" / "weights.npy")
     assert vectors.shape[1] == model.vector_size == keys.get("vector.pca", vectors.shape[1])
-    assert_allclose(vectors @ weights[:, :-1].T + weights[:, -1], scores, atol=1e-5)
+    assert_array_equal(np.c_[model.weights, model.biases], weights)
+    assert_allclose(vectors @ model.weights.T + model.biases, scores, atol=1e-5)
+    assert {key: model.config[key] for key in keys} == keys
+    assert len(model.words) == run.summary["dictionary_size"]
+    if (tmp_path / "model" / "words.npy").exists():
+        assert_array_equal(model.words, np.load(tmp_path / "model" / "words.npy"))
 
     arrays = np.stack([np.asarray(Image.open(file)) for file in train.file])
     features = gsc.ImageFeatures("group-image", keys).fit(arrays, train.labels)
@@ -216,3 +225,27 @@ def test_the_example_goes_from_a_folder_to_a_plot(photos: Path, tmp_path: Path) 
     with Image.open(tmp_path / "plot.png") as plot:
         assert plot.size == (1100, 500)
         assert np.asarray(plot.convert("L")).std() > 10
+
+
+def test_the_notebook_goes_from_a_folder_to_predictions(photos: Path, tmp_path: Path) -> None:
+    notebook = nbformat.read(SOURCE / "examples/photos_to_predictions.ipynb", 4)
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
+    shutil.copytree(photos, tmp_path / "photos")
+    shutil.copytree(photos / "vertical", tmp_path / "new")
+    settings = next(
+        cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ())
+    )
+    settings.source += f"\nKEYS = {SMALL}\nLAMBDAS = LAMBDAS[:2]\ngsc._progress.DELAY_SECONDS = 0"
+    settings.source = "import gsc._progress\n" + settings.source
+    homes = {name: str(tmp_path / name) for name in ("XDG_CACHE_HOME", "IPYTHONDIR")}
+    client = nbclient.NotebookClient(notebook, timeout=120)
+    client.execute(cwd=str(tmp_path), env={**os.environ, **homes})
+
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    results = [output.data for output in outputs if "data" in output]
+    heatmap = (tmp_path / "out/grid/figures/heatmap.png").read_bytes()
+    assert heatmap in [base64.b64decode(data.get("image/png", "")) for data in results]
+    assert "<img" in results[0]["text/html"]
+    assert any("positives" in data.get("text/html", "") for data in results)
+    assert results[-1]["text/html"].count("<td>vertical</td>") == 10
+    assert any("\rpoint" in output.get("text", "") for output in outputs)

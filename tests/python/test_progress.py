@@ -4,9 +4,13 @@ import io
 import sys
 import threading
 from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import pytest
+from support import SMALL, problem
 
+import gsc
 from gsc import _progress
 
 
@@ -43,3 +47,35 @@ def test_short_calls_logs_and_workers_get_no_bar() -> None:
     assert drawn(count, delay=3600) == ""
     assert drawn(count, kind=io.StringIO) == ""
     assert drawn(lambda: (worker.start(), worker.join())) == ""
+
+
+def test_every_kind_of_long_call_reports_its_steps(
+    trained: gsc.Results,
+    paths: list[Path],
+    tmp_path: Path,
+    monkeypatch: pytest.MonkeyPatch,
+) -> None:
+    def note(progress: _progress.Progress, name: str, value: Any) -> None:
+        vars(progress)[name] = value
+        if name == "step":
+            steps.append(value)
+
+    def steps_of(work: Callable[[], object]) -> list[tuple[str, int, int]]:
+        steps.clear()
+        drawn(work)
+        return steps
+
+    steps: list[tuple[str, int, int]] = []
+    monkeypatch.setattr(_progress.Progress, "__setattr__", note)
+    X, D = problem(rows=3000, words=500)
+    coded = steps_of(lambda: gsc.sparse_encode(X, D, method="vq"))
+    assert coded[1:] == [("code", rows, 3000) for rows in (1024, 2048, 3000)]
+    assert steps_of(lambda: gsc.sparse_encode(X[:1], D, method="vq")) == []
+    learner = gsc.DictionaryLearning(4, max_iter=2)
+    assert steps_of(lambda: learner.fit([X[:20], X[20:40]]))[-1] == ("learn", 4, 4)
+    assert steps_of(lambda: gsc.Model.load(trained).predict(paths[:5]))[-1] == ("predict", 5, 5)
+    keys = {"dataset.path": paths[0].parents[1], **SMALL}
+    swept = steps_of(
+        lambda: gsc.sweep("hkmeans", keys, output=tmp_path, cache=tmp_path / "c", until="sample")
+    )
+    assert ("point 1 of 1: sample", 0, 18) in swept

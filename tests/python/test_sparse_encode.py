@@ -9,7 +9,7 @@ import pytest
 import scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import decomposition
-from support import Array, group_code, objective, problem, program
+from support import Array, group_code, objective, problem, program, python
 
 import gsc
 
@@ -176,3 +176,37 @@ def test_bad_input_raises_its_cause(
     with pytest.raises(kind, match=cause):
         gsc.sparse_encode(**arguments)
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("alpha", [None, 0.5])
+@pytest.mark.parametrize("method", ["l1l2", "l1", "lars", "vq"])
+def test_sparse_output_has_the_dense_values_on_any_threads(method: str, alpha: Any) -> None:
+    rows, words = problem(rows=2500)
+    groups = np.arange(2500) % 7 if method == "l1l2" else None
+    dense = gsc.sparse_encode(rows, words, alpha, method, groups=groups)
+    for jobs in (1, 3):
+        A = gsc.sparse_encode(
+            rows, words, alpha, method, groups=groups, sparse_output=True, n_jobs=jobs
+        )
+        assert (A.format, A.dtype, A.nnz) == ("csr", np.float32, np.count_nonzero(dense))
+        assert A.has_canonical_format
+        assert_array_equal(A.toarray(), dense)
+    assert gsc.sparse_encode(rows[:0], words, alpha, method, sparse_output=True).shape == (0, 25)
+    assert gsc.sparse_encode(rows[:3], words, 1e6, "l1", sparse_output=True).nnz == 0
+
+
+def test_sparse_output_never_makes_the_dense_code() -> None:
+    """The dense code would take 800 MB, which the limit on memory refuses."""
+    script = """
+        import resource
+        import numpy as np, scipy.sparse
+        import gsc
+
+        X = np.random.default_rng(0).normal(size=(100_000, 2))
+        gsc.sparse_encode(X[:2], X[:9])
+        with open("/proc/self/statm") as file:
+            limit = int(file.read().split()[0]) * resource.getpagesize() + (600 << 20)
+        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+        print(gsc.sparse_encode(X, X[:2000], method="vq", sparse_output=True).nnz)
+    """
+    assert python(script) == "100000\n"
