@@ -109,7 +109,7 @@ class ImageFeatures(Transformer):
             # A parameter would overrule its key, so it moves into the overrides first.
             moved = [name for name, named in _KEYS_OF.items() if keys.keys() & named]
             self.overrides = {**flatten(self.overrides), **self._keys(moved), **keys}
-            vars(self).update(dict.fromkeys(moved))
+            super().set_params(**dict.fromkeys(moved))
         return self
 
     def _learning_parameters(self) -> dict[str, Any]:

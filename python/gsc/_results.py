@@ -16,7 +16,7 @@ from typing import Any
 
 from .__main__ import PROGRAM
 from ._arguments import PathLike
-from ._tables import Figure, Row, Table, as_plain_html, parse_table
+from ._tables import Figure, Row, Table, as_plain_html, is_empty, parse_table
 
 _NEWEST_FORMATS = {"result.json": 1, "sweep.json": 2}
 
@@ -193,7 +193,7 @@ class SweepResults(Results):
         except (OSError, ValueError, KeyError):  # the report says so in the point's status
             return row
         self._text_titles |= {key for key, value in config.items() if isinstance(value, str)}
-        return {title: config.get(title, cell) for title, cell in row.items()}
+        return {t: cell if is_empty(cell) else config.get(t, cell) for t, cell in row.items()}
 
     def _overview(self) -> tuple[str, Table]:
         def merit(row: Row) -> tuple[bool, float]:

@@ -17,12 +17,12 @@ _SHOWN_ROWS = 10
 _TEXT_WIDTH, _CELL_WIDTH = 100, 30
 
 
-def _is_empty(value: Any) -> bool:
+def is_empty(value: Any) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def _shown(value: Any) -> str:
-    text = "" if _is_empty(value) else f"{value:.4g}" if isinstance(value, float) else str(value)
+    text = "" if is_empty(value) else f"{value:.4g}" if isinstance(value, float) else str(value)
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
@@ -32,7 +32,7 @@ class Table(list[Row]):
     def _cells(self) -> list[list[str]]:
         """The titles and the first rows, without the columns that are empty in those."""
         rows = self[:_SHOWN_ROWS]
-        titles = [t for t in (rows[0] if rows else ()) if not all(_is_empty(r[t]) for r in rows)]
+        titles = [t for t in (rows[0] if rows else ()) if not all(is_empty(r[t]) for r in rows)]
         return [list(map(_shown, titles)), *([_shown(row[t]) for t in titles] for row in rows)]
 
     def _rest(self) -> str:

@@ -2,8 +2,8 @@
 
 import io
 import sys
-import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -43,10 +43,10 @@ def test_the_steps_of_a_call_share_one_line_that_is_erased() -> None:
 
 
 def test_short_calls_logs_and_workers_get_no_bar() -> None:
-    worker = threading.Thread(target=count)
     assert drawn(count, delay=3600) == ""
     assert drawn(count, kind=io.StringIO) == ""
-    assert drawn(lambda: (worker.start(), worker.join())) == ""
+    with ThreadPoolExecutor() as pool:
+        assert drawn(lambda: pool.submit(count).result()) == ""
 
 
 def test_every_kind_of_long_call_reports_its_steps(

@@ -6,6 +6,7 @@ import pickle
 import re
 import shutil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -34,7 +35,7 @@ def sweep(photos: Path, cache: Path, tmp_path_factory: pytest.TempPathFactory) -
             {"name": "left out", "config": "l1"},
         ]
     }
-    places = {"output": tmp_path_factory.mktemp("sweep"), "cache": cache}
+    places: dict[str, Any] = {"output": tmp_path_factory.mktemp("sweep"), "cache": cache}
     keys = {"dataset.path": photos, **SMALL}
     return gsc.sweep(experiment, keys, baseline="tree", curve=["tree", "group"], **places)
 
@@ -130,7 +131,7 @@ def test_a_sweep_takes_every_flag_of_the_command() -> None:
 
 def test_a_sweep_goes_on_in_steps(photos: Path, cache: Path, tmp_path: Path) -> None:
     keys = {"dataset.path": photos, **SMALL, "tree.depth": [1, 2]}
-    places = {"output": tmp_path / "out", "cache": cache}
+    places: dict[str, Any] = {"output": tmp_path / "out", "cache": cache}
     plan = gsc.sweep("hkmeans", keys, dry_run=True, slurm=True, sbatch="--mem=1G", **places)
     assert "--mem=1G" in repr(plan)
     assert (plan, (tmp_path / "out").exists()) == ([], False)
