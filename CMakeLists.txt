@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(gsc VERSION 0.2.0 LANGUAGES C DESCRIPTION "Group sparse coding for image classification")
+project(gsc VERSION 0.3.0 LANGUAGES C DESCRIPTION "Group sparse coding for image classification")
 
 option(GSC_WERROR "Treat warnings as errors" OFF)
 option(GSC_TESTS "Build the tests (needs cmocka)" OFF)
