@@ -10,6 +10,7 @@ curves:
     set: &tree {coding.method: tree}
     vary: &components {vector.pca: [128, 256, 512, 1024], vector.bits: [4]}
   - name: l1 by PCA
+    latex: $\ell_1$ by PCA
     config: ../configs/compact.yaml
     set: &l1 {coding.method: l1, coding.lambda: 0.1}
     vary: *components
@@ -29,6 +30,7 @@ curves:
     set: {<<: *tree, vector.bits: 2}
     vary: &largest {vector.keep: [48, 112, 264, 672]}
   - name: l1, largest values
+    latex: $\ell_1$, largest values
     config: ../configs/compact.yaml
     set: {<<: *l1, vector.bits: 2}
     vary: *largest
@@ -38,7 +40,7 @@ curves:
     vary: *largest
 
   - {name: "tree, whole", config: ../configs/compact.yaml, set: *tree}
-  - {name: "l1, whole", config: ../configs/compact.yaml, set: *l1}
+  - {name: "l1, whole", latex: '$\ell_1$, whole', config: ../configs/compact.yaml, set: *l1}
   - {name: "group coding, whole", config: ../configs/compact.yaml}
   - {name: "Fisher, whole", config: ../configs/compact.yaml, set: *fisher}
 
@@ -55,3 +57,6 @@ figures:
     xscale: log
     xrange: [50, 650]
     curves: ["tree, largest values", "l1, largest values", "group coding, largest values"]
+
+tables:
+  - {name: by-bytes, x: mean_bytes, best: [64, 128, 256, 512]}

@@ -16,12 +16,14 @@ curves:
     vary: {dictionary.size: [256, 1024], seed: [0, 1, 2]}
 
   - name: l1
+    latex: $\ell_1$
     config: ../configs/base.yaml
     set: {descriptor.step: 10, coding.method: l1, tree.depth: 2}
     vary: *trees
     tune: {coding.lambda: [0.05, 0.1, 0.2]}
 
   - name: l1/l2 by image
+    latex: $\ell_1/\ell_2$ by image
     config: ../configs/base.yaml
     set: {descriptor.step: 10, tree.depth: 2}
     vary: *trees
@@ -30,6 +32,7 @@ curves:
   # Twenty groups use only a third of their first words. So learning starts from four times as many,
   # with a lambda that keeps enough of them, and gamma is steered to the size.
   - name: l1/l2 by class
+    latex: $\ell_1/\ell_2$ by class
     config: ../configs/base.yaml
     set: {descriptor.step: 10, dictionary.group: class}
     points:

@@ -224,9 +224,12 @@ static void the_best_at_each_size_is_chosen_on_val(void **state) {
     write_sweep(*state, results);
     folder_write(*state, "f.yaml",
                  "figures: [{name: f, type: curves, best: true}]\n"
-                 "tables: [{name: f, x: dictionary_size, best: [5, 15, 50]}]\n",
+                 "tables: [{name: f, x: dictionary_size, best: [5, 15, 50]}]\n"
+                 "curves: [{name: c, latex: $c_1$}]\n",
                  -1);
     program_succeeds(*state, "report s --figures f.yaml");
+    assert_file_has(*state, "s/tables/f.tex", "\n$c_1$ & 31.0 & 52.0 ");
+    assert_file_has(*state, "s/tables/f.csv", "\nlambda=0.05,map,50,0.520000,,");
     assert_int_equal(count_in(*state, "s/figures/f.csv", "\n1,"), 3);
     assert_int_equal(count_in(*state, "s/figures/f.csv", ",p2\n"), 0);
     assert_file_has(

@@ -253,12 +253,27 @@ bool gsc_figure_specs_from_yaml(const gsc_yaml *root, json_t *specs, GError **er
     return true;
 }
 
+/* The text of a mapping's field, or NULL. */
+static const char *text_in(const gsc_yaml *node, const char *name) {
+    for (size_t i = 0; i < node->count; i++)
+        if (node->items[i].type == GSC_YAML_TEXT && !g_strcmp0(node->items[i].name, name))
+            return node->items[i].text;
+    return NULL;
+}
+
 json_t *gsc_figure_specs_load(const char *path, GError **error) {
     gsc_yaml root;
     g_autoptr(GPtrArray) memory = gsc_yaml_read(path, &root, error);
     g_autoptr(json_t) specs = json_object();
     if (!memory || !gsc_figure_specs_from_yaml(&root, specs, error))
         return NULL;
+    for (const gsc_yaml *list = root.items; root.count && list < root.items + root.count; list++)
+        for (size_t i = 0; !g_strcmp0(list->name, "curves") && i < list->count; i++) {
+            g_autoptr(json_t) label =
+                json_pack("{s{ss}}", "latex", text_in(&list->items[i], "name"),
+                          text_in(&list->items[i], "latex"));
+            json_object_update_recursive(specs, label);
+        }
     if (!json_object_size(specs))
         gsc_refuse(error, GSC_FAILURE_USAGE,
                    "%s needs 'figures' or 'tables', a list of one or more", path);

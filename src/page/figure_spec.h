@@ -59,5 +59,5 @@ void gsc_add_by_name(json_t *list, const json_t *others);
  * no values. A file that is itself a list is one of figures. */
 bool gsc_figure_specs_from_yaml(const gsc_yaml *root, json_t *specs, GError **error);
 
-/* The same for a file that has at least one spec. Returns that object. */
+/* The same for a file, whose curves' labels go into "latex" by name. Returns that object. */
 json_t *gsc_figure_specs_load(const char *path, GError **error);

@@ -44,7 +44,8 @@ static bool has_values(const gsc_setting *setting, char *const *pairs) {
 static GPtrArray *settings_named(const gsc_result_set *set, const char *name) {
     GPtrArray *found = g_ptr_array_new();
     for (size_t i = 0; i < set->settings->len; i++)
-        if (g_str_equal(((gsc_setting *)set->settings->pdata[i])->label, name))
+        if (g_str_equal(((gsc_setting *)set->settings->pdata[i])->label, name) ||
+            g_str_equal(((gsc_setting *)set->settings->pdata[i])->title, name))
             g_ptr_array_add(found, set->settings->pdata[i]);
     for (size_t i = 0; !found->len && i < set->curves->len; i++) {
         const gsc_set_curve *curve = set->curves->pdata[i];

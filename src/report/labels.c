@@ -75,10 +75,13 @@ char *gsc_title_after(const gsc_result_set *set, const gsc_setting *setting, jso
         const char *key = json_object_iter_key(at), *name = gsc_key_heading(key, set->keys);
         const json_t *value = gsc_result_key(setting->first, key);
         g_autofree char *shown = value ? gsc_value_text(value) : NULL;
+        const double size = gsc_quantity_of(key)->name ? gsc_mean(setting->results, key) : NAN;
         if (shown)
             g_string_append_printf(text, ", %s=%s", name, shown);
-        else if (gsc_quantity_of(key)->name && !isnan(gsc_mean(setting->results, key)))
-            g_string_append_printf(text, ", %.0f %s", gsc_mean(setting->results, key), name);
+        else if (!isnan(size))
+            g_string_append_printf(text, ", %.*f %s",
+                                   round(size) != size ? gsc_quantity_of(key)->decimals : 0, size,
+                                   name);
     }
     if (set->data_count > 1)
         g_string_append_printf(text, " (data %zu)", setting->data);

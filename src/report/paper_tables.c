@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *rows;         /* the setting of each, or NULL */
     const gsc_setting *base; /* of the differences, or NULL */
     char *limit;             /* as a heading, or NULL */
+    double most;             /* the same as a number */
     bool has_sd, has_bold, has_difference;
     gsc_grid grid;
     gsc_table numbers; /* a row for each cell, for CSV */
@@ -111,6 +112,8 @@ static void add_quantity(maker *m, const char *quantity, const char *class, bool
         gsc_table_row(&m->numbers);
         gsc_table_text(&m->numbers, "setting", own->label);
         gsc_table_text(&m->numbers, "quantity", difference ? "difference" : measure);
+        if (m->limit)
+            gsc_table_number(&m->numbers, "limit", GSC_SHORTEST, m->most);
         if (lists(m, "classes"))
             gsc_table_text(&m->numbers, "class", class);
         gsc_table_number(&m->numbers, "mean", 6, e.mean);
@@ -151,6 +154,7 @@ static void set_limit(maker *m, double limit) {
     const gsc_result_set *set = m->shown.set;
     const char *x = m->spec.x.quantity;
     g_free(m->limit);
+    m->most = limit;
     m->limit = g_strdup_printf("\u2264\u00a0%g %s", limit, gsc_key_heading(x, set->keys));
     m->base = set->baseline ? gsc_best_within(set->baseline->curve->settings, x, limit) : NULL;
     for (size_t c = 0; c < m->rows->len; c++)
@@ -238,7 +242,7 @@ static void add_table(gsc_report *report, const gsc_result_set *set, json_t *fie
     if (span > 1 && lists(&m, "keys") && fill(&m, true) >= span)
         fill(&m, false);
     g_autofree char *note = note_on(&m);
-    if (gsc_table_rows(&m.numbers))
+    if (span && m.grid.cells->len > m.grid.rows)
         gsc_report_grid(report, heading, stem, &m.grid, note);
     else if (m.spec.name)
         gsc_report_note(report, "The table %s is left out: no point has its data yet.", heading);

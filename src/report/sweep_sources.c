@@ -81,9 +81,13 @@ static bool find_specs(const gsc_result_set *set, const gsc_report_options *opti
         for (const char *const *list = gsc_spec_lists; *list; list++)
             gsc_add_by_name(json_object_get(specs, *list), json_object_get(sweep, *list));
     }
-    for (size_t i = 0; i < set->curves->len; i++)
-        json_array_append_new(
-            curves, json_pack("{ss}", "name", ((gsc_set_curve *)set->curves->pdata[i])->name));
+    for (size_t i = 0; i < set->curves->len; i++) {
+        gsc_set_curve *curve = set->curves->pdata[i];
+        const char *latex =
+            gsc_json_get_text(json_object_get(options->specs, "latex"), curve->name);
+        curve->latex = *latex ? latex : curve->latex;
+        json_array_append_new(curves, json_pack("{ss}", "name", curve->name));
+    }
     json_object_update(specs, options->specs);
     if (gsc_figure_specs_check(specs, options->specs ? options->defaults : NULL, error))
         return true;

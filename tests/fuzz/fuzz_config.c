@@ -1,5 +1,6 @@
 /* The input is a config or an experiment, in.yaml, that lies beside base.yaml. */
 #include "harness.h"
+#include "page/figure_spec.h"
 #include "sweep/experiment.h"
 
 bool fuzz(const char *bytes, size_t size) {
@@ -7,6 +8,8 @@ bool fuzz(const char *bytes, size_t size) {
     scratch_write("base.yaml", base, strlen(base));
     scratch_write("in.yaml", bytes, size);
     g_autofree char *path = scratch_path("in.yaml");
+    g_autoptr(json_t) specs = gsc_figure_specs_load(path, NULL);
+    gsc_figure_specs_check(specs, NULL, NULL);
     g_auto(gsc_experiment) experiment = {0};
     GError *error = NULL;
     if (!verdict(gsc_experiment_load(&experiment, path, (char *[]){NULL}, NULL, &error), &error))
