@@ -5,7 +5,7 @@
 #include "page/table.h"
 #include "page/text.h"
 
-enum { COLUMN = 229, PAGE = 469, PAGE_LINES = 42, HEADING = 60, WIDEST = 200 };
+enum { COLUMN = 229, PAGE = 469, PAGE_LINES = 42, HEADING = 60, TURNED = 90, WIDEST = 200 };
 
 typedef struct {
     const char *size;
@@ -22,6 +22,10 @@ static const layout layouts[] = {{"", 10, COLUMN, 6, 50, false},
                                  {"\\scriptsize", 8, PAGE, 2, 45, true},
                                  {"\\footnotesize", 8.5, PAGE, 4, 100, true}};
 
+static double lines_of(double width, double box) {
+    return width > box ? ceil(1.2 * width / box) : 1;
+}
+
 /* A heading is wrapped before the texts below it are, but not within a word. */
 static double heading_width(const gsc_cell *heading, const layout *l, double wrap) {
     g_auto(GStrv) words = g_strsplit(heading->text, " ", -1);
@@ -37,7 +41,7 @@ static double measure(const gsc_grid *grid, const layout *l, double wrap, double
     for (size_t i = 0; i < gsc_grid_width(grid); sum += widths[i++]) {
         const gsc_cell *heading = gsc_grid_at(grid, 0, i);
         widths[i] = !i          ? fmin(l->em * heading->ems, wrap)
-                    : l->turned ? 1.2 * l->em
+                    : l->turned ? 1.2 * l->em * lines_of(l->em * heading->ems, TURNED)
                                 : heading_width(heading, l, wrap);
         for (size_t row = 1; row < gsc_grid_height(grid); row++) {
             const gsc_cell *cell = gsc_grid_at(grid, row, i);
@@ -87,18 +91,20 @@ static double append_cell(GString *latex, const gsc_grid *grid, size_t row, size
     const gsc_cell *cell = gsc_grid_at(grid, row, column);
     const bool turned = l->turned && column && !row;
     const double width = l->em * cell->ems;
-    const bool wraps = !turned && width > box;
+    box = turned ? TURNED : box;
+    const bool wraps = width > box;
     g_string_append(latex, turned ? "\\rotatebox{90}{" : cell->bold ? "\\textbf{" : "");
     if (wraps)
         g_string_append_printf(latex, "\\parbox[%c]{%.0fpt}{\\ragged%s\\strut{}", row ? 't' : 'b',
-                               floor(box), gsc_grid_is_numeric(grid, column) ? "left" : "right");
+                               floor(box),
+                               !turned && gsc_grid_is_numeric(grid, column) ? "left" : "right");
     if (cell->latex)
         g_string_append(latex, cell->latex);
     else
         append_words(latex, cell->text, l, wraps ? floor(box) : INFINITY);
     g_string_append(latex, wraps ? "\\strut}" : "");
     g_string_append(latex, turned ? "\\ }" : cell->bold ? "}" : "");
-    return turned ? width / l->em : wraps ? ceil(1.2 * width / box) : 1;
+    return turned ? fmin(width, box) / l->em : lines_of(width, box);
 }
 
 static double append_row(GString *latex, const gsc_grid *grid, const layout *l,
@@ -150,7 +156,8 @@ void gsc_grid_append_latex(GString *latex, const gsc_grid *grid, const char *not
     if (l->turned)
         g_string_append(latex,
                         "\\providecommand{\\rotatebox}[2]{\\setbox0\\hbox{#2}\\vbox to\\wd0{}"
-                        "\\quad\\pdfsave\\pdfsetmatrix{0 1 -1 0}\\rlap{\\box0}\\pdfrestore}\n");
+                        "\\kern\\ht0\\pdfsave\\pdfsetmatrix{0 1 -1 "
+                        "0}\\rlap{\\copy0}\\pdfrestore\\kern\\dp0}\n");
     for (size_t first = 1, end = 1; first < MAX(columns, 2); first = MAX(end, 2)) {
         for (double used = *widths; end < columns; end++)
             if ((used += widths[end] + fmin(gap, l->gap)) > l->room + 0.01 && end > first)

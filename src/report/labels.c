@@ -58,7 +58,7 @@ static const char *short_name(const char *key, const GPtrArray *keys) {
     const char *dot = strrchr(key, '.');
     bool whole = !dot || g_strv_contains(vague, dot) || g_str_equal(key, "dictionary.lambda");
     for (size_t i = 0; !whole && i < keys->len; i++)
-        whole = keys->pdata[i] != key && g_str_has_suffix(keys->pdata[i], dot);
+        whole = !g_str_equal(keys->pdata[i], key) && g_str_has_suffix(keys->pdata[i], dot);
     return whole ? key : dot + 1;
 }
 

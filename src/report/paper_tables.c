@@ -50,14 +50,15 @@ static void add_key(maker *m, const char *key) {
     }
 }
 
-static void add_number(maker *m, gsc_estimate e, const gsc_quantity *q, bool difference) {
+/* Phantoms keep the digits of a column under each other. */
+static void add_number(maker *m, gsc_estimate e, const gsc_quantity *q, bool difference,
+                       bool spread) {
     const int digits = q->heading ? q->decimals : (int)m->spec.digits;
     const bool clear = difference && (e.low > 0 || e.high < 0);
     g_autoptr(GString) text = g_string_new(!difference ? "" : e.mean < 0 ? "\u2212" : "+");
     g_string_append_printf(text, digits == GSC_SHORTEST ? "%.*g%s" : "%.*f%s", digits,
                            fabs(e.mean) * (q->heading ? 1 : 100), clear ? "*" : "");
-    if (!q->heading && !difference && !isnan(e.sd) &&
-        (m->grid.transposed || !lists(m, "classes"))) {
+    if (spread && !isnan(e.sd)) {
         g_string_append_printf(text, " \u00b1 %.*f", digits, 100 * e.sd);
         m->has_sd = true;
     }
@@ -65,6 +66,8 @@ static void add_number(maker *m, gsc_estimate e, const gsc_quantity *q, bool dif
     g_autoptr(GString) latex = g_string_new(NULL);
     gsc_append_latex_text(latex, text->str);
     g_string_append(latex, difference && !clear ? "\\phantom{*}" : "");
+    if (spread && isnan(e.sd) && !m->grid.transposed)
+        g_string_append_printf(latex, "\\phantom{ $\\pm$ %.*f}", digits, 0.0);
     gsc_grid_add(&m->grid, (gsc_cell){text->str, latex->str, .number = true});
 }
 
@@ -98,6 +101,12 @@ static void add_quantity(maker *m, const char *quantity, const char *class, bool
     g_autofree char *words = class ? g_strdup(class) : heading_of(m, quantity);
     add_heading(m, difference ? "\u0394" : words, quantity == m->score && !class && !difference);
     const size_t first = m->grid.cells->len;
+    const bool room = !q->heading && !difference && (m->grid.transposed || !lists(m, "classes"));
+    bool spread = false;
+    for (size_t i = 0; room && i < m->rows->len; i++) {
+        const gsc_setting *own = m->rows->pdata[i];
+        spread |= own && gsc_estimate_of(own->results, NULL, quantity, NULL).count > 1;
+    }
     for (size_t i = 0; i < m->rows->len; i++) {
         const gsc_setting *own = m->rows->pdata[i];
         gsc_estimate e = {0};
@@ -108,7 +117,7 @@ static void add_quantity(maker *m, const char *quantity, const char *class, bool
             gsc_grid_add(&m->grid, (gsc_cell){0});
             continue;
         }
-        add_number(m, e, q, difference);
+        add_number(m, e, q, difference, spread);
         gsc_table_row(&m->numbers);
         gsc_table_text(&m->numbers, "setting", own->label);
         gsc_table_text(&m->numbers, "quantity", difference ? "difference" : measure);
@@ -239,7 +248,7 @@ static void add_table(gsc_report *report, const gsc_result_set *set, json_t *fie
         json_object_del(telling, i ? gsc_furthest(set, "mean_bytes") : "dictionary_size");
     m.spec.transpose = m.spec.transpose < 0 ? classes_are_rows(&m) : m.spec.transpose;
     const int span = rows->len ? fill(&m, false) : 0;
-    if (span > 1 && lists(&m, "keys") && fill(&m, true) >= span)
+    if (span > 1 && !m.spec.transpose && lists(&m, "keys") && fill(&m, true) >= span)
         fill(&m, false);
     g_autofree char *note = note_on(&m);
     if (span && m.grid.cells->len > m.grid.rows)
