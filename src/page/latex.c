@@ -66,7 +66,7 @@ static const layout *lay_out(const gsc_grid *grid, double *widths, double *gap) 
 }
 
 int gsc_grid_span(const gsc_grid *grid) {
-    g_autofree double *widths = g_new(double, gsc_grid_width(grid));
+    g_autofree double *widths = g_new0(double, gsc_grid_width(grid));
     const layout *l = lay_out(grid, widths, &(double){0});
     return l + 1 == layouts + G_N_ELEMENTS(layouts) ? 3 : 1 + (l->room == PAGE);
 }
@@ -142,7 +142,7 @@ static void append_blocks(GString *latex, const gsc_grid *grid, const layout *l,
  * is as wide as the other digits. */
 void gsc_grid_append_latex(GString *latex, const gsc_grid *grid, const char *note) {
     const size_t columns = gsc_grid_width(grid);
-    g_autofree double *widths = g_new(double, columns);
+    g_autofree double *widths = g_new0(double, columns);
     double gap = 0;
     const layout *l = lay_out(grid, widths, &gap);
     g_string_append_printf(latex, "%% For a table%s. ", l->room == PAGE ? "*" : "");

@@ -50,7 +50,7 @@ size_t gsc_grid_height(const gsc_grid *grid) {
 }
 
 size_t gsc_grid_width(const gsc_grid *grid) {
-    return grid->transposed ? grid->rows : grid->cells->len / grid->rows;
+    return grid->cells->len / MAX(gsc_grid_height(grid), 1);
 }
 
 gsc_cell *gsc_grid_at(const gsc_grid *grid, size_t row, size_t column) {

@@ -94,6 +94,16 @@ static char *heading_of(const maker *m, const char *quantity) {
     return gsc_mean_label(text, &m->shown, quantity);
 }
 
+/* Classes that are columns leave no room for it. */
+static bool shows_spread(const maker *m, const char *score) {
+    for (size_t i = 0; i < m->rows->len; i++) {
+        const gsc_setting *own = m->rows->pdata[i];
+        if (own && gsc_estimate_of(own->results, NULL, score, NULL).count > 1)
+            return m->grid.transposed || !lists(m, "classes");
+    }
+    return false;
+}
+
 /* For one class unless that is NULL, and less the baseline if it is a `difference`. */
 static void add_quantity(maker *m, const char *quantity, const char *class, bool difference) {
     const gsc_quantity *q = gsc_quantity_of(quantity);
@@ -101,12 +111,7 @@ static void add_quantity(maker *m, const char *quantity, const char *class, bool
     g_autofree char *words = class ? g_strdup(class) : heading_of(m, quantity);
     add_heading(m, difference ? "\u0394" : words, quantity == m->score && !class && !difference);
     const size_t first = m->grid.cells->len;
-    const bool room = !q->heading && !difference && (m->grid.transposed || !lists(m, "classes"));
-    bool spread = false;
-    for (size_t i = 0; room && i < m->rows->len; i++) {
-        const gsc_setting *own = m->rows->pdata[i];
-        spread |= own && gsc_estimate_of(own->results, NULL, quantity, NULL).count > 1;
-    }
+    const bool spread = !q->heading && !difference && shows_spread(m, quantity);
     for (size_t i = 0; i < m->rows->len; i++) {
         const gsc_setting *own = m->rows->pdata[i];
         gsc_estimate e = {0};
