@@ -69,9 +69,9 @@ void gsc_table_append_text(GString *text, const gsc_table *table) {
     g_auto(gsc_grid) grid = gsc_grid_of(table);
     const size_t columns = gsc_grid_width(&grid);
     g_autofree size_t *widths = g_new0(size_t, columns);
-    for (size_t i = 0; i < grid.cells->len; i++)
-        widths[i / grid.rows] =
-            MAX(widths[i / grid.rows], gsc_text_width(g_array_index(grid.cells, gsc_cell, i).text));
+    for (size_t row = 0; row < grid.rows; row++)
+        for (size_t i = 0; i < columns; i++)
+            widths[i] = MAX(widths[i], gsc_text_width(gsc_grid_at(&grid, row, i)->text));
     for (size_t row = 0; row < grid.rows; row++) {
         g_autoptr(GString) line = g_string_new(NULL);
         for (size_t i = 0; i < columns; i++) {

@@ -71,8 +71,11 @@ static void add_number(maker *m, gsc_estimate e, const gsc_quantity *q, bool dif
     gsc_grid_add(&m->grid, (gsc_cell){text->str, latex->str, .number = true});
 }
 
-/* The highest of the cells from `first` on. Those that are printed alike tie. */
-static void embolden(maker *m, size_t first) {
+/* The highest of the cells from `first` on, if they compete. Those that are printed alike tie. */
+static void embolden(maker *m, const gsc_quantity *q, size_t first) {
+    const gsc_result_set *set = m->shown.set;
+    if (m->rows->len < 2 || set->data_count > 1 || (q->split != GSC_ON_TEST && !set->best))
+        return;
     double highest = NAN;
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = first; i < m->grid.cells->len; i++) {
@@ -111,7 +114,7 @@ static void add_quantity(maker *m, const char *quantity, const char *class, bool
     g_autofree char *words = class ? g_strdup(class) : heading_of(m, quantity);
     add_heading(m, difference ? "\u0394" : words, quantity == m->score && !class && !difference);
     const size_t first = m->grid.cells->len;
-    const bool spread = !q->heading && !difference && shows_spread(m, quantity);
+    const bool score = !q->heading && !difference, spread = score && shows_spread(m, quantity);
     for (size_t i = 0; i < m->rows->len; i++) {
         const gsc_setting *own = m->rows->pdata[i];
         gsc_estimate e = {0};
@@ -134,9 +137,8 @@ static void add_quantity(maker *m, const char *quantity, const char *class, bool
         gsc_table_number(&m->numbers, "sd", 6, difference ? NAN : e.sd);
         gsc_table_estimate(&m->numbers, NULL, "", e);
     }
-    if (!q->heading && !difference && m->rows->len > 1 && m->shown.set->data_count == 1 &&
-        (q->split == GSC_ON_TEST || m->shown.set->best))
-        embolden(m, first);
+    if (score)
+        embolden(m, q, first);
 }
 
 static void add_columns(maker *m, const char *name) {
