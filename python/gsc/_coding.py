@@ -110,6 +110,8 @@ def _take_sparse(matrix: SparseMatrix) -> Any:
         result = csr_matrix((values, columns, starts), (matrix.rows, matrix.cols))
     finally:
         lib.gsc_sparse_matrix_free(matrix)
+    if result.nnz > 32 * result.shape[0]:  # This sorts long rows in half the time.
+        return result.tocsc().tocsr()
     result.sort_indices()
     return result
 

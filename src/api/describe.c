@@ -35,18 +35,6 @@ static bool list_positions(const gsc_descriptors *found, gsc_matrix *positions, 
     return true;
 }
 
-static bool describe(const gsc_call *call, const gsc_config *config, gsc_matrix *descriptors,
-                     gsc_matrix *positions, GError **error) {
-    const gsc_describe_options options = gsc_describe_options_of(config);
-    gsc_progress progress = gsc_progress_start(&call->context, "extract", 1);
-    g_auto(gsc_descriptor_stream) stream = {&options, call->images, .progress = &progress};
-    gsc_stream_next(&stream);
-    return gsc_progress_end(&progress, error) &&
-           gsc_try(error, gsc_matrix_copy, descriptors,
-                   gsc_matrix_view(stream.descriptors.values)) &&
-           (!positions || list_positions(&stream.descriptors, positions, error));
-}
-
 gsc_status gsc_describe(gsc_matrix *descriptors, gsc_matrix *positions, const gsc_input *image,
                         const gsc_settings *settings, const gsc_work_options *options,
                         gsc_error *error) {
@@ -55,8 +43,16 @@ gsc_status gsc_describe(gsc_matrix *descriptors, gsc_matrix *positions, const gs
     *descriptors = (gsc_matrix){0};
     if (positions)
         *positions = (gsc_matrix){0};
-    if (!gsc_call_start(&call, image, 1, options, &failure) ||
-        !describe(&call, &settings->config, descriptors, positions, &failure))
+    if (!gsc_call_start(&call, image, 1, options, &failure))
+        return gsc_status_of(&call, failure, error);
+    const gsc_describe_options how = gsc_describe_options_of(&settings->config);
+    gsc_progress progress = gsc_progress_start(&call.context, "extract", 1);
+    g_auto(gsc_descriptor_stream) stream = {&how, call.images, .progress = &progress};
+    gsc_stream_next(&stream);
+    if (!gsc_progress_end(&progress, &failure) ||
+        !gsc_try(&failure, gsc_matrix_copy, descriptors,
+                 gsc_matrix_view(stream.descriptors.values)) ||
+        (positions && !list_positions(&stream.descriptors, positions, &failure)))
         gsc_matrix_free(descriptors);
     return gsc_status_of(&call, failure, error);
 }

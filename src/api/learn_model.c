@@ -6,27 +6,21 @@
 #include "run/plan.h"
 #include "run/stages.h"
 
-/* What the stages make. */
-typedef struct {
-    gsc_array_set sample, tree, dictionary, vectors, compression, classifier;
-} products;
-
-static void clear_products(products *p) {
-    gsc_array_set *sets[] = {&p->sample,  &p->tree,        &p->dictionary,
-                             &p->vectors, &p->compression, &p->classifier};
-    for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
-        gsc_array_set_clear(sets[i]);
+static void free_output(void *set) {
+    gsc_array_set_clear(set);
+    g_free(set);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(products, clear_products)
-
-static const gsc_stage_job *into(gsc_stage_job *job, const char *name, gsc_array_set *output) {
+/* Gives the job a new output, which `made` owns. */
+static const gsc_stage_job *into(gsc_stage_job *job, const char *name, GPtrArray *made) {
     job->name = name;
-    job->output = output;
+    g_ptr_array_add(made, job->output = g_new0(gsc_array_set, 1));
     return job;
 }
 
-static void pass_on_warnings(const gsc_stage_job *job) {
+/* Makes the latest output the vocabulary, and passes its warnings on. */
+static void take_words(gsc_stage_job *job) {
+    job->inputs.vocabulary = job->output;
     const json_t *warnings = json_object_get(job->output->metadata, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++)
         gsc_warn(job->context, "%s", json_string_value(json_array_get(warnings, i)));
@@ -34,30 +28,28 @@ static void pass_on_warnings(const gsc_stage_job *job) {
 
 /* Leaves the vocabulary among the job's inputs. */
 static bool learn_words(const gsc_config *config, gsc_cancel cancel, gsc_stage_job *job,
-                        products *made, GError **error) {
+                        GPtrArray *made, GError **error) {
     gsc_tree_options tree = gsc_tree_options_of(config);
     gsc_dictionary_options dictionary = gsc_dictionary_options_of(config);
     tree.kmeans.cancel = dictionary.learning.coding.cancel = cancel;
-    if (!gsc_stage_sample(gsc_sample_options_of(config), into(job, "sample", &made->sample), error))
+    if (!gsc_stage_sample(gsc_sample_options_of(config), into(job, "sample", made), error))
         return false;
-    job->inputs.sample = &made->sample;
+    job->inputs.sample = job->output;
     if (gsc_traits_of(config)->word_limit) {
-        if (!gsc_stage_tree(tree, into(job, "tree", &made->tree), error))
+        if (!gsc_stage_tree(tree, into(job, "tree", made), error))
             return false;
-        pass_on_warnings(job);
-        job->inputs.vocabulary = &made->tree;
+        take_words(job);
         if (!gsc_encoder_kinds[dictionary.encoder]->fit)
             return true;
     }
-    if (!gsc_stage_dictionary(dictionary, into(job, "dictionary", &made->dictionary), error))
+    if (!gsc_stage_dictionary(dictionary, into(job, "dictionary", made), error))
         return false;
-    pass_on_warnings(job);
-    job->inputs.vocabulary = &made->dictionary;
+    take_words(job);
     return true;
 }
 
 static bool learn_compression(const gsc_vector_options *options, const gsc_encoder *encoder,
-                              gsc_stage_job *job, products *made, GError **error) {
+                              gsc_stage_job *job, GPtrArray *made, GError **error) {
     g_auto(gsc_encoding) encoding = {.encoder = encoder};
     gsc_pass pass = gsc_pass_start(job->context, "encode train", job->images, &encoding, 1);
     while (gsc_pass_next(&pass))
@@ -66,34 +58,34 @@ static bool learn_compression(const gsc_vector_options *options, const gsc_encod
         g_propagate_error(error, g_steal_pointer(&encoding.failure));
         return false;
     }
-    job->inputs.vectors[GSC_SPLIT_TRAIN] = &made->vectors;
-    return gsc_vectors_put(&made->vectors, encoding.vectors, error) &&
-           gsc_stage_compress(*options, into(job, "compress", &made->compression), error);
+    job->inputs.vectors[GSC_SPLIT_TRAIN] = into(job, "encode", made)->output;
+    return gsc_vectors_put(job->output, encoding.vectors, error) &&
+           gsc_stage_compress(*options, into(job, "compress", made), error);
 }
 
 static bool learn(gsc_model *model, const gsc_config *config, gsc_cancel cancel, gsc_stage_job job,
                   GError **error) {
     const gsc_vector_options vector = gsc_vector_options_of(config);
-    g_auto(products) made = {0};
+    g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(free_output);
     g_auto(gsc_encoder) encoder = {0};
     model->kernel = job.context->kernel;
-    if (!learn_words(config, cancel, &job, &made, error))
+    if (!learn_words(config, cancel, &job, made, error))
         return false;
-    gsc_array_set_drop_matrices(&made.sample);
+    gsc_array_set_drop_matrices(made->pdata[0]); /* the sample's */
     if (!gsc_encoder_prepare(&encoder, gsc_encode_options_of(config), job.inputs.vocabulary,
                              model->kernel, error) ||
         (gsc_compresses(vector.compression) &&
-         !learn_compression(&vector, &encoder, &job, &made, error)))
+         !learn_compression(&vector, &encoder, &job, made, error)))
         return false;
 
     const gsc_compression compression = {vector.compression, .input_size = encoder.size};
     gsc_matrix weights;
     if (!gsc_try(error, gsc_matrix_new, &weights, 0, gsc_compressed_size(&compression) + 1))
         return false;
-    gsc_array_set_put(&made.classifier, "weights", &weights);
-    gsc_array_set_note(&made.classifier, "classes", json_array());
-    gsc_model_assemble(&model->arrays, config, job.inputs.vocabulary, &made.compression,
-                       &made.classifier);
+    const gsc_array_set *fitted = gsc_compresses(vector.compression) ? job.output : NULL;
+    gsc_array_set_put(into(&job, "classify", made)->output, "weights", &weights);
+    gsc_array_set_note(job.output, "classes", json_array());
+    gsc_model_assemble(&model->arrays, config, job.inputs.vocabulary, fitted, job.output);
     gsc_array_set_note(&model->arrays, "kernel", json_string(gsc_kernel_names[model->kernel]));
     return gsc_model_prepare(model, error);
 }

@@ -72,10 +72,13 @@ static bool names_a_data_set(char *const *arguments) {
     if (g_str_equal(*arguments, "-") || (arguments[1] && !strchr(arguments[1], '=')))
         return false;
     g_auto(GStrv) names = gsc_file_list(*arguments, NULL);
-    for (char **name = names; name && *name; name++)
-        if (gsc_kind_of(*name) == GSC_FILE_OTHER ? gsc_folder_holds(*arguments, *name)
-                                                 : !gsc_file_is_item(*name))
+    for (char **name = names; name && *name; name++) {
+        g_autofree char *path = g_build_filename(*arguments, *name, NULL);
+        const bool is_folder = !gsc_file_is_item(*name) && gsc_folder_holds(path, ".");
+        if (is_folder ? !gsc_folder_holds(path, ".gsc")
+                      : gsc_file_is_sheet(*name) || gsc_kind_of(*name) == GSC_FILE_XML)
             return true;
+    }
     return names ? arguments[1] != NULL : !gsc_file_is_item(*arguments);
 }
 

@@ -24,24 +24,18 @@ static const gsc_input *array_in_memory(const gsc_descriptor_stream *s) {
     return input && !input->path ? input : NULL;
 }
 
-static bool load_descriptors(gsc_descriptor_stream *s, const char *path, const gsc_hash *hash) {
-    const gsc_input *array = array_in_memory(s);
-    const bool channels_first = s->options->channels_first;
-    gsc_npy_descriptors_clear(&s->array);
-    if (array) {
-        if (gsc_array_check(array, false, &s->failure))
-            gsc_array_to_descriptors(array, channels_first, &s->array, &s->failure);
-        g_prefix_error(&s->failure, "%s: ", path);
-        return !s->failure;
-    }
-    size_t size = 0;
-    g_autofree char *bytes = gsc_source_read(path, hash, G_MAXSSIZE, &size, &s->failure);
-    return bytes && gsc_npy_parse(bytes, size, path, channels_first, &s->array, &s->failure);
-}
-
 static bool read_descriptors(gsc_descriptor_stream *s, const char *path, const gsc_hash *hash) {
-    if (!load_descriptors(s, path, hash))
-        return false;
+    const gsc_input *array = array_in_memory(s);
+    size_t size = 0;
+    g_autofree char *bytes =
+        array ? NULL : gsc_source_read(path, hash, G_MAXSSIZE, &size, &s->failure);
+    gsc_npy_descriptors_clear(&s->array);
+    if (bytes)
+        gsc_npy_parse(bytes, size, path, s->options->channels_first, &s->array, &s->failure);
+    else if (array && gsc_array_check(array, false, &s->failure))
+        gsc_array_to_descriptors(array, s->options->channels_first, &s->array, &s->failure);
+    if (s->failure)
+        return array && gsc_blame(&s->failure, "%s: ", path);
     const gsc_matrix values = s->array.values;
     if (!values.cols || (s->options->size && values.cols != s->options->size))
         return gsc_refuse(&s->failure, GSC_FAILURE_DATA,

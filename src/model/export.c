@@ -1,7 +1,7 @@
 #include "model/export.h"
 
 #include "classify/compression.h"
-#include "formats/libsvm.h"
+#include "core/matrix.h"
 #include "formats/npy.h"
 #include "formats/text.h"
 #include "kernels/cpu.h"
@@ -16,7 +16,7 @@
 enum { FORMAT = 1 };
 
 /* A split's files. After these comes one for each class. Those from LABELS on need labels. */
-enum { IDS, BYTES, VECTORS, SCORES, LABELS, LIBSVM, FIRST_CLASS };
+enum { BYTES, IDS, VECTORS, SCORES, LABELS, LIBSVM, FIRST_CLASS };
 
 static size_t file_count(const gsc_export *job) {
     return job->paths ? LABELS
@@ -24,8 +24,8 @@ static size_t file_count(const gsc_export *job) {
 }
 
 static char *split_path(const char *folder, gsc_split split, size_t file) {
-    static const char *const endings[] = {"_ids.txt",    "_vectors.bin", "_vectors.npy",
-                                          "_scores.npy", "_labels.npy",  ".libsvm"};
+    static const char *const endings[] = {"_vectors.bin", "_ids.txt",    "_vectors.npy",
+                                          "_scores.npy",  "_labels.npy", ".libsvm"};
     if (split == GSC_NO_SPLIT)
         return g_build_filename(folder, endings[file] + 1, NULL);
     g_autofree char *name =
@@ -57,55 +57,64 @@ static int sole_class(const gsc_item *item, size_t classes) {
     return held == 1 ? (int)last + 1 : 0;
 }
 
-/* The length of a row, in a file that is an array. */
+/* The length of a row, in a file that is an array, and otherwise a number of classes. */
 static size_t width_of(const gsc_export *job, size_t file) {
-    if (file == LABELS)
+    if (file >= LABELS)
         return job->checked->dataset->class_count;
     return file == VECTORS ? job->model->summary.vector_size : job->model->summary.class_count;
 }
 
-static int libsvm_label(const gsc_item *item, size_t classes, size_t file) {
-    if (file == LIBSVM)
-        return sole_class(item, classes);
-    return item->labels[file - FIRST_CLASS] ? item->labels[file - FIRST_CLASS]
-                                            : GSC_LIBSVM_LEFT_OUT;
+/* LIBSVM's "INDEX:VALUE ...", whose indices start at 1 and whose values read back exactly. */
+static char *features_of(gsc_vector vector) {
+    GString *text = g_string_new(NULL);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    for (size_t k = 0; k < vector.count; k++)
+        if (vector.values[k] != 0)
+            g_string_append_printf(
+                text, " %zu:%s", gsc_vector_index(vector, k) + 1,
+                g_ascii_formatd(digits, sizeof digits, "%.9g", vector.values[k]));
+    return g_string_free(text, false);
+}
+
+/* Adds the batch's image `i` to the bytes of a file. `item` is NULL if it has no labels. */
+static void append_image(const gsc_export *job, const gsc_prediction *p, size_t i,
+                         const gsc_item *item, const char *features, size_t file, GString *bytes) {
+    const gsc_compression *compression = &job->model->compression;
+    const gsc_vector vector = p->batch.rows[i];
+    const size_t width = width_of(job, file);
+    if (file == IDS)
+        append_line(bytes, item ? item->id : job->paths[p->first + i]);
+    else if (file == BYTES)
+        gsc_pack_vector(compression, vector,
+                        grow(bytes, gsc_pack_vector(compression, vector, NULL)));
+    else if (file == VECTORS)
+        gsc_vector_to_dense(vector, grow(bytes, width * sizeof(float)), width);
+    else if (file == SCORES)
+        g_string_append_len(bytes, (const char *)gsc_matrix_row(p->scores, i),
+                            (gssize)(width * sizeof(float)));
+    else if (file == LABELS)
+        for (size_t k = 0; k < width; k++)
+            *(float *)grow(bytes, sizeof(float)) = item->labels[k];
+    else if (file == LIBSVM || item->labels[file - FIRST_CLASS])
+        g_string_append_printf(
+            bytes, "%d%s\n",
+            file == LIBSVM ? sole_class(item, width) : item->labels[file - FIRST_CLASS], features);
 }
 
 /* `paths` has the split's files, and `items` is NULL or has the batch's. */
 static bool append_batch(const gsc_export *job, const gsc_prediction *p, const gsc_item *items,
                          char **paths, GError **error) {
-    const gsc_compression *compression = &job->model->compression;
-    const size_t classes = items ? width_of(job, LABELS) : 0, size = width_of(job, VECTORS);
-    g_autoptr(GString) ids = g_string_new(NULL), bytes = g_string_new(NULL);
-    g_autoptr(GString) dense = g_string_new(NULL), labels = g_string_new(NULL);
-    for (size_t i = 0; i < p->batch.count; i++) {
-        const gsc_vector vector = p->batch.rows[i];
-        append_line(ids, items ? items[i].id : job->paths[p->first + i]);
-        gsc_vector_to_dense(vector, grow(dense, size * sizeof(float)), size);
-        if (job->bytes)
-            gsc_pack_vector(compression, vector,
-                            grow(bytes, gsc_pack_vector(compression, vector, NULL)));
-        for (size_t k = 0; k < classes; k++)
-            *(float *)grow(labels, sizeof(float)) = items[i].labels[k];
+    g_auto(GStrv) features = g_new0(char *, p->batch.count + 1);
+    for (size_t i = 0; items && i < p->batch.count; i++)
+        features[i] = features_of(p->batch.rows[i]);
+    for (size_t file = job->bytes ? BYTES : IDS; paths[file]; file++) {
+        g_autoptr(GString) bytes = g_string_new(NULL);
+        for (size_t i = 0; i < p->batch.count; i++)
+            append_image(job, p, i, items ? items + i : NULL, features[i], file, bytes);
+        if (!gsc_file_append(paths[file], (gsc_file_part){bytes->str, bytes->len}, error))
+            return false;
     }
-    const gsc_file_part parts[] = {
-        {ids->str, ids->len},
-        {bytes->str, bytes->len},
-        {dense->str, dense->len},
-        {p->scores.data, p->scores.rows * p->scores.cols * sizeof(float)},
-        {labels->str, labels->len}};
-    g_auto(GStrv) features = items ? gsc_libsvm_features(p->batch) : NULL;
-    g_autofree int *numbers = g_new(int, p->batch.count);
-    bool done = true;
-    for (size_t file = 0; done && paths[file]; file++) {
-        for (size_t i = 0; items && file >= LIBSVM && i < p->batch.count; i++)
-            numbers[i] = libsvm_label(&items[i], classes, file);
-        if (file >= LIBSVM)
-            done = gsc_libsvm_append(paths[file], numbers, features, error);
-        else if (file != BYTES || job->bytes)
-            done = gsc_file_append(paths[file], parts[file], error);
-    }
-    return done;
+    return true;
 }
 
 static bool write_shapes(const gsc_export *job, char **paths, size_t rows, GError **error) {
@@ -192,10 +201,9 @@ static bool prepare(const gsc_export *job, gsc_output_folder folder, GError **er
     if (writes_levels(job))
         g_strv_builder_add(builder, LEVELS_FILE);
     for (gsc_split split = job->first; split <= job->last; split++)
-        for (size_t file = 0; file < file_count(job); file++) {
+        for (size_t file = job->bytes ? BYTES : IDS; file < file_count(job); file++) {
             g_autofree char *name = split_path("", split, file);
-            if (file != BYTES || job->bytes)
-                g_strv_builder_add(builder, name);
+            g_strv_builder_add(builder, name);
         }
     g_auto(GStrv) names = g_strv_builder_end(builder);
     gsc_dataset listed = {.item_count = job->paths ? g_strv_length(job->paths) : 0, .listed = true};

@@ -19,6 +19,11 @@ GStrv gsc_model_arrays(const gsc_config *config) {
     return g_strv_builder_end(names);
 }
 
+static void share_note(gsc_array_set *to, const gsc_array_set *from, const char *name) {
+    if (json_object_get(from->metadata, name))
+        gsc_array_set_note(to, name, json_incref(json_object_get(from->metadata, name)));
+}
+
 void gsc_model_assemble(gsc_array_set *arrays, const gsc_config *config,
                         const gsc_array_set *vocabulary, const gsc_array_set *compression,
                         const gsc_array_set *classifier) {
@@ -27,13 +32,10 @@ void gsc_model_assemble(gsc_array_set *arrays, const gsc_config *config,
         gsc_array_set_share(arrays, compression);
     gsc_array_set_share(arrays, classifier);
     gsc_array_set_note(arrays, "version", json_string(gsc_version()));
-    gsc_array_set_note(arrays, "kernel",
-                       json_incref(json_object_get(vocabulary->metadata, "kernel")));
-    gsc_array_set_note(arrays, "classes",
-                       json_incref(json_object_get(classifier->metadata, "classes")));
-    json_t *calibration = json_object_get(classifier->metadata, "calibration");
-    if (calibration)
-        gsc_array_set_note(arrays, "calibration", json_incref(calibration));
+    share_note(arrays, vocabulary, "kernel");
+    share_note(arrays, classifier, "classes");
+    share_note(arrays, classifier, "calibration");
+    share_note(arrays, vocabulary, "found_gamma");
     /* A model is made to be shared, and these can name its owner's folders. */
     json_t *settings = gsc_config_to_json(config);
     json_object_del(settings, "dataset.path");
@@ -43,9 +45,6 @@ void gsc_model_assemble(gsc_array_set *arrays, const gsc_config *config,
     g_autofree char *words = g_path_get_basename(config->dictionary.path);
     if (*config->dictionary.path)
         json_object_set_new(settings, "dictionary.path", json_string(words));
-    json_t *gamma = json_object_get(vocabulary->metadata, "found_gamma");
-    if (gamma)
-        gsc_array_set_note(arrays, "found_gamma", json_incref(gamma));
     gsc_array_set_note(arrays, "config", settings);
     gsc_array_set_note(arrays, "pixels", gsc_config_scale(config));
 }
@@ -80,8 +79,13 @@ static bool read_classes(gsc_model *model, GError **error) {
     return true;
 }
 
-static bool prepare(gsc_model *model, GError **error) {
-    if (!gsc_encoder_prepare(&model->encoder, gsc_encode_options_of(&model->config), &model->arrays,
+bool gsc_model_prepare(gsc_model *model, GError **error) {
+    json_t *metadata = model->arrays.metadata;
+    model->config = gsc_config_defaults();
+    if (!gsc_config_from_json(&model->config, json_object_get(metadata, "config"), error) ||
+        !gsc_config_set_scale(&model->config, json_object_get(metadata, "pixels"), error) ||
+        !gsc_config_check(&model->config, error) || !read_classes(model, error) ||
+        !gsc_encoder_prepare(&model->encoder, gsc_encode_options_of(&model->config), &model->arrays,
                              model->kernel, error))
         return false;
     const gsc_sample_options sample = gsc_sample_options_of(&model->config);
@@ -104,16 +108,6 @@ static bool prepare(gsc_model *model, GError **error) {
            has_shape(model, "whitening", whitened, whitened ? size : 0, error) &&
            has_shape(model, "scale", 1, 1, error) &&
            has_shape(model, "weights", classes, model->summary.vector_size + 1, error);
-}
-
-bool gsc_model_prepare(gsc_model *model, GError **error) {
-    json_t *settings = json_object_get(model->arrays.metadata, "config");
-    model->config = gsc_config_defaults();
-    return gsc_config_from_json(&model->config, settings, error) &&
-           gsc_config_set_scale(&model->config, json_object_get(model->arrays.metadata, "pixels"),
-                                error) &&
-           gsc_config_check(&model->config, error) && read_classes(model, error) &&
-           prepare(model, error);
 }
 
 bool gsc_model_read(gsc_model *model, const char *folder, GError **error) {

@@ -57,7 +57,7 @@ GStrv gsc_unlabelled_paths(const gsc_context *context, const gsc_model *model,
     for (guint i = 0; folders.shown && i < folders.shown->len; i++)
         gsc_warn(context, "skipping %s", (char *)folders.shown->pdata[i]);
     if (!paths->len && !problems.count)
-        gsc_problems_add(&problems, "the input", 0, "it holds no %s",
+        gsc_problems_add(&problems, "nothing to do", 0, "no %s was found",
                          pixels ? "image" : ".npy file");
     if (!skips && !problems.count) {
         g_auto(gsc_file_check) check = gsc_check_files(

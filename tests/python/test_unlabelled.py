@@ -146,6 +146,8 @@ def test_encode_tells_images_from_a_data_set(
     assert ids(new[1], "--bytes") == new[1:2]
     assert json.loads(Path("e/encoding.json").read_text())["images"] == {"unlabelled": 1}
     assert Path("e/vectors.bin").stat().st_size > 0
+    for _ in range(2):
+        assert "3 vectors" in command("encode", trained.folder, "new", "-o", "new/e")[0]
     assert ids(photos, "--unlabelled") == list(map(str, paths))
     assert len(ids(photos, name="test_ids.txt")) == 6
     Path("new/notes.txt").write_text("These are new.")
