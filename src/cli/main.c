@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
-#include "system/file.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -22,30 +21,25 @@ static void print_usage(FILE *stream) {
     fputs("\n'gsc COMMAND --help' says more, and 'gsc --version' shows the version.\n", stream);
 }
 
-static bool invoke(const gsc_command *command, char **arguments, GError **error) {
-    g_autofree char *name = g_strconcat("gsc ", command->name, NULL);
+static void dispatch(char **arguments, GError **error) {
+    const gsc_command *const *command = commands;
+    while (*command && !g_str_equal(arguments[0], (*command)->name))
+        command++;
+    g_autofree char *name = g_strconcat("gsc ", arguments[0], NULL);
     g_set_prgname(name);
-    gsc_invocation call = {.command = command, .arguments = g_strdupv(arguments)};
-    const bool done = command->run(&call, error);
-    gsc_terminal_erase();
-    g_strfreev(call.arguments);
-    g_free(call.output);
-    g_free(call.cache);
-    return done;
-}
-
-static bool dispatch(char **arguments, GError **error) {
-    for (const gsc_command *const *command = commands; *command; command++)
-        if (g_str_equal(arguments[0], (*command)->name))
-            return invoke(*command, arguments, error);
-    if (g_str_equal(arguments[0], "--version"))
+    gsc_invocation call = {.command = *command, .arguments = g_strdupv(arguments)};
+    if (call.command)
+        call.command->run(&call, error);
+    else if (g_str_equal(arguments[0], "--version"))
         gsc_print_version();
     else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, arguments[0]))
         print_usage(stdout);
     else
-        return gsc_refuse(error, GSC_FAILURE_USAGE, "'%s' is not a command; see 'gsc --help'",
-                          arguments[0]);
-    return true;
+        gsc_refuse(error, GSC_FAILURE_USAGE, "'%s' is not a command; see 'gsc --help'",
+                   arguments[0]);
+    g_strfreev(call.arguments);
+    g_free(call.output);
+    g_free(call.cache);
 }
 
 /* With SIGXFSZ caught, a write past `ulimit -f` fails like any other, and the error names the file.
@@ -68,13 +62,8 @@ int main(int argc, char **argv) {
         return EXIT_USAGE;
     }
     g_autoptr(GError) error = NULL;
-    if (!dispatch(argv + 1, &error))
-        gsc_terminal_error(error);
-    gsc_terminal_end_answer();
-    if (!error && (fflush(stdout) != 0 || ferror(stdout))) {
-        gsc_file_refuse(&error, "write", "the standard output");
-        gsc_terminal_error(error);
-    }
+    dispatch(argv + 1, &error);
+    gsc_terminal_end(&error);
     if (!error)
         return EXIT_SUCCESS;
     return g_error_matches(error, GSC_FAILURE, GSC_FAILURE_USAGE) ? EXIT_USAGE : EXIT_FAILURE;

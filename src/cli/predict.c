@@ -132,11 +132,10 @@ static bool predict(gsc_invocation *call, GError **error) {
         gsc_say(&call->context, "a model from before gsc 0.3 has scores, but no probabilities");
     const gsc_image_list images = {(const char *const *)paths, .count = g_strv_length(paths)};
     gsc_prediction_start(&prediction, &call->context, &model, "predict", images, skips);
-    while (gsc_prediction_next(&prediction)) {
+    while (fflush(stdout) == 0 && gsc_prediction_next(&prediction))
         print_batch(&prediction, top, as_csv ? print_csv : as_json ? print_json : print_text);
-        if (fflush(stdout) != 0)
-            return gsc_file_refuse(error, "write", "the standard output");
-    }
+    if (ferror(stdout))
+        return gsc_file_refuse(error, "write", "the standard output");
     if (!gsc_prediction_finish(&prediction, error))
         return false;
     fputs(as_json ? "\n]}\n" : "", stdout);

@@ -1,9 +1,9 @@
 #include "cli/terminal.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
-#include <jansson.h>
+#include "formats/json.h"
+#include "system/file.h"
 
 static const double LIVE_SECONDS = 0.2, LOG_SECONDS = 15;
 
@@ -84,10 +84,6 @@ void gsc_terminal_attach(gsc_context *context, bool lines, gsc_level least) {
     context->on_progress = on_progress;
 }
 
-void gsc_terminal_error(const GError *error) {
-    on_message(GSC_LEVEL_ERROR, error->message, NULL);
-}
-
 void gsc_terminal_start_answer(void) {
     terminal.answer = json_pack("{s[]s[]}", "warnings", "errors");
 }
@@ -102,7 +98,13 @@ void gsc_terminal_result(const char *folder, const char *text) {
     json_object_set_new(terminal.answer, "text", text_of(text));
 }
 
-void gsc_terminal_end_answer(void) {
+void gsc_terminal_end(GError **error) {
+    gsc_terminal_erase();
+    if (*error)
+        on_message(GSC_LEVEL_ERROR, (*error)->message, NULL);
     if (terminal.answer && json_dumpf(terminal.answer, stdout, 0) == 0)
         putchar('\n');
+    if (!*error && (fflush(stdout) != 0 || ferror(stdout)) &&
+        !gsc_file_refuse(error, "write", "the standard output"))
+        on_message(GSC_LEVEL_ERROR, (*error)->message, NULL);
 }

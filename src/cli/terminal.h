@@ -11,12 +11,11 @@ void gsc_terminal_attach(gsc_context *context, bool lines, gsc_level least);
 /* Erases the live line. Call it before printing results. */
 void gsc_terminal_erase(void);
 
-void gsc_terminal_error(const GError *error);
-
-/* For --json. Between these calls, the warnings, errors and result are gathered into one object,
- * which the second call prints. Without the first, it does nothing. */
+/* For --json: gathers the warnings, errors and result into one object. */
 void gsc_terminal_start_answer(void);
-void gsc_terminal_end_answer(void);
+
+/* Shows any error and prints any such object. Sets `error` if stdout could not be written. */
+void gsc_terminal_end(GError **error);
 
 /* Prints the text, or adds it to the answer. `folder` is the one that was written, or NULL. */
 void gsc_terminal_result(const char *folder, const char *text);

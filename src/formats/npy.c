@@ -184,16 +184,13 @@ static bool read_matrix(FILE *file, size_t size, const npy_format *format, size_
     size_t rows = 1;
     for (size_t axis = 0; axis < format->axes; axis++)
         rows *= axis == columns ? 1 : format->shape[axis];
-    g_auto(gsc_matrix) matrix = {0};
-    if (!gsc_try(error, gsc_matrix_new, &matrix, rows, format->shape[columns]))
+    if (!gsc_try(error, gsc_matrix_new, result, rows, format->shape[columns]))
         return gsc_blame(error, "%s: ", name);
-    if (!read_values(file, format, columns, matrix))
-        return gsc_file_refuse(error, "read", name);
-    if (!check_finite(format, columns, matrix, name, error))
-        return false;
-    *result = matrix;
-    matrix = (gsc_matrix){0};
-    return true;
+    if ((read_values(file, format, columns, *result) || gsc_file_refuse(error, "read", name)) &&
+        check_finite(format, columns, *result, name, error))
+        return true;
+    gsc_matrix_free(result);
+    return false;
 }
 
 bool gsc_npy_read(const char *path, gsc_matrix *matrix, GError **error) {

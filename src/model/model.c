@@ -49,15 +49,6 @@ void gsc_model_assemble(gsc_array_set *arrays, const gsc_config *config,
     gsc_array_set_note(arrays, "pixels", gsc_config_scale(config));
 }
 
-bool gsc_model_write(const char *folder, const gsc_config *config, const gsc_array_set *vocabulary,
-                     const gsc_array_set *compression, const gsc_array_set *classifier,
-                     json_t *images, GError **error) {
-    g_auto(gsc_array_set) model = {0};
-    gsc_model_assemble(&model, config, vocabulary, compression, classifier);
-    gsc_array_set_note(&model, "images", json_incref(images));
-    return gsc_array_set_write(&model, folder, GSC_MODEL_MANIFEST, error);
-}
-
 static bool has_shape(const gsc_model *model, const char *name, size_t rows, size_t cols,
                       GError **error) {
     const gsc_view matrix = gsc_array_set_view(&model->arrays, name);

@@ -22,14 +22,8 @@ struct gsc_model {
 /* The names of the arrays in a model of this config. The caller frees them. */
 GStrv gsc_model_arrays(const gsc_config *config);
 
-/* `classifier` is the classify stage's output, `compression` is the compress stage's or NULL,
- * and `images` is from known_images.h. The folder exists. */
-bool gsc_model_write(const char *folder, const gsc_config *config, const gsc_array_set *vocabulary,
-                     const gsc_array_set *compression, const gsc_array_set *classifier,
-                     json_t *images, GError **error);
-
-/* The two halves of making a model in memory. The first fills its `arrays` as gsc_model_write would
- * write them, but without `images`. The second checks them, and fills the rest of the model. */
+/* The two halves of making a model. The first fills its `arrays` from the stages' outputs, of which
+ * `compression` may be NULL. The second checks them, and fills the rest of the model. */
 void gsc_model_assemble(gsc_array_set *arrays, const gsc_config *config,
                         const gsc_array_set *vocabulary, const gsc_array_set *compression,
                         const gsc_array_set *classifier);

@@ -54,11 +54,13 @@ static bool write_config(const gsc_run_folder *run, const char *folder, GError *
 static bool write_model(const gsc_run_folder *run, const gsc_run_outputs *outputs,
                         const char *folder, GError **error) {
     g_autofree char *path = g_build_filename(folder, MODEL_FOLDER, NULL);
-    g_autoptr(json_t) images =
-        gsc_known_images_of(run->checked, outputs->scores.rows ? GSC_SPLIT_TEST : GSC_SPLIT_VAL);
+    const gsc_split last = outputs->scores.rows ? GSC_SPLIT_TEST : GSC_SPLIT_VAL;
+    g_auto(gsc_array_set) model = {0};
+    gsc_model_assemble(&model, run->config, outputs->vocabulary, outputs->compression,
+                       outputs->classifier);
+    gsc_array_set_note(&model, "images", gsc_known_images_of(run->checked, last));
     return gsc_folder_make(path, error) &&
-           gsc_model_write(path, run->config, outputs->vocabulary, outputs->compression,
-                           outputs->classifier, images, error);
+           gsc_array_set_write(&model, path, GSC_MODEL_MANIFEST, error);
 }
 
 /* A stage that was not needed records no kernel, and then only its key is compared. */
