@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
+import os
 import sys
 import threading
 import time
@@ -36,7 +37,8 @@ def is_watched() -> bool:
         processes and processes.parent_process()
     ):
         return False
-    return _in_notebook() or getattr(sys.stderr, "isatty", bool)()
+    hidden = os.environ.get("TQDM_DISABLE")  # which tqdm's own widget ignores
+    return not hidden and (_in_notebook() or getattr(sys.stderr, "isatty", bool)())
 
 
 def _new_bar(**options: Any) -> Any:

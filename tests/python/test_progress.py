@@ -42,11 +42,13 @@ def test_the_steps_of_a_call_share_one_line_that_is_erased() -> None:
     assert text.split("\r")[-2].isspace()
 
 
-def test_short_calls_logs_and_workers_get_no_bar() -> None:
+def test_short_calls_logs_and_workers_get_no_bar(monkeypatch: pytest.MonkeyPatch) -> None:
     assert drawn(count, delay=3600) == ""
     assert drawn(count, kind=io.StringIO) == ""
     with ThreadPoolExecutor() as pool:
         assert drawn(lambda: pool.submit(count).result()) == ""
+    monkeypatch.setenv("TQDM_DISABLE", "1")
+    assert drawn(count) == ""
 
 
 def test_every_kind_of_long_call_reports_its_steps(
