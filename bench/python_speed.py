@@ -19,12 +19,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from peers.sklearn_lasso import Matrix, objective, time_l1, timed
 from sklearn import decomposition
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
 import gsc
+from peers.sklearn_lasso import Matrix, objective, time_l1, timed
 
 MODEL = Path(gsc.__file__).parent / "share/gsc/results/group-image/model"
 ALPHA = 0.2

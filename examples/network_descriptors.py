@@ -31,6 +31,7 @@ def main() -> None:
     parser.add_argument("--bfloat16", action="store_true", help="faster on recent processors")
     arguments = parser.parse_args()
 
+    torch.set_grad_enabled(False)
     device = "cuda" if torch.cuda.is_available() else "cpu"
     precision = torch.bfloat16 if arguments.bfloat16 else torch.float32
     processor = AutoImageProcessor.from_pretrained(arguments.model)
@@ -44,7 +45,6 @@ def main() -> None:
             planes, arguments.size, mode="bicubic", antialias=True
         )
 
-    @torch.inference_mode()
     def describe(images: list[Any]) -> tuple[Any, Any]:
         batch = (torch.cat([squeeze(image) for image in images]) / 255 - mean) / std
         states = network(batch.to(device, precision)).last_hidden_state.half()

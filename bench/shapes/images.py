@@ -60,7 +60,14 @@ def group_row(X: Floats, D: Floats, alpha: float) -> Row:
         partial(coder.transform, [X]), partial(block_descent, X, D, penalty, own * (1 + 1e-4))
     )
     shape = f"{len(X)} x {SIZE}, {len(D)} words, lambda {alpha}"
-    return "l1/l2, an image", shape, "NumPy block descent", ours, theirs, f"{own:.2f} and {other:.2f}"
+    return (
+        "l1/l2, an image",
+        shape,
+        "NumPy block descent",
+        ours,
+        theirs,
+        f"{own:.2f} and {other:.2f}",
+    )
 
 
 def lasso_row(X: Floats, D: Floats) -> Row:

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from support import CLASSES, SMALL, grating
 
 import gsc
+from support import CLASSES, SMALL, grating
 
 
 @pytest.fixture(scope="session")

@@ -9,9 +9,9 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
-from support import SMALL, SOURCE
 
 import gsc
+from support import SMALL, SOURCE
 
 
 def feature_map(image):

@@ -11,9 +11,9 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
-from support import SMALL, Array, group_code, objective, problem
 
 import gsc
+from support import SMALL, Array, group_code, objective, problem
 
 X, D = problem()
 

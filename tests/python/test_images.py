@@ -14,9 +14,9 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageOps
-from support import CLASSES, SMALL, SOURCE, Array, grating, program, python
 
 import gsc
+from support import CLASSES, SMALL, SOURCE, Array, grating, program, python
 
 RGB = grating("diagonal", np.random.default_rng(3))
 ALPHA = np.linspace(0, 255, RGB.size // 3).reshape(64, 72, 1).astype(np.uint8)

@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
-from support import CLASSES, SMALL, SOURCE, Array, grating
 
 import gsc
+from support import CLASSES, SMALL, SOURCE, Array, grating
 
 RANDOM = np.random.default_rng(5)
 GREYS = [grating(name, RANDOM)[..., 0] for name in CLASSES for _ in range(6)]

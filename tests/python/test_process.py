@@ -9,10 +9,10 @@ import threading
 from pathlib import Path
 
 import pytest
-from support import SOURCE, problem, python
 
 import gsc
 from gsc import _library
+from support import SOURCE, problem, python
 
 INTERRUPTED = """
     import os, signal, sys, threading

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from support import CLASSES, SMALL, python
 
 import gsc
+from support import CLASSES, SMALL, python
 
 
 def test_a_run_is_a_table_of_its_classes(trained: gsc.Results) -> None:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from support import SMALL, problem
 
 import gsc
 from gsc import _progress
+from support import SMALL, problem
 
 
 class Terminal(io.StringIO):

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
-from support import CLASSES, SMALL, SOURCE, program
 
 import gsc
+from support import CLASSES, SMALL, SOURCE, program
 
 STORED = SOURCE / "tests/fixtures/release-0.2.0"
 

@@ -9,9 +9,9 @@ import pytest
 import scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import decomposition
-from support import Array, group_code, objective, problem, program, python
 
 import gsc
+from support import Array, group_code, objective, problem, program, python
 
 X, D = problem()
 

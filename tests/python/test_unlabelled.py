@@ -13,10 +13,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
-from support import CLASSES, SMALL, SOURCE, grating
 
 import gsc
 from gsc.__main__ import PROGRAM
+from support import CLASSES, SMALL, SOURCE, grating
 
 
 def command(*arguments: object, given: bytes = b"", status: int = 0) -> tuple[str, str]:
