@@ -37,6 +37,10 @@ static void the_arrays_give_the_results_of_their_images(void **state) {
     assert_same_file(*state, "own/comp1_cls_test_vertical.txt",
                      "again/comp1_cls_test_vertical.txt");
     program_succeeds(*state, "encode own data descriptor.path=arrays -o vectors");
+    program_succeeds(*state, "score data own " ARRAYS " -o scored");
+    g_autoptr(json_t) run = result_read(*state, "own"), scored = result_read(*state, "scored");
+    assert_string_equal(gsc_json_get_text(json_object_get(scored, "data"), "test"),
+                        gsc_json_get_text(json_object_get(run, "data"), "test"));
 }
 
 static void a_missing_array_is_named_or_skipped(void **state) {
@@ -53,10 +57,14 @@ static void a_missing_array_is_named_or_skipped(void **state) {
 }
 
 static void each_method_of_a_sweep_gets_its_usual_normalisation(void **state) {
-    program_succeeds(*state, "sweep c.yaml coding.method=tree,none --until classify -o s");
-    g_autofree char *configs =
-        tool_output(*state, "sh -c 'grep -h normalise s/none*/config.yaml s/tree*/config.yaml'");
-    assert_string_equal(configs, "  normalise: l2\n  normalise: sqrt-l2\n");
+    const char *settings[] = {"", "vector.normalise=auto"};
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        program_succeeds(*state, "sweep c.yaml coding.method=tree,none %s --until classify -o s",
+                         settings[i]);
+        g_autofree char *configs = tool_output(
+            *state, "sh -c 'grep -h normalise s/none*/config.yaml s/tree*/config.yaml'");
+        assert_string_equal(configs, "  normalise: l2\n  normalise: sqrt-l2\n");
+    }
 }
 
 int main(void) {

@@ -108,6 +108,13 @@ static void a_file_overrules_what_it_extends(void **state) {
                 with("seed=7|tree.depth=2|tree.branching=4"));
 }
 
+static void auto_is_decided_by_the_whole_config(void **state) {
+    gsc_config config = from_yaml(*state, "vector: {normalise: auto}\ncoding: {method: none}");
+    assert_same(config, with("coding.method=none|vector.normalise=l2"));
+    assert_true(gsc_config_override(&config, "coding.method=l1", NULL));
+    assert_same(config, with("coding.method=l1|vector.normalise=sqrt-l2"));
+}
+
 /* As YAML defines it, a mapping's own keys win wherever they stand, and then the first merged. */
 static void a_merge_key_fills_in_what_is_not_set(void **state) {
     assert_same(from_yaml(*state, "tree: {depth: 2, <<: {depth: 5, branching: &four 4}}\n"
@@ -243,12 +250,21 @@ static const char *first_stage(const gsc_key *key) {
     return gsc_stage_names[MAX(g_bit_nth_lsf(key->stages & ~GSC_KEY_SHAPES_DATA, -1), 0)];
 }
 
+/* The values in fewer words than gsc_key_range takes. */
+static char *short_range(const gsc_key *key) {
+    if (key->max <= key->min)
+        return key->type == GSC_KEY_CHOICE ? gsc_key_range(key) : g_strdup("");
+    return g_strdup_printf("%s%c%.10g,%.10g]",
+                           key->whole || key->type == GSC_KEY_INTEGER ? "whole " : "",
+                           key->above_min ? '(' : '[', key->min, key->max);
+}
+
 static char *keys_as_markdown(void) {
-    GString *table = g_string_new("| Key | Default | Values | First stage | Meaning |\n"
-                                  "|---|---|---|---|---|\n");
+    GString *table = g_string_new("| Key and default | Values | First stage | Meaning |\n"
+                                  "|---|---|---|---|\n");
     for (const gsc_key *key = gsc_keys; key->name; key++) {
-        g_autofree char *range = gsc_key_range(key);
-        g_string_append_printf(table, "| `%s` | `%s` | %s | %s | %s |\n", key->name, key->standard,
+        g_autofree char *range = short_range(key);
+        g_string_append_printf(table, "| `%s=%s` | %s | %s | %s |\n", key->name, key->standard,
                                range, first_stage(key), key->help);
     }
     return g_string_free(table, false);
@@ -258,7 +274,7 @@ static char *keys_as_markdown(void) {
 static void the_reference_page_is_current(void **state G_GNUC_UNUSED) {
     static const char page[] = "docs/configuration.md";
     g_autofree char *text = file_text(GSC_SOURCE_DIR, page), *table = keys_as_markdown();
-    char *start = strstr(text, "| Key | Default |");
+    char *start = strstr(text, "| Key and default |");
     assert_non_null(start);
     if (g_str_equal(start, table))
         return;
@@ -275,6 +291,7 @@ int main(void) {
         folder_test(files_as_people_save_them_agree),
         project_test(a_decimal_comma_changes_nothing),
         folder_test(a_file_overrules_what_it_extends),
+        folder_test(auto_is_decided_by_the_whole_config),
         folder_test(a_merge_key_fills_in_what_is_not_set),
         folder_test(mistakes_are_named),
         folder_test(size_and_nesting_are_limited),

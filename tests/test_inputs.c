@@ -32,7 +32,7 @@ static void assert_change_stops(const char *folder, const char *setting, const c
     g_auto(gsc_run) run = {.plan = &plan};
     assert_true(gsc_config_read(&config, yaml, NULL));
     assert_true(gsc_config_override(&config, setting, NULL));
-    assert_true(gsc_checked_find(&checked, data, NULL));
+    assert_true(gsc_checked_find(&checked, data, &config, NULL));
     assert_true(gsc_plan_make(&plan, &context, &checked, &config, GSC_STAGE_SCORE, NULL));
     copy(folder, name, "kept");
     copy(folder, other, name);

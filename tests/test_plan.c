@@ -76,7 +76,8 @@ static bool execute(fixture *f, const char *folder, GError **error) {
     f->context.kernel = GSC_KERNEL_PORTABLE;
     f->run.plan = &f->plan;
     gsc_config config = gsc_config_defaults();
-    assert_true(gsc_config_read(&config, yaml, NULL) && gsc_checked_find(&f->checked, data, NULL));
+    assert_true(gsc_config_read(&config, yaml, NULL) &&
+                gsc_checked_find(&f->checked, data, &config, NULL));
     return gsc_plan_make(&f->plan, &f->context, &f->checked, &config, GSC_STAGE_SCORE, error) &&
            gsc_run_execute(&f->run, error);
 }

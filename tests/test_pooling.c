@@ -12,7 +12,8 @@ enum { ROWS = 2500, WORDS = 12, COLS = 5, CELLS = 4 };
 
 static void assert_normalised(gsc_vector_norm norm, double first, double second) {
     float values[] = {9, 0, 16, 0, 0, 0};
-    gsc_normalise_vectors((gsc_matrix){values, 2, 3}, norm);
+    gsc_normalise_vector(values, 3, norm);
+    gsc_normalise_vector(values + 3, 3, norm);
     const double wanted[] = {first, 0, second, 0, 0, 0};
     for (size_t i = 0; i < sizeof values / sizeof *values; i++)
         assert_near(values[i], wanted[i], 1e-6);

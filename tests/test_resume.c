@@ -182,7 +182,8 @@ static void encoding_goes_on_without_its_saved_images(void **state) {
     gsc_plan plan;
     g_auto(gsc_run) run = {.plan = &plan};
     assert_int_equal(gsc_kernel_resolve(&context.kernel, NULL), GSC_OK);
-    assert_true(gsc_config_read(&config, file, NULL) && gsc_checked_find(&checked, data, NULL) &&
+    assert_true(gsc_config_read(&config, file, NULL) &&
+                gsc_checked_find(&checked, data, &config, NULL) &&
                 gsc_plan_make(&plan, &context, &checked, &config, GSC_STAGE_ENCODE, NULL));
     folder_remove_entry(data, "JPEGImages/train_000.png");
     assert_true(gsc_run_execute(&run, NULL));

@@ -2,7 +2,6 @@
 
 #include "core/blas.h"
 #include "core/error.h"
-#include "formats/array_input.h"
 #include "kernels/cpu.h"
 
 gsc_work_options gsc_work_defaults(void) {
@@ -42,37 +41,6 @@ bool gsc_call_start(gsc_call *call, const gsc_input *images, size_t count,
             images[i].path ? g_strdup(images[i].path) : g_strdup_printf("image %zu", i);
     call->images = (gsc_image_list){(const char *const *)call->names, NULL, count, images};
     return true;
-}
-
-/* Fills in for an array what gsc_check_files finds out about a file. */
-static void inspect_array(const gsc_input *array, const char *name, const gsc_config *config,
-                          gsc_checked_file *file) {
-    const bool pixels = gsc_config_reads_images(config);
-    if (gsc_array_check(array, pixels, &file->fault) && !pixels)
-        gsc_checked_file_note_shape(
-            file, gsc_array_shape(array, config->descriptor.channels == GSC_CHANNELS_FIRST));
-    g_prefix_error(&file->fault, "%s: ", name);
-}
-
-bool gsc_call_check(const gsc_call *call, const gsc_config *config, size_t *size, GError **error) {
-    const gsc_image_list images = call->images;
-    g_autofree const char **paths = g_new(const char *, images.count);
-    for (size_t i = 0; i < images.count; i++)
-        paths[i] = images.inputs[i].path;
-    g_auto(gsc_file_check) check =
-        gsc_check_files(&call->context, config, paths, images.count, false);
-    if (!gsc_progress_end(&check.progress, error))
-        return false;
-    for (size_t i = 0; i < images.count; i++)
-        if (!paths[i])
-            inspect_array(&images.inputs[i], images.paths[i], config, &check.files[i]);
-
-    g_auto(gsc_problems) problems = {0};
-    check.paths = images.paths;
-    gsc_file_check_take_faults(&check, &problems);
-    if (!gsc_config_reads_images(config))
-        gsc_file_check_match_shapes(&check, config, size, &problems);
-    return gsc_problems_none(&problems, error);
 }
 
 void gsc_call_clear(gsc_call *call) {

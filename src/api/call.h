@@ -24,10 +24,6 @@ typedef struct {
 bool gsc_call_start(gsc_call *call, const gsc_input *images, size_t count,
                     const gsc_work_options *options, GError **error);
 
-/* Finds what is wrong with the images, short of decoding them, before any long work. For
- * descriptor.type npy, `*size` is the number of values in a descriptor, and is set if it is 0. */
-bool gsc_call_check(const gsc_call *call, const gsc_config *config, size_t *size, GError **error);
-
 void gsc_call_clear(gsc_call *call);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_call, gsc_call_clear)
 

@@ -10,10 +10,11 @@ struct gsc_collection {
 
 static bool open_images(gsc_checked_dataset *checked, const gsc_context *context,
                         const gsc_config *config, GError **error) {
-    if (!gsc_checked_find(checked, config->dataset.path, error))
+    gsc_config of_images = gsc_config_defaults();
+    of_images.dataset = config->dataset;
+    of_images.image = config->image;
+    if (!gsc_checked_find(checked, config->dataset.path, &of_images, error))
         return false;
-    checked->config.dataset = config->dataset;
-    checked->config.image = config->image;
     checked->keeps_unlabelled = true;
     memset(checked->optional, true, sizeof checked->optional);
     return gsc_checked_extend(checked, context, GSC_SPLIT_TEST, error) &&

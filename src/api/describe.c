@@ -10,7 +10,7 @@ gsc_status gsc_settings_new(gsc_settings **settings, const char *config,
     *settings = NULL;
     if (gsc_config_load(&made->config, config, overrides, &failure)) {
         made->summary = (gsc_settings_summary){gsc_config_reads_images(&made->config),
-                                               gsc_dictionary_options_of(&made->config).by_class};
+                                               gsc_conditions_of(&made->config).learns_by_class};
         *settings = g_steal_pointer(&made);
     }
     return gsc_status_of(NULL, failure, error);

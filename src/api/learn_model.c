@@ -3,89 +3,39 @@
 #include "api/call.h"
 #include "kernels/cpu.h"
 #include "model/model.h"
-#include "run/plan.h"
-#include "run/stages.h"
+#include "run/run.h"
 
-static void free_output(void *set) {
-    gsc_array_set_clear(set);
-    g_free(set);
-}
-
-/* Gives the job a new output, which `made` owns. */
-static const gsc_stage_job *into(gsc_stage_job *job, const char *name, GPtrArray *made) {
-    job->name = name;
-    g_ptr_array_add(made, job->output = g_new0(gsc_array_set, 1));
-    return job;
-}
-
-/* Makes the latest output the vocabulary, and passes its warnings on. */
-static void take_words(gsc_stage_job *job) {
-    job->inputs.vocabulary = job->output;
-    const json_t *warnings = json_object_get(job->output->metadata, "warnings");
-    for (size_t i = 0; i < json_array_size(warnings); i++)
-        gsc_warn(job->context, "%s", json_string_value(json_array_get(warnings, i)));
-}
-
-/* Leaves the vocabulary among the job's inputs. */
-static bool learn_words(const gsc_config *config, gsc_cancel cancel, gsc_stage_job *job,
-                        GPtrArray *made, GError **error) {
-    gsc_tree_options tree = gsc_tree_options_of(config);
-    gsc_dictionary_options dictionary = gsc_dictionary_options_of(config);
-    tree.kmeans.cancel = dictionary.learning.coding.cancel = cancel;
-    if (!gsc_stage_sample(gsc_sample_options_of(config), into(job, "sample", made), error))
-        return false;
-    job->inputs.sample = job->output;
-    if (gsc_traits_of(config)->word_limit) {
-        if (!gsc_stage_tree(tree, into(job, "tree", made), error))
+static bool learn(gsc_model *model, gsc_plan *plan, gsc_image_list images, GError **error) {
+    const gsc_compression_options compression = gsc_vector_options_of(&plan->config).compression;
+    plan->until = gsc_compresses(compression) ? GSC_STAGE_COMPRESS : GSC_STAGE_DICTIONARY;
+    gsc_plan_list_steps(plan);
+    g_auto(gsc_run) run = {.plan = plan};
+    for (size_t i = 0; i < plan->count; i++) {
+        gsc_stage_job job = gsc_job_of(&run, i);
+        job.step = &(gsc_step){job.step->name, job.step->stage, .split = GSC_NO_SPLIT};
+        job.images = images;
+        job.labelled = plan->checked->dataset;
+        if (!gsc_stage_run(&job, error))
             return false;
-        take_words(job);
-        if (!gsc_encoder_kinds[dictionary.encoder]->fit)
-            return true;
+        gsc_run_warn(&run, i);
+        if (!gsc_step_takes(plan, i + 1, 0)) /* the sample */
+            gsc_array_set_drop_matrices(&run.steps[0].output);
     }
-    if (!gsc_stage_dictionary(dictionary, into(job, "dictionary", made), error))
-        return false;
-    take_words(job);
-    return true;
-}
 
-static bool learn_compression(const gsc_vector_options *options, const gsc_encoder *encoder,
-                              gsc_stage_job *job, GPtrArray *made, GError **error) {
-    g_auto(gsc_encoding) encoding = {.encoder = encoder};
-    gsc_pass pass = gsc_pass_start(job->context, "encode train", job->images, &encoding, 1);
-    while (gsc_pass_next(&pass))
-        continue;
-    if (encoding.failure) {
-        g_propagate_error(error, g_steal_pointer(&encoding.failure));
-        return false;
-    }
-    job->inputs.vectors[GSC_SPLIT_TRAIN] = into(job, "encode", made)->output;
-    return gsc_vectors_put(job->output, encoding.vectors, error) &&
-           gsc_stage_compress(*options, into(job, "compress", made), error);
-}
-
-static bool learn(gsc_model *model, const gsc_config *config, gsc_cancel cancel, gsc_stage_job job,
-                  GError **error) {
-    const gsc_vector_options vector = gsc_vector_options_of(config);
-    g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(free_output);
+    const gsc_outputs made = gsc_outputs_of(&run, ~0U);
     g_auto(gsc_encoder) encoder = {0};
-    model->kernel = job.context->kernel;
-    if (!learn_words(config, cancel, &job, made, error))
+    g_auto(gsc_array_set) classifier = {0};
+    model->kernel = plan->context->kernel;
+    if (!gsc_encoder_prepare(&encoder, gsc_encode_options_of(&plan->config), made.vocabulary,
+                             model->kernel, error))
         return false;
-    gsc_array_set_drop_matrices(made->pdata[0]); /* the sample's */
-    if (!gsc_encoder_prepare(&encoder, gsc_encode_options_of(config), job.inputs.vocabulary,
-                             model->kernel, error) ||
-        (gsc_compresses(vector.compression) &&
-         !learn_compression(&vector, &encoder, &job, made, error)))
+    const size_t size =
+        gsc_compressed_size(&(gsc_compression){compression, .input_size = encoder.size});
+    if (!gsc_array_set_put_copy(&classifier, "weights", (gsc_view){.cols = size + 1}, error))
         return false;
-
-    const gsc_compression compression = {vector.compression, .input_size = encoder.size};
-    gsc_matrix weights;
-    if (!gsc_try(error, gsc_matrix_new, &weights, 0, gsc_compressed_size(&compression) + 1))
-        return false;
-    const gsc_array_set *fitted = gsc_compresses(vector.compression) ? job.output : NULL;
-    gsc_array_set_put(into(&job, "classify", made)->output, "weights", &weights);
-    gsc_array_set_note(job.output, "classes", json_array());
-    gsc_model_assemble(&model->arrays, config, job.inputs.vocabulary, fitted, job.output);
+    gsc_array_set_note(&classifier, "classes", json_array());
+    gsc_model_assemble(&model->arrays, &plan->config, made.vocabulary, made.compression,
+                       &classifier);
     gsc_array_set_note(&model->arrays, "kernel", json_string(gsc_kernel_names[model->kernel]));
     return gsc_model_prepare(model, error);
 }
@@ -97,17 +47,19 @@ static bool find_scale(const gsc_call *call, gsc_config *config, GError **error)
 }
 
 /* Completes the config from the images, and refuses what cannot work. */
-static bool check(const gsc_call *call, gsc_config *config, gsc_stage_job *job, GError **error) {
+static bool check(const gsc_call *call, gsc_plan *plan, GError **error) {
+    gsc_config *config = &plan->config;
+    const gsc_dataset *labelled = plan->checked->dataset;
     if (!call->images.count)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "there are no images to learn from");
-    if (gsc_dictionary_options_of(config).by_class &&
-        !(job->labelled->labels && job->labelled->class_count))
+    if (gsc_conditions_of(config).learns_by_class && !(labelled->labels && labelled->class_count))
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "dictionary.group class needs the images' labels");
-    return gsc_call_check(call, config, &config->descriptor.size, error) &&
+    return gsc_files_are_usable(&call->context, config, call->images, false,
+                                &config->descriptor.size, error) &&
            (!gsc_config_reads_images(config) || find_scale(call, config, error)) &&
            gsc_config_check(config, error) &&
-           gsc_check_words(config, call->images.count, &job->words_hash, error);
+           gsc_check_words(config, call->images.count, &plan->words, error);
 }
 
 gsc_status gsc_model_learn(gsc_model **model, const gsc_input *images, size_t count,
@@ -115,16 +67,15 @@ gsc_status gsc_model_learn(gsc_model **model, const gsc_input *images, size_t co
                            const gsc_work_options *options, gsc_error *error) {
     g_autoptr(GError) failure = NULL;
     g_auto(gsc_call) call = {0};
-    gsc_config config = settings->config;
-    const gsc_dataset labelled = {.class_count = class_count, .labels = (int8_t *)labels};
+    gsc_dataset labelled = {.class_count = class_count, .labels = (int8_t *)labels};
+    gsc_checked_dataset data = {.dataset = &labelled};
+    gsc_plan plan = {&call.context, &data, .config = settings->config};
     *model = NULL;
     if (!gsc_call_start(&call, images, count, options, &failure))
         return gsc_status_of(&call, failure, error);
-    gsc_stage_job job = {&call.context, .images = call.images, .labelled = &labelled,
-                         .words = config.dictionary.path};
+    plan.config.coding.cancel = call.options.cancel;
     *model = g_new0(gsc_model, 1);
-    if (!check(&call, &config, &job, &failure) ||
-        !learn(*model, &config, call.options.cancel, job, &failure))
+    if (!check(&call, &plan, &failure) || !learn(*model, &plan, call.images, &failure))
         g_clear_pointer(model, gsc_model_free);
     return gsc_status_of(&call, failure, error);
 }

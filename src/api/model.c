@@ -67,7 +67,7 @@ gsc_status gsc_model_apply(const gsc_model *model, const gsc_input *images, size
     g_auto(gsc_prediction) prediction = {0};
     size_t size = model->config.descriptor.size;
     if (gsc_call_start(&call, images, count, options, &failure) &&
-        gsc_call_check(&call, &model->config, &size, &failure)) {
+        gsc_files_are_usable(&call.context, &model->config, call.images, false, &size, &failure)) {
         gsc_prediction_start(&prediction, &call.context, model, "predict", call.images, false);
         while (gsc_prediction_next(&prediction))
             copy_batch(&prediction, outputs);

@@ -5,7 +5,6 @@
 #include "cli/command.h"
 #include "inputs/checked_dataset.h"
 #include "inputs/evaluation.h"
-#include "inputs/item_check.h"
 #include "inputs/label_check.h"
 #include "page/table.h"
 
@@ -49,10 +48,8 @@ static void check_files(const gsc_context *context, const gsc_config *config,
                         const gsc_dataset *dataset, gsc_problems *problems) {
     g_auto(gsc_file_check) check =
         gsc_check_items(context, config, dataset->items, dataset->item_count, true);
-    gsc_file_check_conclude(&check, config, problems);
-    g_auto(GStrv) warnings = gsc_label_warnings(dataset, config, &check);
-    for (char **warning = warnings; *warning; warning++)
-        gsc_warn(context, "%s", *warning);
+    gsc_file_check_conclude(&check, config, &(size_t){config->descriptor.size}, problems);
+    gsc_warn_of_labels(context, dataset, config, &check);
 }
 
 bool gsc_override_data_keys(gsc_config *config, char *const *overrides, GError **error) {

@@ -54,10 +54,9 @@ bool gsc_parse_choice(const char *flag, const char *value, const char *const *na
 bool gsc_override_data_keys(gsc_config *config, char *const *overrides, GError **error);
 
 /* For the arguments MODEL DATASET [dataset.KEY=VALUE...]: checks the splits from `first` to `last`
- * under the model's own keys. `checked` owns the answer. In encode.c. */
-gsc_checked_dataset *gsc_read_for_model(gsc_checked_dataset *checked, const gsc_invocation *call,
-                                        const gsc_model *model, gsc_split first, gsc_split last,
-                                        GError **error);
+ * under the model's own keys. In encode.c. */
+bool gsc_read_for_model(gsc_checked_dataset *checked, const gsc_invocation *call,
+                        const gsc_model *model, gsc_split first, gsc_split last, GError **error);
 
 /* Refuses an output that would replace one of `inputs`, a model's file, or anything but another
  * .npy file. */

@@ -6,24 +6,22 @@
 #include "model/unlabelled.h"
 #include "system/file.h"
 
-static gsc_checked_dataset *read_splits(gsc_checked_dataset *checked, const gsc_context *context,
-                                        const char *path, const gsc_config *config, gsc_split first,
-                                        gsc_split last, GError **error) {
-    if (!gsc_checked_find(checked, path, error))
-        return NULL;
-    checked = gsc_checked_under(checked, config);
+static bool read_splits(gsc_checked_dataset *checked, const gsc_context *context, const char *path,
+                        const gsc_config *config, gsc_split first, gsc_split last, GError **error) {
+    if (!gsc_checked_find(checked, path, config, error))
+        return false;
     checked->keeps_unlabelled = true;
     checked->descriptor_size = config->descriptor.size;
     for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
         checked->optional[split] = split < first || split > last;
     if (!gsc_checked_extend(checked, context, last, error))
-        return NULL;
+        return false;
     /* An image that belongs in a wanted split may have been drawn into a later one, so check those
      * too. */
     for (gsc_split split = last + 1; split <= GSC_SPLIT_TEST; split++)
         if (checked->dataset->drawn[split] && !gsc_checked_extend(checked, context, split, error))
-            return NULL;
-    return checked;
+            return false;
+    return true;
 }
 
 /* The run's limits on each class belong to its own data set, where they choose its images. */
@@ -31,23 +29,20 @@ static bool holds_the_run(const gsc_invocation *call, const gsc_model *model, gs
     gsc_context silent = call->context;
     silent.on_message = NULL;
     g_auto(gsc_checked_dataset) checked = {0};
-    const gsc_checked_dataset *whole = read_splits(&checked, &silent, call->arguments[2], &config,
-                                                   GSC_NO_SPLIT, GSC_SPLIT_TEST, NULL);
-    return whole && gsc_known_images_are_all_in(model, whole);
+    return read_splits(&checked, &silent, call->arguments[2], &config, GSC_NO_SPLIT, GSC_SPLIT_TEST,
+                       NULL) &&
+           gsc_known_images_are_all_in(model, &checked);
 }
 
-gsc_checked_dataset *gsc_read_for_model(gsc_checked_dataset *checked, const gsc_invocation *call,
-                                        const gsc_model *model, gsc_split first, gsc_split last,
-                                        GError **error) {
+bool gsc_read_for_model(gsc_checked_dataset *checked, const gsc_invocation *call,
+                        const gsc_model *model, gsc_split first, gsc_split last, GError **error) {
     for (char **override = call->arguments + 3; *override; override++)
         if (!g_regex_match_simple("^\\+*(dataset\\.|descriptor\\.path\\s*=)", *override,
-                                  G_REGEX_RAW, 0)) {
-            gsc_refuse(
+                                  G_REGEX_RAW, 0))
+            return gsc_refuse(
                 error, GSC_FAILURE_USAGE,
                 "'%s': only the keys that read, split or skip images can differ from the model's",
                 *override);
-            return NULL;
-        }
     const gsc_config *run = &model->config;
     gsc_config config = *run;
     config.dataset = gsc_config_defaults().dataset; /* most describe the run's own files */
@@ -60,7 +55,7 @@ gsc_checked_dataset *gsc_read_for_model(gsc_checked_dataset *checked, const gsc_
     own.dataset.test_per_class = run->dataset.test_per_class;
     if (!gsc_override_data_keys(&config, call->arguments + 3, error) ||
         !gsc_override_data_keys(&own, call->arguments + 3, error))
-        return NULL;
+        return false;
     if ((run->dataset.train_per_class || run->dataset.test_per_class) &&
         holds_the_run(call, model, own))
         config = own;
@@ -119,10 +114,11 @@ static bool encode(gsc_invocation *call, GError **error) {
     if (unlabelled)
         job.paths = paths =
             gsc_unlabelled_paths(job.context, &model, call->arguments + 2, job.skips, error);
-    else if (!(job.checked =
-                   gsc_read_for_model(&checked, call, &model, job.first, job.last, error)))
+    else if (gsc_read_for_model(&checked, call, &model, job.first, job.last, error))
+        job.checked = &checked;
+    else
         gsc_say(job.context, "this was read as a data set; if it has no labels, add --unlabelled");
-    if (!(paths || (job.checked && gsc_known_images_apply(&model, job.checked, error))) ||
+    if (!(paths || (job.checked && gsc_known_images_apply(&model, &checked, error))) ||
         !gsc_export_write(&job, call->output, error))
         return false;
     gsc_say(&call->context, "the vectors are in %s", call->output);

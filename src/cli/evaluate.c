@@ -110,29 +110,28 @@ static bool evaluate(gsc_invocation *call, GError **error) {
     const gsc_context *context = &call->context;
     const gsc_output_folder folder = {call->output, "evaluate"};
     g_auto(gsc_model) model = {.kernel = context->kernel};
-    g_auto(gsc_checked_dataset) checked = {0};
+    g_auto(gsc_checked_dataset) data = {0};
     g_auto(gsc_matrix) scores = {0};
     g_autoptr(json_t) fields = json_pack("{sbs[]}", "evaluated", true, "warnings");
     if (!gsc_model_read(&model, call->arguments[1], error))
         return false;
-    gsc_checked_dataset *data = gsc_read_for_model(&checked, call, &model, split, split, error);
-    if (!data || !compare_sides(context, &model, data, split, fields, error) ||
-        !gsc_checked_admits_output(data, call->output, error) ||
+    if (!gsc_read_for_model(&data, call, &model, split, split, error) ||
+        !compare_sides(context, &model, &data, split, fields, error) ||
+        !gsc_checked_admits_output(&data, call->output, error) ||
         !gsc_output_prepare(folder,
                             (const char *[]){GSC_RESULT_FILE, GSC_DETAILS_FILE, GSC_AP_FILE, NULL},
                             error) ||
-        !score(context, &model, data, split, &scores, error))
+        !score(context, &model, &data, split, &scores, error))
         return false;
-    gsc_scored_split scored = gsc_scored_split_of(context, data, split, gsc_matrix_view(scores));
+    gsc_scored_split scored = gsc_scored_split_of(context, &data, split, gsc_matrix_view(scores));
     scored.calibration = model.calibration;
     scored.scale = model.config.image.scale;
     g_autoptr(json_t) result = gsc_scored_result(&scored, (gsc_metric)model.config.metric, error);
     if (!result)
         return false;
     json_object_update(result, fields);
-    if (json_array_size(data->skipped))
-        json_object_set_new(result, "skipped_images",
-                            gsc_json_size(json_array_size(data->skipped)));
+    if (json_array_size(data.skipped))
+        json_object_set_new(result, "skipped_images", gsc_json_size(json_array_size(data.skipped)));
     if (!gsc_scored_write(&scored, result, folder.command, NULL, folder.path, error))
         return false;
     gsc_run_report_add(call->output, context);

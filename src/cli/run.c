@@ -18,13 +18,12 @@ static void print_plan(const gsc_plan *plan) {
 /* `folder` may be NULL. */
 static bool carry_out(const gsc_plan *plan, const char *folder, GError **error) {
     g_auto(gsc_run) run = {.plan = plan};
-    const gsc_run_folder place = gsc_run_folder_at(plan, folder);
-    if ((folder && !gsc_run_folder_prepare(&place, error)) || !gsc_run_execute(&run, error))
+    if ((folder && !gsc_run_folder_prepare(plan, folder, error)) || !gsc_run_execute(&run, error))
         return false;
     g_autoptr(json_t) result = gsc_result_of(&run);
     g_autofree char *text = gsc_results_as_text(result);
     if (folder) {
-        if (!gsc_result_save(&run, result, folder, error))
+        if (!gsc_run_folder_write(&run, result, folder, error))
             return false;
         gsc_run_report_add(folder, plan->context);
         gsc_say(plan->context, "results are in %s", folder);
@@ -52,7 +51,7 @@ static bool run_config(gsc_invocation *call, GError **error) {
         (until_name && !gsc_parse_choice("--until", until_name, gsc_stage_names, &until, error)) ||
         !gsc_config_load(&config, call->arguments[1], (const char *const *)call->arguments + 2,
                          error) ||
-        !gsc_checked_find(&checked, config.dataset.path, error) ||
+        !gsc_checked_find(&checked, config.dataset.path, &config, error) ||
         !gsc_plan_make(&plan, &call->context, &checked, &config, (gsc_stage)until, error))
         return false;
     if (dry_run) {

@@ -86,21 +86,6 @@ static gsc_dataset *with_files(const source *data, const char *list, const gsc_d
                : NULL;
 }
 
-/* The hashes of the files, or NULL if any cannot be read. */
-static gsc_hash *hashes_of(const gsc_context *context, const gsc_config *config,
-                           const char *const *paths, size_t count) {
-    g_auto(gsc_file_check) check = gsc_check_files(context, config, paths, count, false);
-    g_autofree gsc_hash *hashes = g_new(gsc_hash, count);
-    if (!gsc_progress_end(&check.progress, NULL))
-        return NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (check.files[i].fault)
-            return NULL;
-        hashes[i] = check.files[i].hash;
-    }
-    return g_steal_pointer(&hashes);
-}
-
 /* Which draw was scored, and a hash of the data set's place and its other keys. A report takes the
  * draws from one source for replicates. */
 static json_t *draw_of(const gsc_config *config, const char *path) {
@@ -146,13 +131,19 @@ static json_t *score_files(const gsc_invocation *call, const gsc_config *config,
                                .scores = gsc_matrix_view(scores),
                                .calibration = json_object_get(beside, "calibration")};
     g_autoptr(gsc_dataset) whole = call->output ? with_files(data, list, dataset, split) : NULL;
-    g_autofree const char **paths = whole ? gsc_paths_of(whole) : NULL;
-    const char **own = paths ? paths + gsc_dataset_split(whole, split).first : NULL;
-    g_autofree gsc_hash *hashes = own ? hashes_of(context, config, own, scores.rows) : NULL;
-    if (hashes) {
+    /* The data set's own files say what the data is, whatever descriptor.path holds. */
+    const gsc_config own = gsc_conditions_of(config).has_pictures ? gsc_config_defaults() : *config;
+    g_auto(gsc_file_check) check = {0};
+    if (whole)
+        check = gsc_check_items(context, &own, whole->items + gsc_dataset_split(whole, split).first,
+                                scores.rows, false);
+    size_t read = 0;
+    while (read < check.count && check.files[read].width && !check.files[read].fault)
+        read++;
+    if (whole && read == scores.rows) {
         scored.dataset = whole;
-        scored.files = (gsc_image_list){own, hashes, scores.rows, NULL};
-        scored.has_pictures = gsc_config_reads_images(config);
+        scored.files = (gsc_image_list){check.paths, check.hashes, read, NULL};
+        scored.has_pictures = gsc_conditions_of(config).has_pictures;
     }
     g_autoptr(json_t) result = gsc_scored_result(&scored, (gsc_metric)config->metric, error);
     json_object_set_new(result, "draw", draw_of(config, data->path));

@@ -74,7 +74,7 @@ static bool all_were_tried(const gsc_sweep *sweep) {
 static bool plan_like(gsc_sweep *other, const gsc_sweep *sweep, const char *folder, gsc_stage until,
                       const gsc_experiment *experiment, GError **error) {
     *other = (gsc_sweep){sweep->context, folder, until, experiment,
-                         .datasets = g_hash_table_ref(sweep->datasets)};
+                         .datasets = g_ptr_array_ref(sweep->datasets)};
     return gsc_sweep_plan(other, error);
 }
 

@@ -16,23 +16,21 @@ bool gsc_config_override(gsc_config *config, const char *assignment, GError **er
     return key && gsc_key_set(key, config, value, error);
 }
 
-/* In its own stage, a key that replaces another gives that key its value, and so the stage cannot
- * tell which of the two was set. Only numbers do this. */
-static gsc_config with_replacements(const gsc_config *config, gsc_stage stage) {
+/* In learning, dictionary.lambda gives coding.lambda its value, and so that stage cannot tell which
+ * of the two was set. */
+static gsc_config with_own_lambda(const gsc_config *config, gsc_stage stage) {
     gsc_config result = *config;
-    for (const gsc_key *key = gsc_keys; key->name; key++)
-        if (key->replaces && gsc_key_is_read(key, config, 1U << stage) &&
-            !gsc_key_is_default(key, config)) {
-            memcpy((char *)&result + gsc_key_find(key->replaces, NULL)->offset,
-                   (const char *)config + key->offset, sizeof(double));
-            gsc_key_set(key, &result, key->standard, NULL);
-        }
+    if (stage == GSC_STAGE_DICTIONARY && gsc_conditions_of(config).learns &&
+        config->dictionary.lambda > 0) {
+        result.coding.lambda = config->dictionary.lambda;
+        result.dictionary.lambda = 0;
+    }
     return result;
 }
 
 gsc_config gsc_config_seen_by(const gsc_config *config, gsc_stage stage) {
     const unsigned stages = ((2U << stage) - 1) | GSC_KEY_SHAPES_DATA;
-    gsc_config seen = with_replacements(config, stage);
+    gsc_config seen = with_own_lambda(config, stage);
     for (const gsc_key *key = gsc_keys; key->name; key++)
         if (!gsc_key_is_read(key, config, stages))
             gsc_key_set(key, &seen, key->standard, NULL);
@@ -51,25 +49,33 @@ json_t *gsc_config_defaults_as_json(void) {
     return gsc_config_to_json(&config);
 }
 
-static json_t *read_by_any(const gsc_config *config, unsigned stages) {
+json_t *gsc_config_read_by(const gsc_config *config, gsc_stage stage) {
+    const gsc_config own = with_own_lambda(config, stage);
     json_t *settings = json_object();
     for (const gsc_key *key = gsc_keys; key->name; key++)
-        if (gsc_key_is_read(key, config, stages))
-            json_object_set_new(settings, key->name, gsc_key_get(key, config));
-    return settings;
-}
-
-json_t *gsc_config_read_by(const gsc_config *config, gsc_stage stage) {
-    const gsc_config own = with_replacements(config, stage);
-    json_t *settings = read_by_any(&own, 1U << stage);
-    for (const gsc_key *key = gsc_keys; key->name; key++)
-        if (key->optional && gsc_key_is_default(key, &own))
-            json_object_del(settings, key->name);
+        if (gsc_key_is_read(key, &own, 1U << stage) &&
+            !(key->optional && gsc_key_is_default(key, &own)))
+            json_object_set_new(settings, key->name, gsc_key_get(key, &own));
     return settings;
 }
 
 json_t *gsc_config_in_effect(const gsc_config *config) {
-    return read_by_any(config, ~0U);
+    json_t *settings = json_object();
+    for (const gsc_key *key = gsc_keys; key->name; key++)
+        if (gsc_key_is_read(key, config, ~0U))
+            json_object_set_new(settings, key->name, gsc_key_get(key, config));
+    return settings;
+}
+
+bool gsc_configs_agree(const gsc_config *a, const gsc_config *b, const char *prefix) {
+    for (const gsc_key *key = gsc_keys; key->name; key++) {
+        if (!g_str_has_prefix(key->name, prefix) || !gsc_key_is_read(key, a, ~0U))
+            continue;
+        g_autoptr(json_t) one = gsc_key_get(key, a), other = gsc_key_get(key, b);
+        if (!json_equal(one, other))
+            return false;
+    }
+    return true;
 }
 
 bool gsc_config_set(gsc_config *config, const char *name, const json_t *value, GError **error) {
@@ -84,8 +90,8 @@ bool gsc_config_set(gsc_config *config, const char *name, const json_t *value, G
 }
 
 bool gsc_config_from_json(gsc_config *config, json_t *settings, GError **error) {
-    for (void *at = json_object_iter(settings); at; at = json_object_iter_next(settings, at))
-        if (!gsc_config_set(config, json_object_iter_key(at), json_object_iter_value(at), error))
+    GSC_EACH_KEY(settings, name)
+        if (!gsc_config_set(config, name, json_object_get(settings, name), error))
             return false;
     return true;
 }

@@ -112,14 +112,23 @@ bool gsc_config_reads_images(const gsc_config *config);
 /* The folder of arrays that stand beside the data set's images, or NULL. */
 const char *gsc_config_array_folder(const gsc_config *config);
 
-/* False if the data set holds arrays in place of images. */
-bool gsc_config_has_pictures(const gsc_config *config);
+/* What follows from a config. They decide which keys are read, and which steps there are. */
+typedef struct {
+    bool always, draws_val;
+    bool images, arrays, keeps_size, gabor, sift, patches, appends_colour, whitens, pca;
+    bool has_pictures; /* the data set holds images, and not arrays in their place */
+    bool has_words, deep, sized, runs_kmeans;
+    bool reads_words; /* from the file dictionary.path */
+    bool penalised, grouped, counted, equation_1, rbf, pools, runs_em;
+    bool learns, learns_from_groups, learns_by_class, given_gamma;
+    bool
+        reads_sample; /* in the dictionary stage; otherwise the first words are kept as they come */
+} gsc_conditions;
 
-/* True for dictionary.source file. */
-bool gsc_config_reads_words(const gsc_config *config);
+gsc_conditions gsc_conditions_of(const gsc_config *config);
 
-/* False if the first words are kept as they come. */
-bool gsc_dictionary_reads_sample(const gsc_config *config);
+/* vector.normalise as a gsc_vector_norm, with "auto" decided. */
+int gsc_config_vector_norm(const gsc_config *config);
 
 /* Applies a YAML file, after those that it extends. Errors name the file and the line. */
 bool gsc_config_read(gsc_config *config, const char *path, GError **error);
@@ -154,6 +163,9 @@ json_t *gsc_config_read_by(const gsc_config *config, gsc_stage stage);
 /* The keys that any stage reads, and those that choose its data. Configs that agree on these do the
  * same work. */
 json_t *gsc_config_in_effect(const gsc_config *config);
+
+/* Whether they agree on the keys in effect whose names start with `prefix`. */
+bool gsc_configs_agree(const gsc_config *a, const gsc_config *b, const char *prefix);
 
 /* The scale of pixels that was found, for a model and for cache keys, and the way back. A model
  * that is older than the scale gives NULL. */

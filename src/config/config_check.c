@@ -4,18 +4,6 @@
 /* Below it, the RBF's values at words of length 1 have too few correct digits. */
 static const double LEAST_WIDTH = 0.02;
 
-static bool check_words(const gsc_config *config, GError **error) {
-    const gsc_encoder_traits *traits = gsc_traits_of(config);
-    const double words = gsc_config_most_words(config);
-    if (words > traits->word_limit)
-        return gsc_refuse(error, GSC_FAILURE_USAGE,
-                          "tree.branching %zu and tree.depth %zu give %.15g words; the limit for "
-                          "coding.method %s is %d",
-                          config->tree.branching, config->tree.depth, words,
-                          gsc_method_of(config)->name, traits->word_limit);
-    return true;
-}
-
 static bool check_descriptor(const gsc_config *config, GError **error) {
     const size_t scales = config->descriptor.wavelengths.count;
     const size_t blurs = config->descriptor.blurs.count, radii = config->descriptor.radii.count;
@@ -40,23 +28,6 @@ static bool check_descriptor(const gsc_config *config, GError **error) {
     return true;
 }
 
-static bool check_whitening(const gsc_config *config, GError **error) {
-    const gsc_sample_options sample = gsc_sample_options_of(config);
-    const size_t size = sample.describe.size ? sample.describe.size : MAX(sample.whitening.size, 1);
-    return gsc_whitening_check(&sample.whitening, size, gsc_cause()) == GSC_OK ||
-           gsc_refuse(error, GSC_FAILURE_USAGE, "%s", gsc_cause()->message);
-}
-
-static bool check_pyramid(const gsc_config *config, GError **error) {
-    const size_t rows = config->pooling.rows.count, columns = config->pooling.columns.count;
-    if (MAX(rows, columns) > GSC_PYRAMID_MAX_LEVELS || (rows != columns && MIN(rows, columns) > 1))
-        return gsc_refuse(error, GSC_FAILURE_USAGE,
-                          "pooling.rows and pooling.columns need a value each for up to %d levels, "
-                          "or one for all, but have %zu and %zu",
-                          GSC_PYRAMID_MAX_LEVELS, rows, columns);
-    return true;
-}
-
 bool gsc_config_check(const gsc_config *config, GError **error) {
     if (config->dataset.val_share + config->dataset.test_share >= 1)
         return gsc_refuse(error, GSC_FAILURE_USAGE,
@@ -68,13 +39,28 @@ bool gsc_config_check(const gsc_config *config, GError **error) {
             LEAST_WIDTH, config->coding.width);
     if (config->svm.folds == 1)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "svm.folds must be 0, or at least 2");
-    if (gsc_config_reads_words(config) && !*config->dictionary.path)
+    if (gsc_conditions_of(config).reads_words && !*config->dictionary.path)
         return gsc_refuse(error, GSC_FAILURE_USAGE, "dictionary.source file needs dictionary.path");
-    const gsc_dictionary_options dictionary = gsc_dictionary_options_of(config);
-    if (dictionary.target && !dictionary.learning.rounds)
+    if (gsc_method_of(config)->penalised && config->dictionary.target && !config->dictionary.rounds)
         return gsc_refuse(error, GSC_FAILURE_USAGE,
                           "dictionary.target needs learning, but dictionary.rounds is 0");
-    return check_words(config, error) &&
-           (!gsc_config_reads_images(config) || check_descriptor(config, error)) &&
-           check_whitening(config, error) && check_pyramid(config, error);
+    if (gsc_config_most_words(config) > gsc_traits_of(config)->word_limit)
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "tree.branching %zu and tree.depth %zu give %.15g words; the limit for "
+                          "coding.method %s is %d",
+                          config->tree.branching, config->tree.depth, gsc_config_most_words(config),
+                          gsc_method_of(config)->name, gsc_traits_of(config)->word_limit);
+    if (gsc_config_reads_images(config) && !check_descriptor(config, error))
+        return false;
+    const gsc_whitening_options whitening = gsc_whitening_options_of(config);
+    const size_t size = gsc_describe_options_of(config).size;
+    if (gsc_whitening_check(&whitening, size ? size : MAX(whitening.size, 1), gsc_cause()))
+        return gsc_refuse(error, GSC_FAILURE_USAGE, "%s", gsc_cause()->message);
+    const size_t rows = config->pooling.rows.count, columns = config->pooling.columns.count;
+    if (MAX(rows, columns) > GSC_PYRAMID_MAX_LEVELS || (rows != columns && MIN(rows, columns) > 1))
+        return gsc_refuse(error, GSC_FAILURE_USAGE,
+                          "pooling.rows and pooling.columns need a value each for up to %d levels, "
+                          "or one for all, but have %zu and %zu",
+                          GSC_PYRAMID_MAX_LEVELS, rows, columns);
+    return true;
 }

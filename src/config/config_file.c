@@ -12,13 +12,13 @@ static json_t *read_value(const gsc_key *key, const gsc_yaml *node, GError **err
     g_autofree const char **items = gsc_yaml_texts(node);
     if (!items)
         gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be a value or a list of values", key->name);
-    return items && gsc_key_set_items(key, &config, items, error) ? gsc_key_get(key, &config)
+    return items && gsc_key_set_items(key, &config, items, error) ? gsc_key_as_set(key, &config)
                                                                   : NULL;
 }
 
 /* An unknown section is entered too, so that the error can name a whole key. */
 static bool is_section(const char *name, const char *parent, const gsc_yaml *value) {
-    if (gsc_key_is_section(name))
+    if (gsc_key_in_section(name))
         return value->type == GSC_YAML_MAPPING || value->type == GSC_YAML_NULL;
     return value->type == GSC_YAML_MAPPING && !parent && !gsc_key_find(name, NULL);
 }
@@ -47,14 +47,6 @@ bool gsc_read_keys(const gsc_yaml *mapping, const char *section, gsc_key_reader 
     return true;
 }
 
-static bool read_base(gsc_config *config, const gsc_yaml *value, size_t depth, GError **error) {
-    if (depth == EXTENDS_LIMIT)
-        return gsc_yaml_refuse(value, error,
-                               "extends goes round in a circle, or through over 16 files");
-    g_autofree char *file = gsc_stock_find_named(value, error);
-    return file && read_file(config, file, depth + 1, error);
-}
-
 /* The file that `extends` names is applied first, wherever that key stands. */
 static bool read_root(gsc_config *config, const gsc_yaml *root, size_t depth, GError **error) {
     if (root->type != GSC_YAML_MAPPING && root->type != GSC_YAML_NULL)
@@ -64,7 +56,11 @@ static bool read_root(gsc_config *config, const gsc_yaml *root, size_t depth, GE
             continue;
         if (bases++)
             return gsc_yaml_refuse(&root->items[i], error, "extends is set twice");
-        if (!read_base(config, &root->items[i], depth, error))
+        if (depth == EXTENDS_LIMIT)
+            return gsc_yaml_refuse(&root->items[i], error,
+                                   "extends goes round in a circle, or through over 16 files");
+        g_autofree char *base = gsc_stock_find_named(&root->items[i], error);
+        if (!base || !read_file(config, base, depth + 1, error))
             return false;
     }
     g_autoptr(json_t) settings = json_object();

@@ -30,15 +30,11 @@ static size_t distance(const char *name, const gsc_key *key) {
                    2 * edit_distance(last_part(name), last_part(key->name)) + 2);
 }
 
-static const gsc_key *first_of_section(const char *name) {
+const gsc_key *gsc_key_in_section(const char *name) {
     for (const gsc_key *key = gsc_keys; key->name; key++)
         if (g_str_has_prefix(key->name, name) && key->name[strlen(name)] == '.')
             return key;
     return NULL;
-}
-
-bool gsc_key_is_section(const char *name) {
-    return first_of_section(name);
 }
 
 const gsc_key *gsc_key_find(const char *name, GError **error) {
@@ -50,7 +46,7 @@ const gsc_key *gsc_key_find(const char *name, GError **error) {
         if (distance(name, key) < distance(name, nearest))
             nearest = key;
 
-    const gsc_key *inside = first_of_section(name);
+    const gsc_key *inside = gsc_key_in_section(name);
     if (inside)
         gsc_refuse(error, GSC_FAILURE_USAGE, "'%s' is a section; set a key in it, such as '%s'",
                    name, inside->name);

@@ -40,12 +40,6 @@ static const char *comma_hint(const gsc_key *key, const char *text) {
                                      : " (give one value; its only mark is the decimal point)";
 }
 
-static bool refuse_value(const gsc_key *key, const char *text, GError **error) {
-    g_autofree char *range = gsc_key_range(key);
-    return gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be %s, not '%s'%s", key->name, range, text,
-                      comma_hint(key, text));
-}
-
 /* Rounds to the digits that are written, so that a saved config gives the same run. */
 static bool parse_number(const gsc_key *key, const char *text, double *number) {
     g_autoptr(GString) digits = g_string_new(text);
@@ -59,15 +53,8 @@ static bool parse_number(const gsc_key *key, const char *text, double *number) {
     return gsc_parse_number(g_ascii_formatd(rounded, sizeof rounded, "%.15g", fabs(value)), number);
 }
 
-static bool parse_flag(const char *text, bool *flag) {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (!g_ascii_strcasecmp(text, words[i])) {
-            *flag = i % 2;
-            return true;
-        }
-    return false;
-}
+static const gsc_key flag_words = {
+    .names = (const char *const[]){"false", "true", "no", "yes", "off", "on", "0", "1", NULL}};
 
 static bool parse_choice(const gsc_key *key, const char *text, int *choice) {
     for (size_t i = 0; gsc_key_choice(key, i); i++)
@@ -95,6 +82,7 @@ static bool parse_item(const gsc_key *key, const char *text, void *field) {
     g_autofree char *bare = g_strstrip(g_strdup(text));
     gsc_list *list = key->type == GSC_KEY_LIST ? field : NULL;
     double number = 0;
+    int word = 0;
     switch (key->type) {
     case GSC_KEY_PATH:
         return *text && parse_text(key, text, field);
@@ -103,7 +91,10 @@ static bool parse_item(const gsc_key *key, const char *text, void *field) {
     case GSC_KEY_NAMES:
         return !*bare || add_name(key, bare, field);
     case GSC_KEY_FLAG:
-        return parse_flag(bare, field);
+        if (!parse_choice(&flag_words, bare, &word))
+            return false;
+        *(bool *)field = word % 2;
+        return true;
     case GSC_KEY_CHOICE:
         return parse_choice(key, bare, field);
     case GSC_KEY_INTEGER:
@@ -146,8 +137,11 @@ bool gsc_key_set_items(const gsc_key *key, gsc_config *config, const char *const
     if (key->type == GSC_KEY_LIST)
         *(gsc_list *)field = (gsc_list){0};
     for (size_t i = 0; i < count; i++)
-        if (!parse_item(key, items[i], field))
-            return refuse_value(key, items[i], error);
+        if (!parse_item(key, items[i], field)) {
+            g_autofree char *range = gsc_key_range(key);
+            return gsc_refuse(error, GSC_FAILURE_USAGE, "%s must be %s, not '%s'%s", key->name,
+                              range, items[i], comma_hint(key, items[i]));
+        }
     return true;
 }
 
@@ -181,44 +175,33 @@ bool gsc_key_set(const gsc_key *key, gsc_config *config, const char *text, GErro
     return gsc_key_set_items(key, config, (const char *const *)items, error);
 }
 
-static json_t *list_to_json(const gsc_list *list) {
-    json_t *array = json_array();
-    for (size_t i = 0; i < list->count; i++)
-        json_array_append_new(array, json_real(list->values[i]));
-    return array;
-}
-
-static json_t *names_to_json(const char *names) {
-    json_t *array = json_array();
-    for (const char *end; (end = strchr(names, '\n')); names = end + 1)
-        json_array_append_new(array, json_stringn(names, (size_t)(end - names)));
-    return array;
-}
-
-int gsc_key_chosen(const gsc_key *key, const gsc_config *config) {
-    const int index = *(const int *)((const char *)config + key->offset);
-    return key->automatic && g_str_equal(gsc_key_choice(key, index), "auto")
-               ? key->automatic(config)
-               : index;
-}
-
-json_t *gsc_key_get(const gsc_key *key, const gsc_config *config) {
+json_t *gsc_key_as_set(const gsc_key *key, const gsc_config *config) {
     const void *field = (const char *)config + key->offset;
+    json_t *items = key->type == GSC_KEY_NAMES || key->type == GSC_KEY_LIST ? json_array() : NULL;
     switch (key->type) {
     case GSC_KEY_PATH:
     case GSC_KEY_TEXT:
         return json_string(field);
     case GSC_KEY_NAMES:
-        return names_to_json(field);
+        for (const char *name = field, *end; (end = strchr(name, '\n')); name = end + 1)
+            json_array_append_new(items, json_stringn(name, (size_t)(end - name)));
+        return items;
     case GSC_KEY_FLAG:
         return json_boolean(*(const bool *)field);
     case GSC_KEY_CHOICE:
-        return json_string(gsc_key_choice(key, gsc_key_chosen(key, config)));
+        return json_string(gsc_key_choice(key, *(const int *)field));
     case GSC_KEY_INTEGER:
         return gsc_json_size(*(const size_t *)field);
     case GSC_KEY_NUMBER:
         return json_real(*(const double *)field);
     default:
-        return list_to_json(field);
+        for (size_t i = 0; i < ((const gsc_list *)field)->count; i++)
+            json_array_append_new(items, json_real(((const gsc_list *)field)->values[i]));
+        return items;
     }
+}
+
+json_t *gsc_key_get(const gsc_key *key, const gsc_config *config) {
+    return key->automatic ? json_string(gsc_key_choice(key, key->automatic(config)))
+                          : gsc_key_as_set(key, config);
 }

@@ -26,15 +26,14 @@ typedef struct {
     const char *help;
     gsc_key_type type;
     unsigned stages;                      /* bit `stage` is set for each that reads it, */
-    size_t condition;                     /* provided that this one of keys.c's conditions holds */
+    size_t condition;                     /* provided that this field of gsc_conditions holds */
     const char *const *names;             /* of its choices, and then NULL */
     const char *(*choice)(size_t index);  /* in their place, for those that another table has */
-    int (*automatic)(const gsc_config *); /* what its choice "auto" stands for, and is stored as */
+    int (*automatic)(const gsc_config *); /* its choice, with "auto" decided by the other keys */
     double min, max;                      /* of an integer, a number or a list's items */
     bool above_min;                       /* `min` itself is out of range */
     bool whole;                           /* a list's items are whole numbers */
     bool optional; /* its default turns a feature off, and then stays out of the cache keys */
-    const char *replaces; /* a number that it stands for in its stage, unless at its default */
 } gsc_key;
 
 /* The table ends with a row that has no name. The keys of a section are adjacent. */
@@ -55,8 +54,8 @@ const gsc_key *gsc_key_find(const char *name, GError **error);
 const gsc_key *gsc_key_assigned(const char *assignment, const char *form, const char **text,
                                 GError **error);
 
-/* Whether some key's name starts with `name` and a dot. */
-bool gsc_key_is_section(const char *name);
+/* The first key whose name starts with `name` and a dot, or NULL. */
+const gsc_key *gsc_key_in_section(const char *name);
 
 /* Sets a key from the text of a single value, or of each item of a list. `items` ends in NULL. */
 bool gsc_key_set_items(const gsc_key *key, gsc_config *config, const char *const *items,
@@ -69,9 +68,8 @@ bool gsc_key_check_commas(const gsc_key *key, const char *const *items, GError *
 /* Sets a key from "value" or "[a, b]". */
 bool gsc_key_set(const gsc_key *key, gsc_config *config, const char *text, GError **error);
 
-/* The index of a choice key's value, and never that of an `automatic` key's "auto". */
-int gsc_key_chosen(const gsc_key *key, const gsc_config *config);
-
+/* A key's value as it was set, and as it is stored. They differ only for an `automatic` "auto". */
+json_t *gsc_key_as_set(const gsc_key *key, const gsc_config *config);
 json_t *gsc_key_get(const gsc_key *key, const gsc_config *config);
 
 bool gsc_key_is_default(const gsc_key *key, const gsc_config *config);

@@ -1,15 +1,14 @@
 #include "config/options.h"
 
+#include <assert.h>
 #include <math.h>
 
-#include <assert.h>
-
-#include "config/keys.h"
+#include "learning/sources.h"
 
 static_assert((int)GSC_LIST_LIMIT <= (int)GSC_DESCRIPTOR_MAX_SCALES, "any list of scales fits");
 
 gsc_dataset_options gsc_dataset_options_of(const gsc_config *config) {
-    return (gsc_dataset_options){.npy = !gsc_config_has_pictures(config),
+    return (gsc_dataset_options){.npy = !gsc_conditions_of(config).has_pictures,
                                  .val_share = config->dataset.val_share,
                                  .test_share = config->dataset.test_share,
                                  .split_seed = config->dataset.split_seed,
@@ -95,50 +94,19 @@ size_t gsc_described_count(const gsc_describe_options *options, size_t width, si
     return count_at(options, width, height, gsc_described_side(options, width, height));
 }
 
-gsc_sample_options gsc_sample_options_of(const gsc_config *config) {
+gsc_whitening_options gsc_whitening_options_of(const gsc_config *config) {
     const gsc_config seen = gsc_config_seen_by(config, GSC_STAGE_SAMPLE);
-    return (gsc_sample_options){
-        .describe = gsc_describe_options_of(&seen),
-        .draw = {seen.sample.share, seen.seed, GSC_STAGE_SAMPLE},
-        .min = seen.sample.min,
-        .max = seen.sample.max,
-        .whitening = {(gsc_whitening_method)seen.whitening.method, seen.whitening.size,
-                      seen.whitening.floor, seen.descriptor.position > 0 ? GSC_POSITION_SIZE : 0}};
-}
-
-gsc_tree_options gsc_tree_options_of(const gsc_config *config) {
-    const gsc_config seen = gsc_config_seen_by(config, GSC_STAGE_TREE);
-    const gsc_source *source = &gsc_sources[seen.dictionary.source];
-    gsc_hkmeans_options kmeans = gsc_hkmeans_defaults();
-    kmeans.branching = source->flat ? seen.dictionary.size : seen.tree.branching;
-    kmeans.depth = source->flat ? 1 : seen.tree.depth;
-    kmeans.iterations = seen.tree.iterations;
-    kmeans.seed = seen.seed;
-    return (gsc_tree_options){{seen.tree.share, seen.seed, GSC_STAGE_TREE}, source, kmeans};
+    return (gsc_whitening_options){
+        (gsc_whitening_method)seen.whitening.method, seen.whitening.size, seen.whitening.floor,
+        seen.descriptor.position > 0 ? GSC_POSITION_SIZE : 0, .threads = 1};
 }
 
 double gsc_config_most_words(const gsc_config *config) {
-    const gsc_hkmeans_options tree = gsc_tree_options_of(config).kmeans;
-    return gsc_traits_of(config)->word_limit ? pow((double)tree.branching, (double)tree.depth) : 0;
-}
-
-gsc_dictionary_options gsc_dictionary_options_of(const gsc_config *config) {
-    const gsc_config seen = gsc_config_seen_by(config, GSC_STAGE_DICTIONARY);
-    const gsc_method_row *method = gsc_method_of(&seen);
-    gsc_learning_options learning = gsc_learning_defaults();
-    learning.coding = seen.coding;
-    learning.coding.gap = seen.dictionary.gap;
-    learning.gamma = seen.dictionary.gamma;
-    learning.norm = (gsc_word_norm)seen.dictionary.norm;
-    learning.rounds = method->penalised ? seen.dictionary.rounds : 0;
-    return (gsc_dictionary_options){
-        .encoder = gsc_traits_of(&seen)->id,
-        .start = method->plain_words ? GSC_START_PLAIN : (gsc_start)seen.dictionary.start,
-        .draw = {seen.dictionary.share, seen.seed, GSC_STAGE_DICTIONARY},
-        .learning = learning,
-        .by_class = seen.dictionary.group == GSC_GROUP_CLASS,
-        .target = seen.dictionary.target,
-        .em_steps = seen.dictionary.iterations};
+    if (!gsc_conditions_of(config).has_words)
+        return 0;
+    return gsc_sources[config->dictionary.source].flat
+               ? (double)config->dictionary.size
+               : pow(config->tree.branching, config->tree.depth);
 }
 
 /* A list of one value serves every level. */
@@ -159,21 +127,11 @@ gsc_encode_options gsc_encode_options_of(const gsc_config *config) {
 
 gsc_vector_options gsc_vector_options_of(const gsc_config *config) {
     const gsc_config seen = gsc_config_seen_by(config, GSC_STAGE_COMPRESS);
-    const gsc_vector_norm norm = gsc_key_chosen(gsc_key_find("vector.normalise", NULL), &seen);
+    const gsc_vector_norm norm = gsc_config_vector_norm(&seen);
     return (gsc_vector_options){norm,
                                 {seen.vector.pca, seen.vector.keep, seen.vector.bits,
                                  .unit = norm != GSC_VECTOR_RAW,
                                  .sparse = gsc_traits_of(&seen)->makes_code}};
-}
-
-gsc_classify_options gsc_classify_options_of(const gsc_config *config) {
-    const gsc_config seen = gsc_config_seen_by(config, GSC_STAGE_CLASSIFY);
-    return (gsc_classify_options){gsc_vector_options_of(config),
-                                  (gsc_svm_loss)seen.svm.loss,
-                                  seen.svm.c,
-                                  seen.svm.retrain,
-                                  seen.svm.folds,
-                                  (gsc_metric)seen.metric};
 }
 
 bool gsc_config_needs_maps(const gsc_config *config) {

@@ -2,87 +2,68 @@
 
 #include <sys/stat.h>
 
-#include "config/keys.h"
 #include "core/memory.h"
-#include "inputs/item_check.h"
-#include "inputs/label_check.h"
+#include "dataset/draw_splits.h"
 
 typedef struct {
-    gsc_hash hash;
-    char path[];
-} array_file;
+    gsc_hash hash, source_hash;
+    char source[];
+} item_files;
 
-const char **gsc_paths_of(const gsc_dataset *dataset) {
-    const char **paths = g_new(const char *, dataset->item_count);
-    for (size_t i = 0; i < dataset->item_count; i++)
-        paths[i] = dataset->items[i].path;
-    return paths;
-}
-
-bool gsc_checked_find(gsc_checked_dataset *checked, const char *path, GError **error) {
-    *checked =
-        (gsc_checked_dataset){.path = gsc_path_expand(path), .config = gsc_config_defaults()};
+bool gsc_checked_find(gsc_checked_dataset *checked, const char *path, const gsc_config *config,
+                      GError **error) {
+    *checked = (gsc_checked_dataset){.path = gsc_path_expand(path), .config = *config};
     return g_file_test(checked->path, G_FILE_TEST_EXISTS) ||
            gsc_refuse(error, GSC_FAILURE_DATA,
                       "there is no data set at %s; put one there, or set dataset.path",
                       checked->path);
 }
 
-static bool read_alike(const gsc_config *a, const gsc_config *b) {
-    for (const gsc_key *key = gsc_keys; g_str_has_prefix(key->name, "dataset."); key++) {
-        g_autoptr(json_t) one = gsc_key_get(key, a), other = gsc_key_get(key, b);
-        if (key->type != GSC_KEY_PATH && !json_equal(one, other))
-            return false;
-    }
-    return gsc_config_reads_images(a) == gsc_config_reads_images(b) &&
+bool gsc_checked_serves(const gsc_checked_dataset *checked, const gsc_config *config) {
+    const gsc_config *a = &checked->config, *b = config;
+    return g_str_equal(a->dataset.path, b->dataset.path) && gsc_configs_agree(a, b, "dataset.") &&
+           gsc_config_reads_images(a) == gsc_config_reads_images(b) &&
            !g_strcmp0(gsc_config_array_folder(a), gsc_config_array_folder(b)) &&
            a->descriptor.channels == b->descriptor.channels &&
            gsc_config_needs_maps(a) == gsc_config_needs_maps(b) && !a->svm.folds == !b->svm.folds;
 }
 
-gsc_checked_dataset *gsc_checked_under(gsc_checked_dataset *checked, const gsc_config *config) {
-    for (; !read_alike(&checked->config, config); checked = checked->variant)
-        if (!checked->variant) {
-            checked->variant = g_new(gsc_checked_dataset, 1);
-            *checked->variant =
-                (gsc_checked_dataset){.path = g_strdup(checked->path), .config = *config};
-        }
-    return checked;
-}
-
 void gsc_checked_drop_lists(gsc_checked_dataset *checked) {
-    g_clear_pointer(&checked->paths, g_free);
-    g_clear_pointer(&checked->array_paths, g_free);
-    g_clear_pointer(&checked->array_hashes, g_free);
+    g_free(checked->paths);
+    g_free(checked->hashes);
+    g_free(checked->sources);
+    g_free(checked->source_hashes);
 }
 
-/* Moves the items, and lists their files in the new order. */
-static void reassign(gsc_checked_dataset *checked, const gsc_split *splits) {
-    gsc_dataset_reassign(checked->dataset, splits);
-    gsc_checked_drop_lists(checked);
-    checked->paths = gsc_paths_of(checked->dataset);
-    if (!checked->arrays)
-        return;
-    checked->array_paths = g_new0(const char *, checked->dataset->item_count);
-    checked->array_hashes = g_new0(gsc_hash, checked->dataset->item_count);
-    for (size_t i = 0; i < checked->dataset->item_count; i++) {
-        const array_file *array =
-            g_hash_table_lookup(checked->arrays, checked->dataset->items[i].id);
-        checked->array_paths[i] = array ? array->path : NULL;
-        checked->array_hashes[i] = array ? array->hash : (gsc_hash){0};
+static void make_lists(gsc_checked_dataset *checked) {
+    const size_t count = checked->dataset->item_count;
+    checked->paths = g_new(const char *, count);
+    checked->hashes = g_new(gsc_hash, count);
+    checked->sources = g_new(const char *, count);
+    checked->source_hashes = g_new(gsc_hash, count);
+    for (size_t i = 0; i < count; i++) {
+        static const item_files unchecked;
+        const item_files *files =
+            g_hash_table_lookup(checked->files, checked->dataset->items[i].id);
+        checked->paths[i] = checked->dataset->items[i].path;
+        checked->hashes[i] = (files ? files : &unchecked)->hash;
+        checked->sources[i] = files ? files->source : NULL;
+        checked->source_hashes[i] = (files ? files : &unchecked)->source_hash;
     }
 }
 
+void gsc_checked_reassign(gsc_checked_dataset *checked, const gsc_split *splits) {
+    gsc_dataset_reassign(checked->dataset, splits);
+    gsc_checked_drop_lists(checked);
+    make_lists(checked);
+}
+
 void gsc_checked_clear(gsc_checked_dataset *checked) {
-    if (checked->variant)
-        gsc_checked_clear(checked->variant);
-    g_free(checked->variant);
     gsc_dataset_free(checked->dataset);
     json_decref(checked->skipped);
     g_free(checked->path);
     gsc_checked_drop_lists(checked);
-    g_clear_pointer(&checked->arrays, g_hash_table_unref);
-    g_free(checked->hashes);
+    g_clear_pointer(&checked->files, g_hash_table_unref);
     g_free(checked->levels);
     *checked = (gsc_checked_dataset){0};
 }
@@ -103,33 +84,30 @@ static bool read_labels(gsc_checked_dataset *checked, const gsc_context *context
         return false;
     }
     checked->dataset = dataset;
-    checked->paths = gsc_paths_of(dataset);
-    checked->hashes = g_new0(gsc_hash, dataset->item_count);
+    checked->files = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     checked->skipped = json_array();
-    if (gsc_config_array_folder(&checked->config))
-        checked->arrays = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    make_lists(checked);
     return true;
 }
 
 static void note_skipped(gsc_checked_dataset *checked, const gsc_context *context,
-                         const gsc_item *item, const char *array, const GError *fault) {
+                         const gsc_item *item, const char *source, const GError *fault) {
     gsc_warn(context, "skipping %s", fault->message);
     /* The result may be shared, so it names the image by its id and its extension. */
     const char *dot = strrchr(item->path, '.');
     g_autofree char *name = g_strconcat(item->id, dot && !strchr(dot, '/') ? dot : "", NULL);
     g_autoptr(GString) text = g_string_new(fault->message);
     g_string_replace(text, item->path, name, 1);
-    if (checked->arrays)
-        g_string_replace(text, array, "its array", 1);
+    if (gsc_config_array_folder(&checked->config))
+        g_string_replace(text, source, "its array", 1);
     g_autofree char *reason = g_utf8_make_valid(text->str, -1);
     json_array_append_new(checked->skipped,
                           json_pack("{ssssss}", "id", item->id, "split",
                                     gsc_split_name(item->split), "reason", reason));
 }
 
-/* Keeps what is known of the next items, and removes those that have a fault. */
-static void admit(gsc_checked_dataset *checked, const gsc_context *context,
-                  const gsc_file_check *check) {
+/* Keeps what is known of the next items, and removes those that were skipped. */
+static void admit(gsc_checked_dataset *checked, const gsc_file_check *check) {
     g_autofree gsc_split *splits = g_new(gsc_split, checked->dataset->item_count);
     for (size_t i = 0; i < checked->dataset->item_count; i++)
         splits[i] = checked->dataset->items[i].split;
@@ -137,23 +115,21 @@ static void admit(gsc_checked_dataset *checked, const gsc_context *context,
         const gsc_checked_file *file = &check->files[i];
         const gsc_item *item = &checked->dataset->items[index];
         size_t *side = &checked->longest_side[item->split];
-        if (file->fault) {
+        if (!file->width) {
             splits[index] = GSC_NO_SPLIT;
-            note_skipped(checked, context, item, check->paths[i], file->fault);
             continue;
         }
-        checked->hashes[checked->count++] = file->hash;
-        if (checked->arrays) {
-            array_file *array = g_malloc(sizeof *array + strlen(check->paths[i]) + 1);
-            array->hash = file->array;
-            g_stpcpy(array->path, check->paths[i]);
-            g_hash_table_insert(checked->arrays, g_strdup(item->id), array);
-        }
+        item_files *files = g_malloc(sizeof *files + strlen(check->paths[i]) + 1);
+        files->hash = (check->own_hashes ? check->own_hashes : check->hashes)[i];
+        files->source_hash = check->hashes[i];
+        g_stpcpy(files->source, check->paths[i]);
+        g_hash_table_insert(checked->files, item->id, files);
+        checked->count++;
         checked->deep[item->split] |= file->deep;
         *side = gsc_max(*side, gsc_max(file->width, file->height));
     }
     g_clear_pointer(&checked->levels, g_free);
-    reassign(checked, splits);
+    gsc_checked_reassign(checked, splits);
 }
 
 static bool check_files(gsc_checked_dataset *checked, const gsc_context *context, size_t count,
@@ -161,19 +137,21 @@ static bool check_files(gsc_checked_dataset *checked, const gsc_context *context
     const bool skips = checked->config.dataset.skip_unreadable;
     gsc_tell(context, GSC_LEVEL_DETAIL, "checking %zu images of %zu classes", count,
              checked->dataset->class_count);
-    g_auto(gsc_file_check) check = gsc_check_items(
-        context, &checked->config, checked->dataset->items + checked->count, count, skips);
+    const gsc_item *items = checked->dataset->items + checked->count;
+    g_auto(gsc_file_check) check = gsc_check_items(context, &checked->config, items, count, skips);
     g_auto(gsc_problems) problems = {0};
     if (!gsc_progress_end(&check.progress, error))
         return false;
-    if (!skips)
-        gsc_file_check_take_faults(&check, &problems);
-    if (problems.count)
+    for (size_t i = 0; skips && i < count; i++)
+        if (check.files[i].fault) {
+            note_skipped(checked, context, &items[i], check.paths[i], check.files[i].fault);
+            g_error_free(check.files[i].fault);
+            check.files[i] = (gsc_checked_file){0};
+        }
+    if (gsc_file_check_conclude(&check, &checked->config, &checked->descriptor_size, &problems))
         gsc_say(context, "dataset.skip_unreadable=true would leave out the unreadable files");
-    if (!gsc_config_reads_images(&checked->config))
-        gsc_file_check_match_shapes(&check, &checked->config, &checked->descriptor_size, &problems);
     if (!problems.count)
-        admit(checked, context, &check);
+        admit(checked, &check);
     return gsc_problems_none(&problems, error);
 }
 
@@ -189,7 +167,7 @@ bool gsc_checked_extend(gsc_checked_dataset *checked, const gsc_context *context
     for (gsc_split split = GSC_SPLIT_VAL; split <= last; split++) {
         g_autofree char *warning = NULL;
         if (gsc_dataset_split(checked->dataset, split).first >= known &&
-            gsc_count_copies(checked->dataset, checked->hashes, split, &warning))
+            gsc_count_parted(checked->dataset, checked->hashes, split, &warning))
             gsc_warn(context, "%s", warning);
     }
     for (gsc_split split = GSC_SPLIT_TRAIN; split <= last; split++)
@@ -243,21 +221,9 @@ bool gsc_checked_decode(gsc_checked_dataset *checked, const gsc_context *context
     if (checked->decoded[split] || config->dataset.skip_unreadable ||
         !gsc_config_reads_images(config))
         return true;
-    const gsc_item_range range = gsc_dataset_split(checked->dataset, split);
-    checked->decoded[split] =
-        gsc_files_are_usable(context, config, checked->paths + range.first, range.count, error);
+    const gsc_image_list images = gsc_checked_images(checked, split);
+    checked->decoded[split] = gsc_files_are_usable(context, config, images, true, NULL, error);
     return checked->decoded[split];
-}
-
-void gsc_checked_reassign(gsc_checked_dataset *checked, const gsc_split *splits) {
-    const size_t count = checked->dataset->item_count;
-    g_autofree gsc_hash *hashes = g_memdup2(checked->hashes, count * sizeof *hashes);
-    size_t kept = 0;
-    for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
-        for (size_t i = 0; i < count; i++)
-            if (splits[i] == split)
-                checked->hashes[kept++] = hashes[i];
-    reassign(checked, splits);
 }
 
 /* Whether `folder` is the file's own, or one between that and the data set's. */
@@ -286,27 +252,16 @@ bool gsc_checked_admits_output(const gsc_checked_dataset *checked, const char *f
     return true;
 }
 
-static gsc_image_list list_of(const gsc_checked_dataset *checked, bool arrays,
-                              gsc_item_range range) {
-    return (gsc_image_list){(arrays ? checked->array_paths : checked->paths) + range.first,
-                            (arrays ? checked->array_hashes : checked->hashes) + range.first,
+gsc_image_list gsc_checked_images(const gsc_checked_dataset *checked, gsc_split split) {
+    const gsc_item_range range = gsc_dataset_split(checked->dataset, split);
+    return (gsc_image_list){checked->sources + range.first, checked->source_hashes + range.first,
                             range.count, NULL};
 }
 
-gsc_image_list gsc_checked_images(const gsc_checked_dataset *checked, gsc_split split) {
-    return list_of(checked, checked->arrays, gsc_dataset_split(checked->dataset, split));
-}
-
-gsc_image_list gsc_checked_item(const gsc_checked_dataset *checked, size_t item) {
-    return list_of(checked, checked->arrays, (gsc_item_range){item, 1});
-}
-
 gsc_image_list gsc_checked_own_files(const gsc_checked_dataset *checked, gsc_split split) {
-    return list_of(checked, false, gsc_dataset_split(checked->dataset, split));
-}
-
-gsc_hash gsc_hash_images(gsc_image_list images) {
-    return gsc_hash_bytes(images.hashes, images.count * sizeof *images.hashes);
+    const gsc_item_range range = gsc_dataset_split(checked->dataset, split);
+    return (gsc_image_list){checked->paths + range.first, checked->hashes + range.first,
+                            range.count, NULL};
 }
 
 gsc_hash gsc_hash_ids(const gsc_dataset *dataset, gsc_split split) {
@@ -329,7 +284,8 @@ gsc_hash gsc_hash_labels(const gsc_dataset *dataset, gsc_split split) {
 }
 
 gsc_hash gsc_hash_split(const gsc_dataset *dataset, gsc_split split, gsc_image_list files) {
-    const gsc_hash parts[] = {gsc_hash_images(files), gsc_hash_labels(dataset, split)};
+    const gsc_hash parts[] = {gsc_hash_bytes(files.hashes, files.count * sizeof *files.hashes),
+                              gsc_hash_labels(dataset, split)};
     return gsc_hash_bytes(parts, sizeof parts);
 }
 

@@ -1,13 +1,11 @@
-/* A data set as the stages see it: a split at a time, and known by its content. Runs on the same
- * data set may share one. */
+/* A data set as the stages see it: a split at a time, and known by its content. Runs that read it
+ * alike may share one. */
 #pragma once
 
 #include "config/options.h"
 #include "inputs/file_check.h"
 
-typedef struct gsc_checked_dataset gsc_checked_dataset;
-
-struct gsc_checked_dataset {
+typedef struct {
     char *path;
     gsc_config config;              /* only the keys that choose the files and the splits count */
     bool optional[GSC_SPLIT_COUNT]; /* the splits that it may lack */
@@ -16,23 +14,23 @@ struct gsc_checked_dataset {
     const char **paths;             /* an item */
     gsc_hash *hashes;               /* of the first `count` items' files */
     size_t count;
-    GHashTable *arrays;       /* by id, their files in descriptor.path; or NULL */
-    const char **array_paths; /* the same, an item */
-    gsc_hash *array_hashes;
+    const char **sources; /* the same for the files that give the descriptors */
+    gsc_hash *source_hashes;
+    GHashTable *files;                    /* all that, by the address of a checked item's id */
     size_t longest_side[GSC_SPLIT_COUNT]; /* among a checked split's images */
     bool decoded[GSC_SPLIT_COUNT];
-    bool deep[GSC_SPLIT_COUNT];   /* some image of a checked split is */
-    gsc_levels *levels;           /* of the checked images, once they are needed */
-    size_t descriptor_size;       /* of the arrays, for descriptor.type npy */
-    json_t *skipped;              /* each unreadable file's "id", "split" and "reason" */
-    gsc_checked_dataset *variant; /* the same data set under other such keys */
-};
+    bool deep[GSC_SPLIT_COUNT]; /* some image of a checked split is */
+    gsc_levels *levels;         /* of the checked images, once they are needed */
+    size_t descriptor_size;     /* of the arrays, for descriptor.type npy */
+    json_t *skipped;            /* each unreadable file's "id", "split" and "reason" */
+} gsc_checked_dataset;
 
-/* Finds the data set, to be read under the default keys. A leading "~/" is the home folder. */
-bool gsc_checked_find(gsc_checked_dataset *checked, const char *path, GError **error);
+/* Finds the data set, to be read under these keys. A leading "~/" is the home folder. */
+bool gsc_checked_find(gsc_checked_dataset *checked, const char *path, const gsc_config *config,
+                      GError **error);
 
-/* The same data set under a config's keys. `checked` owns it. */
-gsc_checked_dataset *gsc_checked_under(gsc_checked_dataset *checked, const gsc_config *config);
+/* Whether it is what a run of this config would read. */
+bool gsc_checked_serves(const gsc_checked_dataset *checked, const gsc_config *config);
 
 void gsc_checked_clear(gsc_checked_dataset *checked);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_checked_dataset, gsc_checked_clear)
@@ -51,7 +49,7 @@ bool gsc_checked_complete(gsc_checked_dataset *checked, const gsc_context *conte
 bool gsc_checked_decode(gsc_checked_dataset *checked, const gsc_context *context, gsc_split split,
                         GError **error);
 
-/* Moves checked items between checked splits, as gsc_dataset_reassign does. */
+/* Moves checked items between checked splits, as gsc_dataset_reassign does, and lists them anew. */
 void gsc_checked_reassign(gsc_checked_dataset *checked, const gsc_split *splits);
 
 /* Refuses an output folder that has the data set's files in it, since it would hide them from the
@@ -59,19 +57,15 @@ void gsc_checked_reassign(gsc_checked_dataset *checked, const gsc_split *splits)
 bool gsc_checked_admits_output(const gsc_checked_dataset *checked, const char *folder,
                                GError **error);
 
-/* The files that give the descriptors of a checked split, or of one item. */
+/* The files that give the descriptors of a checked split. */
 gsc_image_list gsc_checked_images(const gsc_checked_dataset *checked, gsc_split split);
-gsc_image_list gsc_checked_item(const gsc_checked_dataset *checked, size_t item);
 
 /* The data set's own files, which say what the data is. They differ from those above with
  * descriptor.path. */
 gsc_image_list gsc_checked_own_files(const gsc_checked_dataset *checked, gsc_split split);
 
-/* Frees the lists of paths, which gsc_checked_reassign makes anew. */
+/* Frees the lists of paths and hashes. */
 void gsc_checked_drop_lists(gsc_checked_dataset *checked);
-
-/* Of the files' bytes, in their order. */
-gsc_hash gsc_hash_images(gsc_image_list images);
 
 /* Of a split's ids, in their order. */
 gsc_hash gsc_hash_ids(const gsc_dataset *dataset, gsc_split split);
@@ -82,6 +76,3 @@ gsc_hash gsc_hash_labels(const gsc_dataset *dataset, gsc_split split);
 /* Of a checked split's images and labels together: its entry in the field "data" of result.json. */
 gsc_hash gsc_hash_split(const gsc_dataset *dataset, gsc_split split, gsc_image_list files);
 gsc_hash gsc_checked_hash_split(const gsc_checked_dataset *checked, gsc_split split);
-
-/* Each item's path. The caller frees the array. */
-const char **gsc_paths_of(const gsc_dataset *dataset);

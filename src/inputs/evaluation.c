@@ -37,48 +37,35 @@ bool gsc_is_single_label(const gsc_dataset *dataset, gsc_split split) {
            gsc_are_exclusive(gsc_split_labels(dataset, split), count, dataset->class_count);
 }
 
-/* How many of a class's images were taken for each class. Returns how many it has. */
-static size_t count_row(const gsc_dataset *dataset, gsc_item_range range, const size_t *predicted,
-                        size_t class, size_t *counts) {
-    size_t total = 0;
-    for (size_t i = 0; i < range.count; i++)
-        if (dataset->items[range.first + i].labels[class] > 0) {
-            counts[predicted[i]]++;
-            total++;
-        }
-    return total;
-}
-
-static void add_confusion(json_t *fields, const gsc_dataset *dataset, gsc_split split,
-                          const size_t *predicted) {
-    if (!gsc_is_single_label(dataset, split))
-        return;
-    const gsc_item_range range = gsc_dataset_split(dataset, split);
+static json_t *confusion_of(const gsc_dataset *dataset, const int8_t *labels,
+                            gsc_view confidences) {
+    const size_t classes = dataset->class_count;
     json_t *names = json_array(), *rows = json_array();
-    size_t right = 0, present = 0;
-    double recalls = 0;
-    for (size_t k = 0; k < dataset->class_count; k++) {
-        g_autofree size_t *counts = g_new0(size_t, dataset->class_count + 1);
-        const size_t total = count_row(dataset, range, predicted, k, counts);
-        right += counts[k];
-        present += total > 0;
-        recalls += total ? (double)counts[k] / total : 0;
+    for (size_t k = 0; k < classes; k++) {
+        g_autofree size_t *counts = g_new0(size_t, classes + 1);
+        for (size_t i = 0; i < confidences.rows; i++)
+            if (labels[i * classes + k] > 0)
+                counts[gsc_best_class(gsc_view_row(confidences, i), classes)]++;
         json_t *row = json_array();
-        for (size_t j = 0; j < dataset->class_count; j++)
+        for (size_t j = 0; j < classes; j++)
             json_array_append_new(row, gsc_json_size(counts[j]));
         json_array_append_new(rows, row);
         json_array_append_new(names, json_string(dataset->classes[k]));
     }
-    json_object_set_new(fields, "accuracy", json_real((double)right / range.count));
-    json_object_set_new(fields, "mean_class_accuracy", json_real(recalls / present));
-    json_object_set_new(fields, "confusion", json_pack("{soso}", "classes", names, "counts", rows));
+    return json_pack("{soso}", "classes", names, "counts", rows);
 }
 
-static json_t *ap_fields(const gsc_dataset *dataset, gsc_split split, gsc_view scores,
-                         GError **error) {
+json_t *gsc_evaluate(const gsc_dataset *dataset, gsc_split split, gsc_view scores,
+                     gsc_view confidences, GError **error) {
     const int8_t *labels = gsc_split_labels(dataset, split);
     g_autofree gsc_ap *ap = g_new(gsc_ap, dataset->class_count);
-    if (!gsc_try(error, gsc_average_precision, scores, labels, ap))
+    const bool single = gsc_is_single_label(dataset, split);
+    double accuracy = 0, by_class = 0;
+    if (!gsc_try(error, gsc_average_precision, scores, labels, ap) ||
+        (single &&
+         !(gsc_try(error, gsc_metric_of, GSC_METRIC_ACCURACY, confidences, labels, &accuracy) &&
+           gsc_try(error, gsc_metric_of, GSC_METRIC_MEAN_CLASS_ACCURACY, confidences, labels,
+                   &by_class))))
         return NULL;
 
     json_t *eleven_point = json_object(), *area = json_object();
@@ -90,19 +77,14 @@ static json_t *ap_fields(const gsc_dataset *dataset, gsc_split split, gsc_view s
     }
     size_t averaged = 0;
     const gsc_ap mean = gsc_mean_ap(ap, dataset->class_count, &averaged);
-    return json_pack("{sssososososo}", "split", gsc_split_name(split), "map",
-                     gsc_json_number(mean.eleven_point), "map_area", gsc_json_number(mean.area),
-                     "classes_averaged", gsc_json_size(averaged), "ap", eleven_point, "ap_area",
-                     area);
-}
-
-json_t *gsc_evaluate(const gsc_dataset *dataset, gsc_split split, gsc_view scores,
-                     gsc_view confidences, GError **error) {
-    json_t *fields = ap_fields(dataset, split, scores, error);
-    g_autofree size_t *predicted = g_new(size_t, scores.rows);
-    for (size_t i = 0; i < scores.rows; i++)
-        predicted[i] = gsc_best_class(gsc_view_row(confidences, i), scores.cols);
-    if (fields)
-        add_confusion(fields, dataset, split, predicted);
+    json_t *fields =
+        json_pack("{sssososososo}", "split", gsc_split_name(split), "map",
+                  gsc_json_number(mean.eleven_point), "map_area", gsc_json_number(mean.area),
+                  "classes_averaged", gsc_json_size(averaged), "ap", eleven_point, "ap_area", area);
+    if (single) {
+        json_object_set_new(fields, "accuracy", json_real(accuracy));
+        json_object_set_new(fields, "mean_class_accuracy", json_real(by_class));
+        json_object_set_new(fields, "confusion", confusion_of(dataset, labels, confidences));
+    }
     return fields;
 }

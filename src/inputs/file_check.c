@@ -3,11 +3,12 @@
 #include <errno.h>
 
 #include "config/options.h"
+#include "formats/array_input.h"
 #include "formats/image.h"
 #include "formats/npy.h"
 #include "system/file.h"
 
-void gsc_checked_file_note_shape(gsc_checked_file *file, gsc_npy_descriptors array) {
+static void note_shape(gsc_checked_file *file, gsc_npy_descriptors array) {
     file->width = array.values.cols;
     file->height = array.values.rows;
     file->map_height = array.height;
@@ -18,7 +19,8 @@ void gsc_checked_file_note_shape(gsc_checked_file *file, gsc_npy_descriptors arr
                    GSC_DESCRIPTOR_SIZE_LIMIT);
 }
 
-static void inspect_array(const char *path, bool channels_first, gsc_checked_file *file) {
+static void inspect_array(const char *path, bool channels_first, gsc_checked_file *file,
+                          gsc_hash *hash) {
     g_auto(gsc_npy_descriptors) array = {0};
     size_t size = 0;
     errno = 0;
@@ -27,36 +29,44 @@ static void inspect_array(const char *path, bool channels_first, gsc_checked_fil
         gsc_blame_memory(path, &file->fault);
         return;
     }
-    file->hash = gsc_hash_bytes(bytes, size);
-    gsc_checked_file_note_shape(file, array);
+    *hash = gsc_hash_bytes(bytes, size);
+    note_shape(file, array);
     g_prefix_error(&file->fault, "%s: ", path);
 }
 
-static void inspect_image(const char *path, bool decode, gsc_checked_file *file) {
+static void inspect_image(const char *path, bool decode, gsc_checked_file *file, gsc_hash *hash) {
     g_auto(gsc_image_file) image = {0};
     bool blank = false;
     if (!gsc_image_open(&image, path, NULL, &file->fault) ||
         (decode && !gsc_image_verify(&image, &blank, &file->fault)))
         return;
-    *file = (gsc_checked_file){gsc_hash_bytes(image.bytes, image.size), .width = image.width,
-                               .height = image.height, .blank = blank, .deep = image.deep};
+    *file = (gsc_checked_file){image.width, image.height, .blank = blank, .deep = image.deep};
+    *hash = gsc_hash_bytes(image.bytes, image.size);
 }
 
 gsc_file_check gsc_check_files(const gsc_context *context, const gsc_config *config,
-                               const char *const *paths, size_t count, bool decode) {
-    gsc_checked_file *files = g_new0(gsc_checked_file, count);
-    gsc_progress progress = gsc_progress_start(context, "check", count);
+                               gsc_image_list images, bool decode) {
+    const bool pixels = gsc_config_reads_images(config);
+    const bool channels_first = config->descriptor.channels == GSC_CHANNELS_FIRST;
+    gsc_checked_file *files = g_new0(gsc_checked_file, images.count);
+    gsc_hash *hashes = g_new0(gsc_hash, images.count);
+    gsc_progress progress = gsc_progress_start(context, "check", images.count);
 #pragma omp parallel num_threads(context->threads)
     for (size_t i; gsc_progress_next(&progress, &i);) {
-        if (paths[i] && gsc_config_reads_images(config))
-            inspect_image(paths[i], decode, &files[i]);
-        else if (paths[i])
-            inspect_array(paths[i], config->descriptor.channels == GSC_CHANNELS_FIRST, &files[i]);
+        if (images.inputs && !images.inputs[i].path) {
+            if (gsc_array_check(&images.inputs[i], pixels, &files[i].fault) && !pixels)
+                note_shape(&files[i], gsc_array_shape(&images.inputs[i], channels_first));
+            g_prefix_error(&files[i].fault, "%s: ", images.paths[i]);
+        } else if (images.paths[i] && pixels) {
+            inspect_image(images.paths[i], decode, &files[i], &hashes[i]);
+        } else if (images.paths[i]) {
+            inspect_array(images.paths[i], channels_first, &files[i], &hashes[i]);
+        }
         /* A lack of memory is no fault of the file's, and no reason to skip it. */
         const bool stops = g_error_matches(files[i].fault, GSC_FAILURE, GSC_FAILURE_WORK);
         gsc_progress_count(&progress, stops ? g_steal_pointer(&files[i].fault) : NULL);
     }
-    return (gsc_file_check){paths, files, count, progress, NULL};
+    return (gsc_file_check){images.paths, hashes, NULL, files, images.count, progress, NULL};
 }
 
 gsc_levels *gsc_measure_images(const gsc_context *context, gsc_image_list images, GError **error) {
@@ -74,29 +84,17 @@ gsc_levels *gsc_measure_images(const gsc_context *context, gsc_image_list images
     return gsc_progress_end(&progress, error) ? g_steal_pointer(&levels) : NULL;
 }
 
-void gsc_file_check_take_faults(gsc_file_check *check, gsc_problems *problems) {
-    for (size_t i = 0; i < check->count; i++)
-        if (check->files[i].fault) {
-            gsc_problems_take(problems, &check->files[i].fault);
-            check->files[i] = (gsc_checked_file){0};
-        }
-}
-
-static size_t width_of(const gsc_file_check *check, size_t index) {
-    return check->files[index].fault ? 0 : check->files[index].width;
-}
-
 /* Boyer and Moore's vote: the path of a file with the width that most have, if there is one. */
 static const char *vote_on_width(const gsc_file_check *check, size_t *width) {
     const char *path = NULL;
     for (size_t i = 0, lead = 0; i < check->count; i++) {
-        if (!width_of(check, i))
+        if (!check->files[i].width)
             continue;
         if (!lead) {
-            *width = width_of(check, i);
+            *width = check->files[i].width;
             path = check->paths[i];
         }
-        lead = width_of(check, i) == *width ? lead + 1 : lead - 1;
+        lead = check->files[i].width == *width ? lead + 1 : lead - 1;
     }
     return path;
 }
@@ -119,7 +117,7 @@ static bool doubt_channels(const gsc_file_check *check, gsc_problems *problems) 
     size_t maps = 0, same_first = 0, same_last = 0, suspects = 0;
     for (size_t i = 0; i < check->count; i++) {
         const gsc_checked_file *file = &check->files[i];
-        if (!width_of(check, i) || !file->map_height || !file->map_width)
+        if (!check->files[i].width || !file->map_height || !file->map_width)
             continue;
         model = model ? model : file;
         maps++;
@@ -140,7 +138,8 @@ static bool doubt_channels(const gsc_file_check *check, gsc_problems *problems) 
 static void require_positions(const gsc_file_check *check, gsc_problems *problems) {
     size_t count = 0, first = 0;
     for (size_t i = 0; i < check->count; i++)
-        if (width_of(check, i) && check->files[i].height && !check->files[i].map_width && !count++)
+        if (check->files[i].width && check->files[i].height && !check->files[i].map_width &&
+            !count++)
             first = i;
     if (count)
         gsc_problems_add(
@@ -150,15 +149,15 @@ static void require_positions(const gsc_file_check *check, gsc_problems *problem
             count, check->count);
 }
 
-void gsc_file_check_match_shapes(const gsc_file_check *check, const gsc_config *config,
-                                 size_t *size, gsc_problems *problems) {
+static void match_shapes(const gsc_file_check *check, const gsc_config *config, size_t *size,
+                         gsc_problems *problems) {
     if (!*size && config->descriptor.channels == GSC_CHANNELS_AUTO &&
         doubt_channels(check, problems))
         return;
     const char *standard = *size ? NULL : vote_on_width(check, size);
     for (size_t i = 0; i < check->count; i++) {
         const gsc_checked_file *file = &check->files[i];
-        if (!width_of(check, i) || file->width == *size)
+        if (!check->files[i].width || file->width == *size)
             continue;
         g_autofree char *found =
             file->map_width ? g_strdup_printf("the %zu x %zu feature map has %zu channels",
@@ -172,21 +171,27 @@ void gsc_file_check_match_shapes(const gsc_file_check *check, const gsc_config *
         require_positions(check, problems);
 }
 
-void gsc_file_check_conclude(gsc_file_check *check, const gsc_config *config,
+bool gsc_file_check_conclude(gsc_file_check *check, const gsc_config *config, size_t *size,
                              gsc_problems *problems) {
-    size_t size = config->descriptor.size;
-    gsc_file_check_take_faults(check, problems);
+    const size_t earlier = problems->count;
+    for (size_t i = 0; i < check->count; i++)
+        if (check->files[i].fault) {
+            gsc_problems_take(problems, &check->files[i].fault);
+            check->files[i] = (gsc_checked_file){0};
+        }
+    const bool any = problems->count > earlier;
     if (check->progress.failure)
         gsc_problems_take(problems, &(GError *){g_error_copy(check->progress.failure)});
     if (!gsc_config_reads_images(config))
-        gsc_file_check_match_shapes(check, config, &size, problems);
+        match_shapes(check, config, size, problems);
+    return any;
 }
 
 bool gsc_files_are_usable(const gsc_context *context, const gsc_config *config,
-                          const char *const *paths, size_t count, GError **error) {
+                          gsc_image_list images, bool decode, size_t *size, GError **error) {
     g_auto(gsc_problems) problems = {0};
-    g_auto(gsc_file_check) check = gsc_check_files(context, config, paths, count, true);
-    gsc_file_check_conclude(&check, config, &problems);
+    g_auto(gsc_file_check) check = gsc_check_files(context, config, images, decode);
+    gsc_file_check_conclude(&check, config, size, &problems);
     return gsc_progress_end(&check.progress, error) && gsc_problems_none(&problems, error);
 }
 
@@ -196,5 +201,6 @@ void gsc_file_check_clear(gsc_file_check *check) {
     gsc_progress_end(&check->progress, NULL);
     g_clear_pointer(&check->owned, g_ptr_array_unref);
     g_free(check->files);
-    *check = (gsc_file_check){0};
+    g_free(check->hashes);
+    g_free(check->own_hashes);
 }

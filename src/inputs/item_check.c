@@ -1,6 +1,7 @@
-#include "inputs/item_check.h"
-
+/* A look at the files of a data set's items: their images, and any arrays in descriptor.path. */
 #include <sys/stat.h>
+
+#include "inputs/file_check.h"
 
 /* gsc.save_descriptors lists there, by id, the hash of the image that each array was made from. */
 #define RECORD ".images.json"
@@ -45,7 +46,8 @@ static void find_stale(const gsc_context *context, const json_t *record, const g
     for (size_t i = 0; i < check->count; i++) {
         gsc_checked_file *file = &check->files[i];
         const char *made_from = gsc_json_get_text(record, items[i].id);
-        if (!file->fault && *made_from && items[i].path && !g_str_equal(made_from, file->hash.hex))
+        if (!file->fault && *made_from && items[i].path &&
+            !g_str_equal(made_from, check->own_hashes[i].hex))
             gsc_refuse(&file->fault, GSC_FAILURE_DATA,
                        "%s is stale: %s has changed; call gsc.save_descriptors again",
                        check->paths[i], items[i].path);
@@ -62,8 +64,8 @@ static gsc_file_check check_paths(const gsc_context *context, const gsc_config *
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < count; i++)
         g_ptr_array_add(paths, folder ? array_path(folder, items[i].id) : g_strdup(items[i].path));
-    gsc_file_check check =
-        gsc_check_files(context, config, (const char *const *)paths->pdata, count, decode);
+    const gsc_image_list list = {(const char *const *)paths->pdata, .count = count};
+    gsc_file_check check = gsc_check_files(context, config, list, decode);
     check.owned = paths;
     return check;
 }
@@ -91,12 +93,10 @@ gsc_file_check gsc_check_items(const gsc_context *context, const gsc_config *con
     if (!gsc_progress_end(&images.progress, &check.progress.failure))
         return check;
     check = check_paths(context, config, folder, items, count, decode);
-    for (size_t i = 0; i < count; i++) {
-        check.files[i].array = check.files[i].hash;
-        check.files[i].hash = images.files[i].hash;
+    check.own_hashes = g_steal_pointer(&images.hashes);
+    for (size_t i = 0; i < count; i++)
         if (!check.files[i].fault)
             check.files[i].fault = g_steal_pointer(&images.files[i].fault);
-    }
     find_stale(context, json_object_get(record, "images"), items, &check);
     return check;
 }

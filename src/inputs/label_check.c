@@ -4,63 +4,54 @@
 #include "dataset/draw_splits.h"
 #include "inputs/evaluation.h"
 
-static void check_class(GStrvBuilder *warnings, const gsc_dataset *dataset, size_t class) {
+static void check_class(const gsc_context *context, const gsc_dataset *dataset, size_t class) {
     const char *name = dataset->classes[class];
     for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
         if (gsc_dataset_split(dataset, split).count && !gsc_dataset_count(dataset, split, class, 1))
-            gsc_add_warning(warnings, "the class '%s' has no %s image, so it has no %s", name,
-                            gsc_split_name(split),
-                            split == GSC_SPLIT_VAL ? "say in the choice of C" : "AP");
+            gsc_warn(context, "the class '%s' has no %s image, so it has no %s", name,
+                     gsc_split_name(split),
+                     split == GSC_SPLIT_VAL ? "say in the choice of C" : "AP");
     if (gsc_dataset_count(dataset, GSC_SPLIT_TRAIN, class, 1) &&
         !gsc_dataset_count(dataset, GSC_SPLIT_TRAIN, class, -1))
-        gsc_add_warning(warnings, "the class '%s' is in every train image, so it has no AP", name);
+        gsc_warn(context, "the class '%s' is in every train image, so it has no AP", name);
 }
 
-size_t gsc_count_copies(const gsc_dataset *dataset, const gsc_hash *hashes, gsc_split split,
-                        char **warning) {
-    return gsc_count_parted(dataset, hashes, split, warning);
-}
-
-GStrv gsc_label_warnings(const gsc_dataset *dataset, const gsc_config *config,
-                         const gsc_file_check *check) {
-    g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
+void gsc_warn_of_labels(const gsc_context *context, const gsc_dataset *dataset,
+                        const gsc_config *config, const gsc_file_check *check) {
     for (size_t k = 0; k < dataset->class_count; k++)
-        check_class(warnings, dataset, k);
+        check_class(context, dataset, k);
     const gsc_describe_options describe = gsc_describe_options_of(config);
     g_autoptr(GHashTable) item_of_hash = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree gsc_hash *hashes = g_new0(gsc_hash, dataset->item_count);
+    gsc_hash *hashes = check->own_hashes ? check->own_hashes : check->hashes;
     size_t blank = 0, first_blank = 0;
     for (size_t i = 0; i < check->count; i++) {
         gsc_checked_file *file = &check->files[i];
         gsc_item *item = &dataset->items[i];
         if (!file->width)
             continue;
-        hashes[i] = file->hash;
         if (file->blank && !blank++)
             first_blank = i;
         if (!gsc_described_count(&describe, file->width, file->height))
-            gsc_add_warning(warnings, "%s is too small for a descriptor, so its vector is zero",
-                            item->path);
-        const gsc_item *twin = g_hash_table_lookup(item_of_hash, file->hash.hex);
+            gsc_warn(context, "%s is too small for a descriptor, so its vector is zero",
+                     item->path);
+        const gsc_item *twin = g_hash_table_lookup(item_of_hash, hashes[i].hex);
         if (!twin)
-            g_hash_table_insert(item_of_hash, file->hash.hex, item);
+            g_hash_table_insert(item_of_hash, hashes[i].hex, item);
         else if (twin->split != item->split)
-            gsc_add_warning(warnings, "%s in %s is a copy of %s in %s", item->path,
-                            gsc_split_name(item->split), twin->path, gsc_split_name(twin->split));
+            gsc_warn(context, "%s in %s is a copy of %s in %s", item->path,
+                     gsc_split_name(item->split), twin->path, gsc_split_name(twin->split));
     }
     if (blank)
-        gsc_add_warning(warnings,
-                        "images that are blank, with one colour all over: %zu, the first %s", blank,
-                        dataset->items[first_blank].path);
-    for (gsc_split split = GSC_SPLIT_VAL; split <= GSC_SPLIT_TEST; split++) {
+        gsc_warn(context, "images that are blank, with one colour all over: %zu, the first %s",
+                 blank, dataset->items[first_blank].path);
+    for (gsc_split split = GSC_SPLIT_VAL; hashes && split <= GSC_SPLIT_TEST; split++) {
         g_autofree char *warning = NULL;
-        if (gsc_count_copies(dataset, hashes, split, &warning))
-            g_strv_builder_add(warnings, warning);
+        if (gsc_count_parted(dataset, hashes, split, &warning))
+            gsc_warn(context, "%s", warning);
     }
-    return g_strv_builder_end(warnings);
 }
 
-static bool suit_protocol(const gsc_dataset *dataset, const gsc_config *config, GError **error) {
+bool gsc_labels_suffice(const gsc_dataset *dataset, const gsc_config *config, GError **error) {
     for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
         if (config->metric != GSC_METRIC_MAP && gsc_dataset_split(dataset, split).count &&
             !gsc_is_single_label(dataset, split))
@@ -76,12 +67,6 @@ static bool suit_protocol(const gsc_dataset *dataset, const gsc_config *config, 
                               "lower that, or add the class to dataset.exclude",
                               dataset->classes[k], count, config->svm.folds);
     }
-    return true;
-}
-
-bool gsc_labels_suffice(const gsc_dataset *dataset, const gsc_config *config, GError **error) {
-    if (!suit_protocol(dataset, config, error))
-        return false;
     bool trains = false, chooses = config->svm.c.count == 1 || config->svm.folds;
     for (size_t k = 0; k < dataset->class_count; k++)
         if (gsc_dataset_count(dataset, GSC_SPLIT_TRAIN, k, 1) &&

@@ -23,17 +23,6 @@ bool gsc_learning_save(const gsc_checkpoint *checkpoint, size_t trial, const gsc
     return gsc_checkpoint_write(checkpoint, trial, g_variant_new_tuple(parts, 3), error);
 }
 
-static bool restore_groups(gsc_learner *learner, GVariant *groups, GError **error) {
-    for (size_t g = 0; g < learner->set.count; g++) {
-        g_autoptr(GVariant) group = g_variant_get_child_value(groups, g);
-        size_t count = 0;
-        const gsc_word_use *uses = g_variant_get_fixed_array(group, &count, sizeof *uses);
-        if (!gsc_try(error, gsc_learner_restore, learner, g, uses, count))
-            return false;
-    }
-    return true;
-}
-
 bool gsc_learning_resume(gsc_checkpoint *checkpoint, size_t trial, gsc_learner *learner,
                          gsc_past_round *history, GError **error) {
     g_autoptr(GVariant) piece = checkpoint ? gsc_checkpoint_read(checkpoint, trial, PIECE) : NULL;
@@ -51,5 +40,12 @@ bool gsc_learning_resume(gsc_checkpoint *checkpoint, size_t trial, gsc_learner *
     g_variant_store(words, learner->words.data);
     learner->words.rows = size / word_size;
     learner->rounds = rounds;
-    return restore_groups(learner, groups, error);
+    for (size_t g = 0; g < learner->set.count; g++) {
+        g_autoptr(GVariant) group = g_variant_get_child_value(groups, g);
+        size_t count = 0;
+        const gsc_word_use *uses = g_variant_get_fixed_array(group, &count, sizeof *uses);
+        if (!gsc_try(error, gsc_learner_restore, learner, g, uses, count))
+            return false;
+    }
+    return true;
 }

@@ -13,16 +13,10 @@ const gsc_encoder_kind *const gsc_encoder_kinds[] = {
     NULL,
 };
 
-size_t gsc_coded_size(const gsc_encoder *encoder) {
-    return encoder->coder->dictionary.rows;
-}
-
-gsc_status gsc_code_and_pool(const gsc_encoder *encoder, const gsc_image_job *job,
-                             gsc_error *error) {
+static gsc_status code_and_pool(const gsc_encoder *encoder, const gsc_image_job *job,
+                                gsc_error *error) {
     const gsc_view x = job->descriptors;
-    const gsc_status status = gsc_code_solve(job->code, x, error);
-    if (status != GSC_OK)
-        return status;
+    GSC_CHECK(gsc_code_solve(job->code, x, error));
     gsc_pool(job->code, encoder->options.pooling, job->cells, job->vector);
     const gsc_code_summary *summary = gsc_code_summarise(job->code);
     job->summary->lambda = summary->lambda;
@@ -44,12 +38,12 @@ bool gsc_check_vector_size(size_t size, GError **error) {
 
 bool gsc_encoder_prepare(gsc_encoder *encoder, gsc_encode_options options,
                          const gsc_array_set *vocabulary, gsc_kernel kernel, GError **error) {
-    const gsc_encoder_kind *kind = gsc_encoder_kinds[options.encoder];
     options.coding.kernel = kernel;
     *encoder = (gsc_encoder){.options = options, .vocabulary = vocabulary};
-    if (kind->prepare && !gsc_try(error, kind->prepare, encoder))
+    if (!gsc_try(error, gsc_encoder_kinds[options.encoder]->prepare, encoder))
         return false;
-    encoder->size = gsc_pyramid_cells(&options.pyramid) * kind->size(encoder);
+    const size_t cell = encoder->coder ? encoder->coder->dictionary.rows : encoder->size;
+    encoder->size = gsc_pyramid_cells(&options.pyramid) * cell;
     return gsc_check_vector_size(encoder->size, error);
 }
 
@@ -72,7 +66,8 @@ bool gsc_encode(const gsc_encoder *encoder, gsc_code **code, gsc_descriptors des
     *summary = (gsc_encoded_image){.rows = descriptors.values.rows, .blank = descriptors.blank};
     gsc_image_job job = {gsc_matrix_view(descriptors.values), cells, *code, .summary = summary};
     job.vector = vector;
-    if (!gsc_try(error, gsc_encoder_kinds[encoder->options.encoder]->encode, encoder, &job))
+    const gsc_encoder_kind *kind = gsc_encoder_kinds[encoder->options.encoder];
+    if (!gsc_try(error, (kind->encode ? kind->encode : code_and_pool), encoder, &job))
         return false;
     for (size_t k = 0; k < encoder->size; k++)
         summary->nonzeros += vector[k] != 0;

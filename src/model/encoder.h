@@ -36,10 +36,10 @@ typedef struct {
 
 /* What an encoder is fitted to. */
 typedef struct {
-    const gsc_dictionary_options *options;
+    const gsc_config *config; /* as the dictionary stage sees it */
     const gsc_context *context;
     gsc_checkpoint *checkpoint;  /* or NULL */
-    const gsc_array_set *sample; /* NULL if the options leave nothing to learn */
+    const gsc_array_set *sample; /* NULL if the config leaves nothing to learn */
     const gsc_dataset *labelled; /* NULL unless groups are classes */
 } gsc_fit_job;
 
@@ -50,12 +50,10 @@ typedef struct {
      * NULL if the tree stage's output serves as it is. */
     bool (*fit)(const gsc_fit_job *job, gsc_matrix *words, gsc_array_set *output, GError **error);
 
-    /* Checks the vocabulary's arrays, and makes any coder. It may be NULL. */
+    /* Checks the vocabulary's arrays. Makes a coder, or else sets `size` to that of one cell. */
     gsc_status (*prepare)(gsc_encoder *encoder, gsc_error *error);
 
-    /* The number of values for one cell. */
-    size_t (*size)(const gsc_encoder *encoder);
-
+    /* NULL if it has a coder, whose code is pooled. */
     gsc_status (*encode)(const gsc_encoder *encoder, const gsc_image_job *job, gsc_error *error);
 
     int version; /* raise it whenever `fit` or `encode` would give another output */
@@ -65,11 +63,6 @@ typedef struct {
 extern const gsc_encoder_kind gsc_tree_encoder, gsc_dictionary_encoder, gsc_mixture_encoder,
     gsc_plain_encoder;
 extern const gsc_encoder_kind *const gsc_encoder_kinds[];
-
-/* `size` and `encode` for the kinds that have a coder. */
-size_t gsc_coded_size(const gsc_encoder *encoder);
-gsc_status gsc_code_and_pool(const gsc_encoder *encoder, const gsc_image_job *job,
-                             gsc_error *error);
 
 bool gsc_check_vector_size(size_t size, GError **error);
 

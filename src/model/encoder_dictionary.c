@@ -9,51 +9,31 @@
 #include "model/encoder.h"
 #include "model/sample.h"
 
-/* The groups that are not empty. Their rows lie one after another. */
-typedef struct {
-    GArray *rows, *groups;
-} grouping;
-
-static void clear_grouping(grouping *g) {
-    g_array_unref(g->rows);
-    g_array_unref(g->groups);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(grouping, clear_grouping)
-
-static size_t add_image(grouping *g, const gsc_sample_part *selection, size_t image) {
-    const size_t first = selection->starts[image], count = selection->starts[image + 1] - first;
-    g_array_append_vals(g->rows, selection->rows + first, count);
-    return count;
-}
-
-static size_t add_class(grouping *g, const gsc_sample_part *selection, const gsc_dataset *dataset,
-                        size_t class) {
-    const int8_t *labels = gsc_split_labels(dataset, GSC_SPLIT_TRAIN);
-    size_t count = 0;
-    for (size_t i = 0; i < selection->images; i++)
-        if (labels[i * dataset->class_count + class] > 0)
-            count += add_image(g, selection, i);
-    return count;
-}
-
-static grouping make_groups(const gsc_fit_job *job) {
-    g_auto(gsc_sample_part) selection = gsc_sample_select(job->sample, job->options->draw);
-    const bool by_class = job->options->by_class;
-    grouping g = {g_array_new(false, false, sizeof(size_t)),
-                  g_array_new(false, false, sizeof(gsc_group))};
-    for (size_t i = 0; i < (by_class ? job->labelled->class_count : selection.images); i++) {
-        const gsc_group group = {.count = by_class ? add_class(&g, &selection, job->labelled, i)
-                                                   : add_image(&g, &selection, i)};
-        if (group.count)
-            g_array_append_val(g.groups, group);
+/* Fills `groups` with those that are not empty, and returns the rows that they point into. */
+static GArray *make_groups(const gsc_fit_job *job, GArray *groups) {
+    g_autoptr(GArray) ends = g_array_new(false, false, sizeof(size_t));
+    g_autoptr(GArray) drawn =
+        gsc_sample_select(job->sample, job->config, GSC_STAGE_DICTIONARY, ends);
+    const bool by_class = gsc_conditions_of(job->config).learns_by_class;
+    const size_t count = by_class ? job->labelled->class_count : ends->len;
+    GArray *rows = g_array_new(false, false, sizeof(size_t));
+    for (size_t g = 0; g < count; g++) {
+        const size_t before = rows->len;
+        for (size_t i = by_class ? 0 : g; i < (by_class ? ends->len : g + 1); i++) {
+            const size_t first = i ? g_array_index(ends, size_t, i - 1) : 0;
+            if (!by_class || job->labelled->labels[i * count + g] > 0)
+                g_array_append_vals(rows, &g_array_index(drawn, size_t, first),
+                                    g_array_index(ends, size_t, i) - first);
+        }
+        if (rows->len > before)
+            g_array_append_vals(groups, &(gsc_group){.count = rows->len - before}, 1);
     }
-    for (size_t i = 0, first = 0; i < g.groups->len; i++) {
-        gsc_group *group = &g_array_index(g.groups, gsc_group, i);
-        group->rows = &g_array_index(g.rows, size_t, first);
+    for (size_t g = 0, first = 0; g < groups->len; g++) {
+        gsc_group *group = &g_array_index(groups, gsc_group, g);
+        group->rows = &g_array_index(rows, size_t, first);
         first += group->count;
     }
-    return g;
+    return rows;
 }
 
 static bool on_group(size_t done G_GNUC_UNUSED, void *progress) {
@@ -94,26 +74,30 @@ static void note_history(const gsc_past_round *history, size_t rounds, gsc_array
  * and `emptied` then tells whether gamma left no word. */
 static bool learn(const gsc_fit_job *job, size_t trial, double gamma, gsc_view first,
                   gsc_matrix *learned, gsc_array_set *output, bool *emptied, GError **error) {
-    gsc_learning_options options = job->options->learning;
-    g_auto(grouping) g = make_groups(job);
+    g_autoptr(GArray) groups = g_array_new(false, false, sizeof(gsc_group));
+    g_autoptr(GArray) rows = make_groups(job, groups);
     gsc_progress progress;
+    gsc_learning_options options = {job->config->coding,
+                                    .gamma = gamma * rows->len,
+                                    .norm = (gsc_word_norm)job->config->dictionary.norm,
+                                    .rounds = job->config->dictionary.rounds,
+                                    .threads = (size_t)job->context->threads,
+                                    .on_group = on_group,
+                                    .context = &progress};
+    options.coding.gap = job->config->dictionary.gap;
     options.coding.kernel = job->context->kernel;
-    options.gamma = gamma * g.rows->len;
-    options.threads = (size_t)job->context->threads;
-    options.on_group = on_group;
-    options.context = &progress;
 
     g_autofree gsc_past_round *history = g_new0(gsc_past_round, options.rounds);
     g_auto(gsc_learner) learner = {0};
     if (!gsc_try(error, gsc_learner_new, &learner, first,
                  gsc_array_set_view(job->sample, "descriptors"),
-                 &g_array_index(g.groups, gsc_group, 0), g.groups->len, &options) ||
+                 &g_array_index(groups, gsc_group, 0), groups->len, &options) ||
         !gsc_learning_resume(job->checkpoint, trial, &learner, history, error))
         return false;
     if (learner.rounds)
         gsc_say(job->context, "dictionary: resuming after round %zu", learner.rounds);
     progress = gsc_progress_start(job->context, "dictionary",
-                                  g.groups->len * (options.rounds - learner.rounds));
+                                  groups->len * (options.rounds - learner.rounds));
     GError *failure = NULL;
     while (learner.rounds < options.rounds && !progress.failure)
         if (!run_round(job, trial, &learner, history, &failure))
@@ -140,9 +124,17 @@ static bool refuse_target(const gsc_gamma_search *s, GError **error) {
                       s->target, s->most, s->low.words, s->high.words, s->gamma);
 }
 
-static bool search(const gsc_fit_job *job, gsc_view first, gsc_matrix *learned,
-                   gsc_array_set *output, GError **error) {
-    gsc_gamma_search s = {.target = job->options->target};
+static bool fit(const gsc_fit_job *job, gsc_matrix *learned, gsc_array_set *output,
+                GError **error) {
+    if (!gsc_conditions_of(job->config).learns)
+        return true;
+    g_auto(gsc_matrix) start = *learned;
+    *learned = (gsc_matrix){0};
+    const gsc_view first = gsc_matrix_view(start);
+    gsc_gamma_search s = {.target = job->config->dictionary.target};
+    if (!s.target)
+        return learn(job, 0, job->config->dictionary.gamma, first, learned, output, &(bool){0},
+                     error);
     gsc_search_state state = GSC_SEARCH_GOES_ON;
     while (state == GSC_SEARCH_GOES_ON) {
         g_autoptr(GError) cause = NULL;
@@ -160,21 +152,9 @@ static bool search(const gsc_fit_job *job, gsc_view first, gsc_matrix *learned,
     return state == GSC_SEARCH_FOUND || refuse_target(&s, error);
 }
 
-static bool fit(const gsc_fit_job *job, gsc_matrix *words, gsc_array_set *output, GError **error) {
-    const gsc_learning_options *options = &job->options->learning;
-    if (!options->rounds)
-        return true;
-    g_auto(gsc_matrix) first = *words;
-    *words = (gsc_matrix){0};
-    if (job->options->target)
-        return search(job, gsc_matrix_view(first), words, output, error);
-    return learn(job, 0, options->gamma, gsc_matrix_view(first), words, output, &(bool){0}, error);
-}
-
 static gsc_status prepare(gsc_encoder *encoder, gsc_error *error) {
     return gsc_coder_new(&encoder->coder, gsc_array_set_view(encoder->vocabulary, "words"),
                          &encoder->options.coding, error);
 }
 
-const gsc_encoder_kind gsc_dictionary_encoder = {
-    {"words"}, fit, prepare, gsc_coded_size, gsc_code_and_pool, .version = 1};
+const gsc_encoder_kind gsc_dictionary_encoder = {{"words"}, fit, prepare, .version = 1};

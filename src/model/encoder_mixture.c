@@ -8,9 +8,9 @@ enum { DESCRIPTORS_PER_GAUSSIAN = 10 };
 static bool fit(const gsc_fit_job *job, gsc_matrix *words, gsc_array_set *output, GError **error) {
     g_auto(gsc_matrix) part = {0};
     gsc_mixture mixture;
-    if (!gsc_sample_gather(job->sample, job->options->draw, &part, error) ||
+    if (!gsc_sample_gather(job->sample, job->config, GSC_STAGE_DICTIONARY, &part, error) ||
         !gsc_try(error, gsc_mixture_fit, &mixture, gsc_matrix_view(part), gsc_matrix_view(*words),
-                 job->options->em_steps, job->context->threads))
+                 job->config->dictionary.iterations, job->context->threads))
         return false;
     if (part.rows < DESCRIPTORS_PER_GAUSSIAN * words->rows)
         gsc_array_set_warn(output,
@@ -33,12 +33,8 @@ static gsc_mixture mixture_of(const gsc_encoder *encoder) {
 
 static gsc_status prepare(gsc_encoder *encoder, gsc_error *error) {
     const gsc_mixture mixture = mixture_of(encoder);
+    encoder->size = gsc_fisher_size(&mixture);
     return gsc_mixture_check(&mixture, error);
-}
-
-static size_t size(const gsc_encoder *encoder) {
-    const gsc_mixture mixture = mixture_of(encoder);
-    return gsc_fisher_size(&mixture);
 }
 
 static gsc_status encode(const gsc_encoder *encoder, const gsc_image_job *job, gsc_error *error) {
@@ -47,4 +43,4 @@ static gsc_status encode(const gsc_encoder *encoder, const gsc_image_job *job, g
 }
 
 const gsc_encoder_kind gsc_mixture_encoder = {
-    {"words", "variances", "priors"}, fit, prepare, size, encode, .version = 2};
+    {"words", "variances", "priors"}, fit, prepare, encode, .version = 2};

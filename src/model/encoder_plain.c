@@ -3,9 +3,10 @@
 #include "core/matrix.h"
 #include "model/encoder.h"
 
-static size_t size(const gsc_encoder *encoder) {
+static gsc_status prepare(gsc_encoder *encoder, gsc_error *error G_GNUC_UNUSED) {
     const gsc_normaliser normaliser = gsc_vocabulary_normaliser(encoder->vocabulary);
-    return normaliser.whitening.rows ? normaliser.whitening.rows : normaliser.mean.cols;
+    encoder->size = normaliser.whitening.rows ? normaliser.whitening.rows : normaliser.mean.cols;
+    return GSC_OK;
 }
 
 static gsc_status encode(const gsc_encoder *encoder, const gsc_image_job *job,
@@ -29,4 +30,4 @@ static gsc_status encode(const gsc_encoder *encoder, const gsc_image_job *job,
     return GSC_OK;
 }
 
-const gsc_encoder_kind gsc_plain_encoder = {.size = size, .encode = encode};
+const gsc_encoder_kind gsc_plain_encoder = {.prepare = prepare, .encode = encode};

@@ -23,59 +23,54 @@ json_t *gsc_known_images_of(const gsc_checked_dataset *checked, gsc_split last) 
     return images;
 }
 
-/* For each item, the first of the run's splits from `first` to `last` that held its content, or
- * else GSC_NO_SPLIT. */
-static gsc_split *splits_in_run(const json_t *images, const gsc_checked_dataset *checked,
-                                gsc_split first, gsc_split last) {
-    static const gsc_split all[] = {GSC_SPLIT_TRAIN, GSC_SPLIT_VAL, GSC_SPLIT_TEST};
-    g_autoptr(GHashTable) split_of_hash = g_hash_table_new(g_str_hash, g_str_equal);
-    for (gsc_split split = first; split <= last; split++) {
-        const json_t *list = json_object_get(images, gsc_split_name(split));
-        for (size_t i = 0; i < json_array_size(list); i++) {
-            const char *hash = json_string_value(json_array_get(list, i));
-            if (hash && !g_hash_table_contains(split_of_hash, hash))
-                g_hash_table_insert(split_of_hash, (void *)hash, (void *)&all[split]);
-        }
-    }
-    gsc_split *splits = g_new(gsc_split, checked->dataset->item_count);
-    for (size_t i = 0; i < checked->dataset->item_count; i++) {
-        gsc_hash hash = checked->hashes[i];
-        hash.hex[DIGITS] = '\0';
-        const gsc_split *split = g_hash_table_lookup(split_of_hash, hash.hex);
-        splits[i] = split ? *split : GSC_NO_SPLIT;
-    }
-    return splits;
-}
-
-bool gsc_known_images_are_all_in(const gsc_model *model, const gsc_checked_dataset *checked) {
+/* By hash, a bit for each of the run's splits that held that content. NULL if the model lists no
+ * images. */
+static json_t *table_of(const gsc_model *model) {
     const json_t *images = json_object_get(model->arrays.metadata, "images");
-    g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t i = 0; i < checked->count; i++)
-        g_hash_table_add(present, g_strndup(checked->hashes[i].hex, DIGITS));
+    json_t *table = images ? json_object() : NULL;
     for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++) {
         const json_t *list = json_object_get(images, gsc_split_name(split));
         for (size_t i = 0; i < json_array_size(list); i++) {
             const char *hash = json_string_value(json_array_get(list, i));
-            if (!hash || !g_hash_table_contains(present, hash))
-                return false;
+            const json_int_t bits = json_integer_value(json_object_get(table, hash));
+            json_object_set_new(table, hash, json_integer(bits | 1 << split));
         }
     }
-    return json_object_get(images, "test") != NULL;
+    return table;
+}
+
+static unsigned splits_of(const json_t *table, gsc_hash hash) {
+    hash.hex[DIGITS] = '\0';
+    return (unsigned)json_integer_value(json_object_get(table, hash.hex));
+}
+
+static gsc_split first_split_of(const json_t *table, gsc_hash hash) {
+    return (gsc_split)g_bit_nth_lsf(splits_of(table, hash) | 1U << GSC_NO_SPLIT, -1);
+}
+
+bool gsc_known_images_are_all_in(const gsc_model *model, const gsc_checked_dataset *checked) {
+    g_autoptr(json_t) table = table_of(model);
+    for (size_t i = 0; i < checked->count; i++) {
+        gsc_hash hash = checked->hashes[i];
+        hash.hex[DIGITS] = '\0';
+        json_object_del(table, hash.hex);
+    }
+    return !json_object_size(table) &&
+           json_object_get(json_object_get(model->arrays.metadata, "images"), "test");
 }
 
 /* A training image is allowed if the run's own test split held it too, so that the run can be
  * reproduced. */
-static bool check_given_test(const json_t *images, const gsc_checked_dataset *checked,
+static bool check_given_test(const json_t *table, const gsc_checked_dataset *checked,
                              GError **error) {
-    g_autofree gsc_split *trained = splits_in_run(images, checked, GSC_SPLIT_TRAIN, GSC_SPLIT_VAL);
-    g_autofree gsc_split *tested = splits_in_run(images, checked, GSC_SPLIT_TEST, GSC_SPLIT_TEST);
-    const gsc_item_range test = gsc_dataset_split(checked->dataset, GSC_SPLIT_TEST);
+    const gsc_image_list test = gsc_checked_own_files(checked, GSC_SPLIT_TEST);
     g_auto(gsc_problems) problems = {0};
-    for (size_t i = test.first; i < test.first + test.count; i++)
-        if (trained[i] != GSC_NO_SPLIT && tested[i] == GSC_NO_SPLIT)
-            gsc_problems_add(&problems, checked->paths[i], 0,
+    for (size_t i = 0; i < test.count; i++)
+        if (first_split_of(table, test.hashes[i]) < GSC_SPLIT_TEST &&
+            !(splits_of(table, test.hashes[i]) >> GSC_SPLIT_TEST))
+            gsc_problems_add(&problems, test.paths[i], 0,
                              "the model had this test image in its %s split; move it out of test",
-                             gsc_split_name(trained[i]));
+                             gsc_split_name(first_split_of(table, test.hashes[i])));
     return gsc_problems_none(&problems, error);
 }
 
@@ -83,11 +78,12 @@ static bool is_drawn_from(const gsc_dataset *dataset, gsc_split split) {
     return split == GSC_SPLIT_TRAIN || (split != GSC_NO_SPLIT && dataset->drawn[split]);
 }
 
-static void restore_splits(const json_t *images, gsc_checked_dataset *checked) {
+static void restore_splits(const json_t *table, gsc_checked_dataset *checked) {
     const gsc_dataset *dataset = checked->dataset;
-    g_autofree gsc_split *splits = splits_in_run(images, checked, GSC_SPLIT_TRAIN, GSC_SPLIT_TEST);
+    g_autofree gsc_split *splits = g_new(gsc_split, dataset->item_count);
     for (size_t i = 0; i < dataset->item_count; i++) {
         const gsc_split now = dataset->items[i].split;
+        splits[i] = first_split_of(table, checked->hashes[i]);
         if (now == GSC_SPLIT_TEST && splits[i] == GSC_SPLIT_VAL && dataset->drawn[now] &&
             !dataset->drawn[GSC_SPLIT_VAL])
             splits[i] = GSC_SPLIT_TRAIN; /* a given val split takes no more images */
@@ -130,29 +126,29 @@ static bool check_without_list(const gsc_model *model, const gsc_checked_dataset
 }
 
 bool gsc_known_images_apply(const gsc_model *model, gsc_checked_dataset *checked, GError **error) {
-    const json_t *images = json_object_get(model->arrays.metadata, "images");
-    if (!images)
+    g_autoptr(json_t) table = table_of(model);
+    if (!table)
         return check_without_list(model, checked, error);
-    restore_splits(images, checked);
-    return checked->optional[GSC_SPLIT_TEST] || check_given_test(images, checked, error);
+    restore_splits(table, checked);
+    return checked->optional[GSC_SPLIT_TEST] || check_given_test(table, checked, error);
 }
 
 bool gsc_known_images_count(const gsc_model *model, gsc_checked_dataset *checked, gsc_split split,
                             json_t *counts, GError **error) {
-    const json_t *images = json_object_get(model->arrays.metadata, "images");
-    if (!images)
+    g_autoptr(json_t) table = table_of(model);
+    if (!table)
         return check_without_list(model, checked, error);
     /* The run's own split stays whole, even if it holds copies of training images. */
+    const json_t *images = json_object_get(model->arrays.metadata, "images");
     g_autoptr(json_t) own = gsc_known_images_of(checked, split);
     if (!json_equal(json_object_get(own, gsc_split_name(split)),
                     json_object_get(images, gsc_split_name(split))))
-        restore_splits(images, checked);
-    g_autofree gsc_split *had = splits_in_run(images, checked, GSC_SPLIT_TRAIN, GSC_SPLIT_VAL);
-    const gsc_item_range range = gsc_dataset_split(checked->dataset, split);
+        restore_splits(table, checked);
+    const gsc_image_list files = gsc_checked_own_files(checked, split);
     for (gsc_split earlier = GSC_SPLIT_TRAIN; earlier <= GSC_SPLIT_VAL; earlier++) {
         size_t count = 0;
-        for (size_t i = range.first; i < range.first + range.count; i++)
-            count += had[i] == earlier;
+        for (size_t i = 0; i < files.count; i++)
+            count += first_split_of(table, files.hashes[i]) == earlier;
         json_object_set_new(counts, gsc_split_name(earlier), gsc_json_size(count));
     }
     return true;

@@ -28,8 +28,7 @@ void gsc_model_assemble(gsc_array_set *arrays, const gsc_config *config,
                         const gsc_array_set *vocabulary, const gsc_array_set *compression,
                         const gsc_array_set *classifier) {
     gsc_array_set_share(arrays, vocabulary);
-    if (compression)
-        gsc_array_set_share(arrays, compression);
+    gsc_array_set_share(arrays, compression);
     gsc_array_set_share(arrays, classifier);
     gsc_array_set_note(arrays, "version", json_string(gsc_version()));
     share_note(arrays, vocabulary, "kernel");
@@ -79,10 +78,10 @@ bool gsc_model_prepare(gsc_model *model, GError **error) {
         !gsc_encoder_prepare(&model->encoder, gsc_encode_options_of(&model->config), &model->arrays,
                              model->kernel, error))
         return false;
-    const gsc_sample_options sample = gsc_sample_options_of(&model->config);
-    const size_t classes = g_strv_length(model->classes), size = sample.describe.size;
-    const size_t whitened =
-        sample.whitening.method ? gsc_whitened_size(&sample.whitening, size) : 0;
+    const gsc_describe_options *describe = &model->encoder.options.describe;
+    const gsc_whitening_options whitening = gsc_whitening_options_of(&model->config);
+    const size_t classes = g_strv_length(model->classes), size = describe->size;
+    const size_t whitened = whitening.method ? gsc_whitened_size(&whitening, size) : 0;
     const gsc_vector_options vector = gsc_vector_options_of(&model->config);
     model->norm = vector.normalise;
     model->compression =
@@ -91,7 +90,7 @@ bool gsc_model_prepare(gsc_model *model, GError **error) {
         (gsc_model_summary){gsc_compressed_size(&model->compression),
                             classes,
                             (const char *const *)model->classes,
-                            sample.describe.images,
+                            describe->images,
                             model->calibration != NULL,
                             json_is_true(json_object_get(model->calibration, "exclusive"))};
     return gsc_try(error, gsc_compression_check, &model->compression) &&
@@ -160,8 +159,9 @@ bool gsc_prediction_next(gsc_prediction *p) {
         else if (!gsc_pass_next(&p->pass))
             return false;
     p->batch = gsc_vectors_part(p->encoding.vectors, p->first, 0);
-    while (was_read(p, p->first + p->batch.count))
-        gsc_vector_normalise(p->batch.rows[p->batch.count++], p->model->norm);
+    for (gsc_vector *row = p->batch.rows; was_read(p, p->first + p->batch.count);
+         row++, p->batch.count++)
+        gsc_normalise_vector(row->values, row->count, p->model->norm);
     const int threads = p->pass.progress.context->threads;
     if (!gsc_try(failure, gsc_compress, &p->model->compression, &p->batch, threads) ||
         !gsc_try(failure, gsc_matrix_new, &p->scores, p->batch.count,

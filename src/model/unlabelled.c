@@ -60,9 +60,10 @@ GStrv gsc_unlabelled_paths(const gsc_context *context, const gsc_model *model,
         gsc_problems_add(&problems, "nothing to do", 0, "no %s was found",
                          pixels ? "image" : ".npy file");
     if (!skips && !problems.count) {
-        g_auto(gsc_file_check) check = gsc_check_files(
-            context, &model->config, (const char *const *)paths->pdata, paths->len, false);
-        gsc_file_check_conclude(&check, &model->config, &problems);
+        const gsc_image_list list = {(const char *const *)paths->pdata, .count = paths->len};
+        g_auto(gsc_file_check) check = gsc_check_files(context, &model->config, list, false);
+        size_t size = model->config.descriptor.size;
+        gsc_file_check_conclude(&check, &model->config, &size, &problems);
         if (problems.count)
             gsc_say(context, "--skip-unreadable would go on past bad files");
     }

@@ -56,14 +56,13 @@ bool gsc_vectors_append(gsc_vectors *vectors, const gsc_array_set *set, gsc_vect
         const gsc_vector row = vectors->rows[first + i];
         for (size_t k = 0; k < row.count; k++)
             row.values[k] = values[i][k];
-        gsc_vector_normalise(row, norm);
+        gsc_normalise_vector(row.values, row.count, norm);
     }
     return true;
 }
 
 gsc_compression gsc_compression_in(const gsc_array_set *set, gsc_compression_options options,
                                    size_t input_size) {
-    return (gsc_compression){options, input_size,
-                             set ? gsc_array_set_view(set, "projection") : (gsc_view){0},
-                             set ? gsc_array_set_view(set, "levels") : (gsc_view){0}};
+    return (gsc_compression){options, input_size, gsc_array_set_view(set, "projection"),
+                             gsc_array_set_view(set, "levels")};
 }

@@ -21,7 +21,3 @@ bool gsc_vectors_append(gsc_vectors *vectors, const gsc_array_set *set, gsc_vect
  */
 gsc_compression gsc_compression_in(const gsc_array_set *set, gsc_compression_options options,
                                    size_t input_size);
-
-static inline void gsc_vector_normalise(gsc_vector vector, gsc_vector_norm norm) {
-    gsc_normalise_vectors((gsc_matrix){vector.values, vector.count > 0, vector.count}, norm);
-}

@@ -98,18 +98,13 @@ void gsc_pool(gsc_code *code, gsc_pooling pooling, gsc_cells cells, float *vecto
         take_roots(vector, size);
 }
 
-static void scale_to_unit_length(float *vector, size_t count) {
+void gsc_normalise_vector(float *vector, size_t count, gsc_vector_norm norm) {
+    if (norm == GSC_VECTOR_RAW)
+        return;
+    if (norm == GSC_VECTOR_SQRT_L2)
+        take_roots(vector, count);
     const double length = sqrt(gsc_dot(vector, vector, count));
     const double factor = length > 0 ? 1 / length : 0;
     for (size_t j = 0; j < count; j++)
         vector[j] = (float)(vector[j] * factor);
-}
-
-void gsc_normalise_vectors(gsc_matrix vectors, gsc_vector_norm norm) {
-    for (size_t i = 0; i < vectors.rows; i++) {
-        if (norm == GSC_VECTOR_SQRT_L2)
-            take_roots(gsc_matrix_row(vectors, i), vectors.cols);
-        if (norm != GSC_VECTOR_RAW)
-            scale_to_unit_length(gsc_matrix_row(vectors, i), vectors.cols);
-    }
 }

@@ -43,5 +43,5 @@ typedef enum {
     GSC_VECTOR_RAW,
 } gsc_vector_norm;
 
-/* Normalises each row in place. Signs are kept, and a row of zeros is left unchanged. */
-void gsc_normalise_vectors(gsc_matrix vectors, gsc_vector_norm norm);
+/* Signs are kept, and zeros are left unchanged. */
+void gsc_normalise_vector(float *vector, size_t count, gsc_vector_norm norm);

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "config/keys.h"
 #include "model/encoder.h"
 #include "storage/cache.h"
 #include "system/file.h"
@@ -177,11 +176,9 @@ static void gather_settings(json_t *settings, const char *cache, gsc_stage stage
     const json_t *recipe = json_object_get(metadata, "recipe");
     json_t *own = json_object_get(recipe, "settings");
     json_object_update_missing(settings, own);
-    for (const gsc_key *key = gsc_keys; key->name; key++) {
-        json_t *value = key->replaces ? json_object_get(own, key->replaces) : NULL;
-        if (value && !json_equal(value, json_object_get(settings, key->replaces)))
-            json_object_set(settings, key->name, value);
-    }
+    json_t *lambda = json_object_get(own, "coding.lambda"); /* learning may have had its own */
+    if (lambda && !json_equal(lambda, json_object_get(settings, "coding.lambda")))
+        json_object_set(settings, "dictionary.lambda", lambda);
     json_t *sources = json_object_get(recipe, "sources");
     GSC_EACH_KEY(sources, name) {
         const char *key = gsc_json_get_text(sources, name);

@@ -1,5 +1,4 @@
-#include "run/folds.h"
-
+/* The folds of a run's training images. They hold nothing that their models have seen. */
 #include "classify/folds.h"
 #include "dataset/draw_splits.h"
 #include "model/vector_arrays.h"
@@ -10,12 +9,12 @@ enum { DESCRIPTORS_A_WORD = 20 };
 
 /* Why a held fold's images would not look like new ones to the run's own words, or NULL. */
 static const char *why_words_remember(const gsc_stage_job *job, size_t images) {
-    const gsc_config *config = &job->plan->config;
+    const gsc_config *config = &job->config;
     const double words = gsc_json_get_number(job->inputs.vocabulary->metadata, "words");
     const json_t *encoded = job->inputs.vectors[GSC_SPLIT_TRAIN]->metadata;
-    if (gsc_config_reads_words(config) && !gsc_dictionary_reads_sample(config))
+    if (gsc_conditions_of(config).reads_words && !gsc_conditions_of(config).reads_sample)
         return NULL;
-    if (gsc_dictionary_options_of(config).by_class)
+    if (gsc_conditions_of(config).learns_by_class)
         return "are learned by class";
     if (words > (double)images)
         return "outnumber the images";
@@ -30,7 +29,6 @@ static bool encode_without(const gsc_plan *outer, const gsc_dataset *all, const 
     const size_t count = all->item_count;
     g_autofree gsc_item *items = g_memdup2(all->items, count * sizeof *items);
     g_autofree int8_t *labels = g_memdup2(all->labels, count * all->class_count);
-    g_autofree gsc_hash *hashes = g_memdup2(outer->checked->hashes, count * sizeof *hashes);
     g_autofree gsc_split *splits = g_new(gsc_split, count);
     for (size_t i = 0; i < count; i++)
         splits[i] = fold_of[i] == fold ? GSC_SPLIT_VAL : GSC_SPLIT_TRAIN;
@@ -39,23 +37,25 @@ static bool encode_without(const gsc_plan *outer, const gsc_dataset *all, const 
     dataset.labels = labels;
     gsc_checked_dataset checked = *outer->checked;
     checked.dataset = &dataset;
-    checked.hashes = hashes;
-    checked.paths = checked.array_paths = NULL;
-    checked.array_hashes = NULL;
+    checked.paths = checked.sources = NULL;
+    checked.hashes = checked.source_hashes = NULL;
     checked.longest_side[GSC_SPLIT_VAL] = checked.longest_side[GSC_SPLIT_TRAIN];
     checked.decoded[GSC_SPLIT_VAL] = true;
     gsc_checked_reassign(&checked, splits);
 
-    const gsc_plan plan = gsc_plan_for_fold(outer, &checked);
+    gsc_plan plan = *outer;
+    plan.checked = &checked;
+    plan.config.svm.folds = 0;
+    plan.until = GSC_STAGE_COMPRESS;
+    gsc_plan_lay_out(&plan);
     g_auto(gsc_run) run = {.plan = &plan};
     const bool done = gsc_run_execute(&run, error);
     gsc_checked_drop_lists(&checked);
     if (!done)
         return false;
-    const gsc_stage_job job = {plan.context, .inputs = gsc_outputs_of(&run, ~0U)};
+    const gsc_stage_job job = {plan.context, .config = plan.config, gsc_outputs_of(&run, ~0U)};
     gsc_compression compression;
-    if (!gsc_stage_vectors(gsc_vector_options_of(&plan.config), &job, GSC_SPLIT_TRAIN,
-                           GSC_SPLIT_VAL, vectors, &compression, error))
+    if (!gsc_stage_vectors(&job, GSC_SPLIT_TRAIN, GSC_SPLIT_VAL, vectors, &compression, error))
         return false;
     g_autofree gsc_vector *rows = g_memdup2(vectors->rows, count * sizeof *rows);
     size_t next[] = {0, gsc_dataset_split(&dataset, GSC_SPLIT_VAL).first};
@@ -65,7 +65,7 @@ static bool encode_without(const gsc_plan *outer, const gsc_dataset *all, const 
 }
 
 /* No fold is empty, and no class lies in one fold alone, whose SVM would then have no positives. */
-static bool check_spread(const gsc_dataset *train, const gsc_run_folds *folds, GError **error) {
+static bool check_spread(const gsc_dataset *train, const gsc_folds *folds, GError **error) {
     for (size_t fold = 0; fold < folds->count; fold++) {
         g_autofree size_t *outside = g_new0(size_t, train->class_count);
         size_t held = 0;
@@ -89,29 +89,31 @@ static bool check_spread(const gsc_dataset *train, const gsc_run_folds *folds, G
     return true;
 }
 
-bool gsc_run_folds_make(gsc_run_folds *folds, const gsc_stage_job *job, GError **error) {
+bool gsc_run_folds_make(gsc_folds *folds, const gsc_stage_job *job, GError **error) {
     gsc_dataset train = *job->labelled;
     train.item_count = gsc_dataset_split(&train, GSC_SPLIT_TRAIN).count;
     g_autofree size_t *groups = gsc_find_originals(&train);
-    *folds = (gsc_run_folds){job->plan->config.svm.folds, .of = g_new(size_t, train.item_count)};
+    size_t *fold_of = g_new(size_t, train.item_count);
+    *folds = (gsc_folds){job->config.svm.folds, fold_of, NULL};
     if (!gsc_try(error, gsc_deal_folds, train.labels, groups, train.item_count, train.class_count,
-                 folds->count, folds->of) ||
+                 folds->count, fold_of) ||
         !check_spread(&train, folds, error))
         return false;
     const char *why = why_words_remember(job, train.item_count);
-    folds->vectors = why ? g_new0(gsc_vectors, folds->count) : NULL;
+    gsc_vectors *vectors = why ? g_new0(gsc_vectors, folds->count) : NULL;
+    folds->vectors = vectors;
     for (size_t fold = 0; why && fold < folds->count; fold++) {
         gsc_say(job->context, "fold %zu of %zu learns its own words, because they %s", fold + 1,
                 folds->count, why);
-        if (!encode_without(job->plan, &train, folds->of, fold, &folds->vectors[fold], error))
+        if (!encode_without(job->plan, &train, fold_of, fold, &vectors[fold], error))
             return gsc_blame(error, "in fold %zu of svm.folds: ", fold + 1);
     }
     return true;
 }
 
-void gsc_run_folds_clear(gsc_run_folds *folds) {
+void gsc_run_folds_clear(gsc_folds *folds) {
     for (size_t fold = 0; folds->vectors && fold < folds->count; fold++)
-        gsc_vectors_clear(&folds->vectors[fold]);
-    g_free(folds->vectors);
-    g_free(folds->of);
+        gsc_vectors_clear((gsc_vectors *)&folds->vectors[fold]);
+    g_free((void *)folds->vectors);
+    g_free((void *)folds->of);
 }

@@ -19,7 +19,7 @@ static bool add_word_use(const gsc_plan *plan, const gsc_encoder *encoder, gsc_a
                          GError **error) {
     const gsc_checked_dataset *checked = plan->checked;
     const size_t item = plan->report_item;
-    const gsc_image_list image = gsc_checked_item(checked, item);
+    const gsc_image_list image = {checked->sources + item, checked->source_hashes + item, 1, NULL};
     g_autofree float *vector = g_new(float, encoder->size);
     g_autoptr(gsc_code) code = NULL;
     gsc_progress progress = gsc_progress_start(plan->context, "pictures", 1);
@@ -57,7 +57,7 @@ static bool make(const gsc_run *run, const gsc_scored_split *scored, gsc_array_s
         return shown;
     g_auto(gsc_vectors) train = {0};
     return add_word_use(plan, &encoder, output, shown ? error : NULL) && shown &&
-           (!gsc_config_has_pictures(&plan->config) ||
+           (!gsc_conditions_of(&plan->config).has_pictures ||
             (gsc_vectors_append(&train, outputs.vectors[GSC_SPLIT_TRAIN], GSC_VECTOR_RAW,
                                 plan->context->threads, error) &&
              gsc_illustrate_words(plan, &encoder, train, details, error)));
@@ -86,12 +86,11 @@ static bool illustrate_score(gsc_run *run, gsc_view scores, GError **error) {
 
 /* Words that are patches themselves are drawn as one picture. */
 static bool add_mosaic(gsc_run *run, const gsc_array_set *vocabulary, GError **error) {
-    const gsc_sample_options sample = gsc_sample_options_of(&run->plan->config);
-    const gsc_descriptor_options *options = &sample.describe.descriptor;
-    if (options->type != GSC_DESCRIPTOR_PATCHES || !vocabulary ||
-        !gsc_config_most_words(&run->plan->config))
+    const gsc_config *config = &run->plan->config;
+    const gsc_descriptor_options options = gsc_describe_options_of(config).descriptor;
+    if (options.type != GSC_DESCRIPTOR_PATCHES || !vocabulary || !gsc_config_most_words(config))
         return true;
-    const gsc_view pca = sample.whitening.method == GSC_WHITENING_PCA
+    const gsc_view pca = config->whitening.method == GSC_WHITENING_PCA
                              ? gsc_array_set_view(vocabulary, "whitening")
                              : (gsc_view){0};
     g_auto(gsc_matrix) words = {0};
@@ -99,7 +98,7 @@ static bool add_mosaic(gsc_run *run, const gsc_array_set *vocabulary, GError **e
     if (!gsc_vocabulary_words(vocabulary, &words, error))
         return false;
     words.rows = MIN(words.rows, MOSAIC_WORDS);
-    if (!gsc_try(error, gsc_mosaic_draw, &mosaic, gsc_matrix_view(words), pca, options))
+    if (!gsc_try(error, gsc_mosaic_draw, &mosaic, gsc_matrix_view(words), pca, &options))
         return false;
     g_autofree char *text =
         gsc_thumbnail_png(mosaic.pixels, mosaic.width, mosaic.height, mosaic.channels, error);

@@ -1,7 +1,6 @@
 #include "run/plan.h"
 
 #include "classify/pca.h"
-#include "config/keys.h"
 #include "formats/npy.h"
 #include "inputs/label_check.h"
 #include "model/encoder.h"
@@ -22,46 +21,40 @@ static const gsc_encoder_kind *kind_of(const gsc_plan *plan) {
 }
 
 static unsigned add_encode(gsc_plan *plan, const char *name, gsc_split split, unsigned inputs) {
-    return add(plan,
-               (gsc_step){name, GSC_STAGE_ENCODE, split, ENCODE_VERSION + kind_of(plan)->version,
-                          GSC_READS_IMAGES, .inputs = inputs});
+    const int version = ENCODE_VERSION + kind_of(plan)->version;
+    return add(plan, (gsc_step){name, GSC_STAGE_ENCODE, split, version, inputs, .images = true});
 }
 
-static void add_steps(gsc_plan *plan) {
-    const gsc_dictionary_options dictionary = gsc_dictionary_options_of(&plan->config);
+void gsc_plan_list_steps(gsc_plan *plan) {
+    const gsc_config *config = &plan->config;
+    const gsc_conditions run = gsc_conditions_of(config);
+    plan->count = 0;
     const unsigned sample = add(plan, (gsc_step){"sample", GSC_STAGE_SAMPLE, .version = 4,
-                                                 GSC_READS_IMAGES, .transient = true});
-    const bool has_words = gsc_traits_of(&plan->config)->word_limit;
+                                                 .images = true, .transient = true});
     unsigned words = 0;
-    if (has_words)
-        words = add(plan, (gsc_step){"tree", GSC_STAGE_TREE, .version = 3,
-                                     gsc_config_reads_words(&plan->config) ? GSC_READS_WORDS : 0,
-                                     sample});
-    if (kind_of(plan)->fit || !has_words)
-        words |= add(
-            plan,
-            (gsc_step){
-                has_words ? "dictionary" : "normaliser", GSC_STAGE_DICTIONARY,
-                .version = 3 + kind_of(plan)->version, dictionary.by_class ? GSC_READS_LABELS : 0,
-                words | (gsc_dictionary_reads_sample(&plan->config) || !has_words ? sample : 0)});
+    if (run.has_words)
+        words = add(plan, (gsc_step){"tree", GSC_STAGE_TREE, .version = 3, sample});
+    if (kind_of(plan)->fit || !run.has_words)
+        words |= add(plan, (gsc_step){run.has_words ? "dictionary" : "normaliser",
+                                      GSC_STAGE_DICTIONARY, .version = 3 + kind_of(plan)->version,
+                                      words | (run.reads_sample || !run.has_words ? sample : 0),
+                                      .labels = run.learns_by_class});
     const unsigned train = add_encode(plan, "encode train", GSC_SPLIT_TRAIN, words);
     /* With folds, a given val split serves only for training again. */
     const bool reads_val = gsc_dataset_split(plan->checked->dataset, GSC_SPLIT_VAL).count &&
-                           (!plan->config.svm.folds || plan->config.svm.retrain);
+                           (!config->svm.folds || config->svm.retrain);
     const unsigned val = reads_val ? add_encode(plan, "encode val", GSC_SPLIT_VAL, words) : 0;
-    const unsigned compression =
-        gsc_compresses(gsc_vector_options_of(&plan->config).compression)
-            ? add(plan, (gsc_step){"compress", GSC_STAGE_COMPRESS, .version = 2, .inputs = train})
-            : 0;
+    unsigned compression = 0;
+    if (gsc_compresses(gsc_vector_options_of(config).compression))
+        compression = add(plan, (gsc_step){"compress", GSC_STAGE_COMPRESS, .version = 2, train});
     const unsigned classifier =
         add(plan,
             (gsc_step){"classify", GSC_STAGE_CLASSIFY, reads_val ? GSC_SPLIT_VAL : GSC_SPLIT_TRAIN,
-                       .version = 6, GSC_READS_LABELS | GSC_READS_TRAIN_LABELS,
-                       (plan->config.svm.folds ? words : 0) | train | val | compression});
+                       .version = 6, (config->svm.folds ? words : 0) | train | val | compression,
+                       .labels = true});
     const unsigned test = add_encode(plan, "encode test", GSC_SPLIT_TEST, words);
-    add(plan,
-        (gsc_step){"score", GSC_STAGE_SCORE, GSC_SPLIT_TEST, .version = 6,
-                   GSC_READS_LABELS | GSC_READS_IDS, words | compression | classifier | test});
+    add(plan, (gsc_step){"score", GSC_STAGE_SCORE, GSC_SPLIT_TEST, .version = 6,
+                         words | compression | classifier | test, .labels = true});
 }
 
 static void add_source(json_t *sources, const char *name, gsc_hash hash) {
@@ -71,7 +64,8 @@ static void add_source(json_t *sources, const char *name, gsc_hash hash) {
 /* image.max_side counts only where it scales something, and the scale of pixels only for deep
  * images. */
 static void add_images(const gsc_plan *plan, gsc_split split, json_t *sources) {
-    add_source(sources, "images", gsc_hash_images(gsc_checked_images(plan->checked, split)));
+    const gsc_image_list files = gsc_checked_images(plan->checked, split);
+    add_source(sources, "images", gsc_hash_bytes(files.hashes, files.count * sizeof *files.hashes));
     const gsc_describe_options options = gsc_describe_options_of(&plan->config);
     const size_t longest = plan->checked->longest_side[split];
     if (options.images && !options.resize &&
@@ -102,22 +96,21 @@ json_t *gsc_step_recipe(const gsc_plan *plan, size_t index) {
     for (size_t input = 0; input < index; input++)
         if (gsc_step_takes(plan, index, input))
             add_source(sources, plan->steps[input].name, plan->steps[input].key);
-    if (step->reads & GSC_READS_IMAGES)
+    if (step->images)
         add_images(plan, step->split, sources);
-    if (step->reads & GSC_READS_WORDS)
+    if (step->stage == GSC_STAGE_TREE && gsc_conditions_of(&plan->config).reads_words)
         add_source(sources, "words", plan->words);
-    if (step->reads & GSC_READS_TRAIN_LABELS)
+    if (step->stage == GSC_STAGE_CLASSIFY)
         add_labels(plan, GSC_SPLIT_TRAIN, sources);
     if (step->stage == GSC_STAGE_CLASSIFY && plan->config.svm.folds &&
         plan->checked->dataset->groups)
         add_groups(plan->checked->dataset, sources);
-    if (step->reads & GSC_READS_LABELS)
+    if (step->labels)
         add_labels(plan, step->split, sources);
-    if (step->reads & GSC_READS_IDS) { /* and report.image may name an image of any split */
+    if (step->stage == GSC_STAGE_SCORE) { /* report.image may name an image of any split */
         add_source(sources, "ids", gsc_hash_ids(plan->checked->dataset, step->split));
-        add_source(sources, "report image",
-                   *gsc_checked_item(plan->checked, plan->report_item).hashes);
-        if (plan->checked->arrays)
+        add_source(sources, "report image", plan->checked->source_hashes[plan->report_item]);
+        if (gsc_config_array_folder(&plan->config))
             add_source(sources, "pictures", gsc_checked_hash_split(plan->checked, step->split));
     }
     return json_pack("{sssisoso}", "stage", gsc_stage_names[step->stage], "version", step->version,
@@ -156,10 +149,11 @@ static bool count_given_words(const gsc_config *config, size_t size, gsc_hash *h
 
 /* A vector's size is taken from the first words, although learning may drop some. */
 bool gsc_check_words(const gsc_config *config, size_t images, gsc_hash *hash, GError **error) {
-    const gsc_sample_options sample = gsc_sample_options_of(config);
-    const size_t axes = gsc_whitened_size(&sample.whitening, sample.describe.size);
+    const gsc_whitening_options whitening = gsc_whitening_options_of(config);
+    const size_t axes = gsc_whitened_size(&whitening, gsc_describe_options_of(config).size);
     size_t words = (size_t)MAX(gsc_config_most_words(config), 1);
-    if (gsc_config_reads_words(config) && !count_given_words(config, axes, hash, &words, error))
+    if (gsc_conditions_of(config).reads_words &&
+        !count_given_words(config, axes, hash, &words, error))
         return false;
     const gsc_pyramid pyramid = gsc_encode_options_of(config).pyramid;
     const size_t size =
@@ -169,19 +163,8 @@ bool gsc_check_words(const gsc_config *config, size_t images, gsc_hash *hash, GE
             gsc_refuse(error, GSC_FAILURE_USAGE, "vector.pca: %s", gsc_cause()->message));
 }
 
-static gsc_hash hash_describing(const gsc_config *config) {
-    g_autoptr(json_t) settings = json_object();
-    for (const gsc_key *key = gsc_keys; key->name; key++)
-        if ((g_str_has_prefix(key->name, "image.") || g_str_has_prefix(key->name, "descriptor.")) &&
-            gsc_key_is_read(key, config, ~0U))
-            json_object_set_new(settings, key->name, gsc_key_get(key, config));
-    return gsc_json_hash(settings);
-}
-
-static void lay_out(gsc_plan *plan) {
-    plan->count = 0;
-    add_steps(plan);
-    plan->describing = hash_describing(&plan->config);
+void gsc_plan_lay_out(gsc_plan *plan) {
+    gsc_plan_list_steps(plan);
     for (size_t i = 0; i < plan->count; i++) {
         g_autoptr(json_t) recipe = gsc_step_recipe(plan, i);
         plan->steps[i].key = gsc_json_hash(recipe);
@@ -190,7 +173,6 @@ static void lay_out(gsc_plan *plan) {
 
 bool gsc_plan_make(gsc_plan *plan, const gsc_context *context, gsc_checked_dataset *checked,
                    const gsc_config *config, gsc_stage until, GError **error) {
-    checked = gsc_checked_under(checked, config);
     *plan = (gsc_plan){.context = context, .checked = checked, .config = *config, .until = until};
     const gsc_split last = until == GSC_STAGE_SCORE    ? GSC_SPLIT_TEST
                            : until >= GSC_STAGE_ENCODE ? GSC_SPLIT_VAL
@@ -208,15 +190,6 @@ bool gsc_plan_make(gsc_plan *plan, const gsc_context *context, gsc_checked_datas
                  gsc_method_of(config)->name);
     if (*config->descriptor.path && gsc_config_reads_images(config))
         gsc_warn(context, "descriptor.path has no effect without descriptor.type=npy");
-    lay_out(plan);
+    gsc_plan_lay_out(plan);
     return true;
-}
-
-gsc_plan gsc_plan_for_fold(const gsc_plan *outer, gsc_checked_dataset *parted) {
-    gsc_plan plan = *outer;
-    plan.checked = parted;
-    plan.config.svm.folds = 0;
-    plan.until = GSC_STAGE_COMPRESS;
-    lay_out(&plan);
-    return plan;
 }

@@ -7,45 +7,37 @@
 
 enum { GSC_STEP_LIMIT = 16 };
 
-/* What a step reads of its split. */
-enum {
-    GSC_READS_IMAGES = 1 << 0,
-    GSC_READS_LABELS = 1 << 1,
-    GSC_READS_TRAIN_LABELS = 1 << 2, /* besides those of its own split */
-    GSC_READS_IDS = 1 << 3,
-    GSC_READS_WORDS = 1 << 4, /* the file dictionary.path */
-};
-
 /* A stage, or the encode stage on one split. */
 typedef struct {
     const char *name;
     gsc_stage stage; /* which decides the config keys that it reads */
     gsc_split split;
-    int version;     /* raise it whenever the same recipe would give another output */
-    unsigned reads;  /* of GSC_READS_IMAGES and the rest */
-    unsigned inputs; /* bit i is set if it reads the output of the plan's step i */
-    bool transient;  /* its output is large, so it is obtained only for a step that is computed */
-    gsc_hash key;    /* plans that agree on it share the step */
+    int version;         /* raise it whenever the same recipe would give another output */
+    unsigned inputs;     /* bit i is set if it reads the output of the plan's step i */
+    bool images, labels; /* whether it reads those of its split */
+    bool transient; /* its output is large, so it is obtained only for a step that is computed */
+    gsc_hash key;   /* plans that agree on it share the step */
 } gsc_step;
 
-typedef struct gsc_plan {
+typedef struct {
     const gsc_context *context;
     gsc_checked_dataset *checked;
     gsc_config config;
     gsc_stage until;
-    size_t report_item;  /* the one that report.image names */
-    gsc_hash words;      /* of the file dictionary.path, if it is read */
-    gsc_hash describing; /* plans that agree on it get the same descriptors from an image */
+    size_t report_item; /* the one that report.image names */
+    gsc_hash words;     /* of the file dictionary.path, if it is read */
     gsc_step steps[GSC_STEP_LIMIT];
     size_t count;
 } gsc_plan;
 
-/* Checks the images that the steps will read, and works out their keys. */
+/* Checks the images that the steps will read, and works out their keys. `checked` serves the
+ * config. */
 bool gsc_plan_make(gsc_plan *plan, const gsc_context *context, gsc_checked_dataset *checked,
                    const gsc_config *config, gsc_stage until, GError **error);
 
-/* The steps of `outer` up to its vectors, on its training images parted into train and val. */
-gsc_plan gsc_plan_for_fold(const gsc_plan *outer, gsc_checked_dataset *parted);
+/* Two parts of that: the steps for the plan's config and `until`, and the same with their keys. */
+void gsc_plan_list_steps(gsc_plan *plan);
+void gsc_plan_lay_out(gsc_plan *plan);
 
 json_t *gsc_step_recipe(const gsc_plan *plan, size_t index);
 

@@ -6,7 +6,6 @@
 #include "core/blas.h"
 #include "dataset/draw_splits.h"
 #include "formats/result_files.h"
-#include "inputs/label_check.h"
 #include "kernels/cpu.h"
 #include "model/encoder.h"
 #include "run/illustrations.h"
@@ -21,17 +20,13 @@ static json_t *metadata_of(const gsc_array_set *output) {
 
 /* Does nothing if the source lacks the field. */
 static void copy(json_t *result, const char *name, const json_t *source, const char *field) {
-    json_t *value = json_object_get(source, field);
-    if (value)
-        json_object_set(result, name, value);
+    json_object_set(result, name, json_object_get(source, field));
 }
 
 static void add_accuracy(json_t *result, gsc_outputs outputs) {
     const json_t *classifier = metadata_of(outputs.classifier);
     const json_t *val = json_object_get(classifier, "val");
-    json_t *test = json_object_get(metadata_of(outputs.score), "test");
-    if (test)
-        json_object_update(result, test);
+    json_object_update(result, json_object_get(metadata_of(outputs.score), "test"));
     copy(result, "val_map", val, "map");
     copy(result, "val_ap", val, "ap");
     copy(result, "val_accuracy", val, "accuracy");
@@ -70,36 +65,32 @@ static void add_coding(json_t *result, const gsc_run *run, gsc_outputs outputs) 
     copy(result, "learning_curve", vocabulary, "rounds");
 }
 
-/* Of the splits that the run reads. */
-static json_t *copies_of(const gsc_plan *plan, json_t *warnings) {
-    json_t *counts = json_object();
-    for (gsc_split split = GSC_SPLIT_VAL; split <= plan->steps[plan->count - 1].split; split++) {
+/* Copies are counted in the splits that the run reads. The data set's own warnings already speak of
+ * the groups. */
+static void add_parted(json_t *result, const gsc_plan *plan, json_t *warnings) {
+    const gsc_dataset *dataset = plan->checked->dataset;
+    g_autoptr(json_t) copies = json_object(), groups = dataset->groups ? json_object() : NULL;
+    for (gsc_split split = GSC_SPLIT_VAL; split <= GSC_SPLIT_TEST; split++) {
         g_autofree char *warning = NULL;
-        const size_t count =
-            gsc_count_copies(plan->checked->dataset, plan->checked->hashes, split, &warning);
-        json_object_set_new(counts, gsc_split_name(split), gsc_json_size(count));
-        if (count)
-            json_array_append_new(warnings, json_string(warning));
+        const char *name = gsc_split_name(split);
+        if (groups)
+            json_object_set_new(groups, name,
+                                gsc_json_size(gsc_count_parted(dataset, NULL, split, NULL)));
+        if (split <= plan->steps[plan->count - 1].split)
+            json_object_set_new(
+                copies, name,
+                gsc_json_size(gsc_count_parted(dataset, plan->checked->hashes, split, &warning)));
+        json_array_append_new(warnings, json_string(warning));
     }
-    return counts;
-}
-
-/* The data set's own warnings already speak of these. */
-static void add_parted_groups(json_t *result, const gsc_dataset *dataset) {
-    if (dataset->groups)
-        json_object_set_new(
-            result, "parted_groups",
-            json_pack("{soso}", "val",
-                      gsc_json_size(gsc_count_parted(dataset, NULL, GSC_SPLIT_VAL, NULL)), "test",
-                      gsc_json_size(gsc_count_parted(dataset, NULL, GSC_SPLIT_TEST, NULL))));
+    json_object_set(result, "copies", copies);
+    json_object_set(result, "parted_groups", groups);
 }
 
 static void add_stages(json_t *result, const gsc_run *run) {
     json_t *stages = json_array(), *warnings = json_array();
     for (char **warning = run->plan->checked->dataset->warnings; *warning; warning++)
         json_array_append_new(warnings, json_string(*warning));
-    json_object_set_new(result, "copies", copies_of(run->plan, warnings));
-    add_parted_groups(result, run->plan->checked->dataset);
+    add_parted(result, run->plan, warnings);
     for (size_t i = 0; i < run->plan->count; i++) {
         const gsc_step *step = &run->plan->steps[i];
         const gsc_step_state *state = &run->steps[i];
@@ -138,26 +129,20 @@ static void add_images(json_t *result, const gsc_plan *plan) {
     }
 }
 
-static json_t *data_hashes(const gsc_plan *plan) {
-    json_t *hashes = json_object();
+/* "ids" tell a report which images a run on arrays read. Those of test are in "bootstrap". */
+static void add_hashes(json_t *result, const gsc_plan *plan) {
+    json_t *data = json_object(), *ids = json_object();
     for (gsc_split split = GSC_SPLIT_TRAIN; split <= plan->steps[plan->count - 1].split; split++) {
-        const gsc_hash hash = gsc_checked_hash_split(plan->checked, split);
-        json_object_set_new(hashes, gsc_split_name(split), json_string(hash.hex));
-    }
-    return hashes;
-}
-
-/* They tell a report which images a run on arrays read. Those of test are in "bootstrap". */
-static json_t *id_hashes(const gsc_plan *plan) {
-    json_t *hashes = json_object();
-    const gsc_split last = MIN(plan->steps[plan->count - 1].split, GSC_SPLIT_VAL);
-    for (gsc_split split = GSC_SPLIT_TRAIN; split <= last; split++) {
         const gsc_hash parts[] = {gsc_hash_ids(plan->checked->dataset, split),
                                   gsc_hash_labels(plan->checked->dataset, split)};
-        const gsc_hash hash = gsc_hash_bytes(parts, sizeof parts);
-        json_object_set_new(hashes, gsc_split_name(split), json_string(hash.hex));
+        json_object_set_new(data, gsc_split_name(split),
+                            json_string(gsc_checked_hash_split(plan->checked, split).hex));
+        if (split != GSC_SPLIT_TEST)
+            json_object_set_new(ids, gsc_split_name(split),
+                                json_string(gsc_hash_bytes(parts, sizeof parts).hex));
     }
-    return hashes;
+    json_object_set_new(result, "data", data);
+    json_object_set_new(result, "ids", ids);
 }
 
 /* The encoder's share of a version stands apart, so that those of any two methods can be compared.
@@ -174,16 +159,12 @@ static json_t *versions_of(const gsc_plan *plan) {
     return versions;
 }
 
-static size_t peak_memory(void) {
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-    return (size_t)usage.ru_maxrss * 1024;
-}
-
 json_t *gsc_result_of(gsc_run *run) {
     const gsc_plan *plan = run->plan;
     const gsc_outputs outputs = gsc_outputs_of(run, ~0U);
     gsc_run_illustrate(run);
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
     json_t *result = gsc_result_new();
     json_object_set_new(result, "until", json_string(gsc_stage_names[plan->until]));
     json_object_set_new(result, "metric", json_string(gsc_metric_names[plan->config.metric]));
@@ -197,24 +178,10 @@ json_t *gsc_result_of(gsc_run *run) {
     json_object_set_new(result, "kernel", json_string(gsc_kernel_names[plan->context->kernel]));
     json_object_set_new(result, "blas", json_string(openblas_get_corename()));
     json_object_set_new(result, "threads", json_integer(plan->context->threads));
-    json_object_set_new(result, "peak_memory_bytes", gsc_json_size(peak_memory()));
+    json_object_set_new(result, "peak_memory_bytes", gsc_json_size((size_t)usage.ru_maxrss * 1024));
     json_object_set_new(result, "config", gsc_config_to_json(&plan->config));
     json_object_set_new(result, "in_effect", gsc_config_in_effect(&plan->config));
-    json_object_set_new(result, "data", data_hashes(plan));
-    json_object_set_new(result, "ids", id_hashes(plan));
+    add_hashes(result, plan);
     json_object_set_new(result, "versions", versions_of(plan));
     return result;
-}
-
-bool gsc_result_save(const gsc_run *run, const json_t *result, const char *path, GError **error) {
-    const gsc_outputs outputs = gsc_outputs_of(run, ~0U);
-    const gsc_run_folder folder = gsc_run_folder_at(run->plan, path);
-    const gsc_run_outputs made = {result,
-                                  outputs.vocabulary,
-                                  outputs.compression,
-                                  outputs.classifier,
-                                  outputs.score ? gsc_array_set_view(outputs.score, "scores")
-                                                : (gsc_view){0},
-                                  json_object_get(run->illustrations.metadata, "details")};
-    return gsc_run_folder_write(&folder, &made, error);
 }

@@ -75,37 +75,27 @@ json_t *gsc_run_warnings(const gsc_run *run, size_t step) {
     return warnings;
 }
 
-static void announce(const gsc_run *run, size_t step) {
-    const gsc_step_state *state = &run->steps[step];
+void gsc_run_warn(const gsc_run *run, size_t step) {
     g_autoptr(json_t) warnings = gsc_run_warnings(run, step);
     for (size_t i = 0; i < json_array_size(warnings); i++)
         gsc_warn(run->plan->context, "%s", json_string_value(json_array_get(warnings, i)));
-    if (state->computed)
-        gsc_tell(run->plan->context, GSC_LEVEL_STAGE, "%s: done in %.1f s",
-                 run->plan->steps[step].name, state->seconds);
-    else
-        gsc_tell(run->plan->context, GSC_LEVEL_STAGE, "%s: cached", run->plan->steps[step].name);
 }
 
-static bool run_stage(gsc_stage stage, const gsc_config *config, const gsc_stage_job *job,
-                      GError **error) {
-    switch (stage) {
-    case GSC_STAGE_SAMPLE:
-        return gsc_stage_sample(gsc_sample_options_of(config), job, error);
-    case GSC_STAGE_TREE:
-        return gsc_stage_tree(gsc_tree_options_of(config), job, error);
-    case GSC_STAGE_DICTIONARY:
-        return gsc_stage_dictionary(gsc_dictionary_options_of(config), job, error);
-    case GSC_STAGE_ENCODE:
-        gsc_stage_encode((gsc_encode_options[]){gsc_encode_options_of(config)}, job, 1, error);
-        return !*error;
-    case GSC_STAGE_COMPRESS:
-        return gsc_stage_compress(gsc_vector_options_of(config), job, error);
-    case GSC_STAGE_CLASSIFY:
-        return gsc_stage_classify(gsc_classify_options_of(config), job, error);
-    default:
-        return gsc_stage_score(gsc_classify_options_of(config), job, error);
-    }
+gsc_stage_job gsc_job_of(gsc_run *run, size_t step) {
+    const gsc_plan *plan = run->plan;
+    return (gsc_stage_job){plan->context,
+                           &plan->steps[step],
+                           gsc_config_seen_by(&plan->config, plan->steps[step].stage),
+                           gsc_outputs_of(run, plan->steps[step].inputs),
+                           .output = &run->steps[step].output,
+                           .plan = plan};
+}
+
+bool gsc_stage_run(const gsc_stage_job *job, GError **error) {
+    static gsc_stage_function *const stages[] = {
+        gsc_stage_sample,   gsc_stage_tree,     gsc_stage_dictionary, gsc_stage_encode,
+        gsc_stage_compress, gsc_stage_classify, gsc_stage_score};
+    return stages[job->step->stage](job, error);
 }
 
 /* A step that has to be computed, for as long as its cache entry is locked. */
@@ -145,20 +135,11 @@ static gsc_stage_job begin(task *t) {
     t->run->steps[t->step].computed = true;
     t->checkpoint = (gsc_checkpoint){plan->context, t->folder, gsc_cache_origin(&t->entry),
                                      .since = gsc_seconds()};
-    gsc_stage_job job = {plan->context,
-                         step->name,
-                         step->split,
-                         gsc_outputs_of(t->run, step->inputs),
-                         .checkpoint = &t->checkpoint,
-                         .output = &t->run->steps[t->step].output,
-                         .plan = plan};
-    if (step->reads & GSC_READS_IMAGES)
+    gsc_stage_job job = gsc_job_of(t->run, t->step);
+    job.checkpoint = &t->checkpoint;
+    if (step->images)
         job.images = gsc_checked_images(plan->checked, step->split);
-    if (step->reads & GSC_READS_WORDS) {
-        job.words = plan->config.dictionary.path;
-        job.words_hash = plan->words;
-    }
-    if (step->reads & GSC_READS_LABELS) {
+    if (step->labels) {
         const gsc_item_range last = gsc_dataset_split(plan->checked->dataset, step->split);
         t->labelled = *plan->checked->dataset;
         t->labelled.item_count = last.first + last.count;
@@ -181,28 +162,28 @@ static bool finish(const task *t, GError *failure, GError **error) {
     return gsc_cache_store(&t->entry, &state->output, error);
 }
 
-static bool obtain(gsc_run *run, size_t step, GError **error);
-
-static bool compute(task *t, GError **error) {
-    const gsc_plan *plan = t->run->plan;
-    for (size_t input = 0; input < t->step; input++)
-        if (gsc_step_takes(plan, t->step, input) && !obtain(t->run, input, error))
-            return false;
-    const gsc_stage_job job = begin(t);
-    gsc_tell(plan->context, GSC_LEVEL_DETAIL, "%s: started", job.name);
-    GError *failure = gsc_progress_start(plan->context, job.name, 0).failure;
-    if (!failure)
-        run_stage(plan->steps[t->step].stage, &plan->config, &job, &failure);
-    return finish(t, failure, error);
-}
-
 static bool obtain(gsc_run *run, size_t step, GError **error) {
     if (run->steps[step].output.metadata)
         return true;
     g_auto(task) t = {0};
-    if (!claim(&t, run, step, true, error) || (t.lock.open && !compute(&t, error)))
+    if (!claim(&t, run, step, true, error))
         return false;
-    announce(run, step);
+    if (t.lock.open) {
+        for (size_t input = 0; input < step; input++)
+            if (gsc_step_takes(run->plan, step, input) && !obtain(run, input, error))
+                return false;
+        const gsc_stage_job job = begin(&t);
+        gsc_tell(job.context, GSC_LEVEL_DETAIL, "%s: started", job.step->name);
+        GError *failure = gsc_progress_start(job.context, job.step->name, 0).failure;
+        if (!failure)
+            gsc_stage_run(&job, &failure);
+        if (!finish(&t, failure, error))
+            return false;
+    }
+    gsc_run_warn(run, step);
+    gsc_tell(run->plan->context, GSC_LEVEL_STAGE,
+             run->steps[step].computed ? "%s: done in %.1f s" : "%s: cached",
+             run->plan->steps[step].name, run->steps[step].seconds);
     return true;
 }
 
@@ -213,7 +194,7 @@ static bool decode_ahead(const gsc_plan *plan, GError **error) {
     for (size_t i = 0; i < plan->count; i++) {
         const gsc_step *step = &plan->steps[i];
         slow |= step->stage == GSC_STAGE_DICTIONARY;
-        if (slow && step->reads & GSC_READS_IMAGES && step->split != GSC_SPLIT_TRAIN &&
+        if (slow && step->images && step->split != GSC_SPLIT_TRAIN &&
             gsc_step_status_of(plan, i) == GSC_WILL_RUN &&
             !gsc_checked_decode(plan->checked, plan->context, step->split, error))
             return false;
@@ -271,7 +252,6 @@ bool gsc_run_prepare_pass(gsc_run *run, GError **error) {
 void gsc_runs_share_pass(gsc_run *const *runs, size_t count, gsc_split split) {
     g_autofree task *tasks = g_new0(task, count);
     g_autofree gsc_stage_job *jobs = g_new(gsc_stage_job, count);
-    g_autofree gsc_encode_options *options = g_new(gsc_encode_options, count);
     g_autofree GError **failures = g_new0(GError *, count);
     size_t taken = 0;
     for (size_t i = 0; i < count; i++) {
@@ -280,7 +260,6 @@ void gsc_runs_share_pass(gsc_run *const *runs, size_t count, gsc_split split) {
         if (run->failure || step == run->plan->count)
             continue;
         if (claim(&tasks[taken], run, step, false, &run->failure) && tasks[taken].lock.open) {
-            options[taken] = gsc_encode_options_of(&run->plan->config);
             taken++;
         } else {
             clear_task(&tasks[taken]);
@@ -290,7 +269,7 @@ void gsc_runs_share_pass(gsc_run *const *runs, size_t count, gsc_split split) {
     for (size_t first = 0, end = 0; first < taken;) {
         for (size_t i = first; i < taken; i++)
             jobs[i] = begin(&tasks[i]);
-        end += gsc_stage_encode(options + first, jobs + first, taken - first, failures + first);
+        end += gsc_encode_jobs(jobs + first, taken - first, failures + first);
         for (; first < end; first++) {
             finish(&tasks[first], failures[first], &tasks[first].run->failure);
             gsc_array_set_clear(jobs[first].output);

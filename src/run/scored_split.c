@@ -1,5 +1,7 @@
 #include "run/scored_split.h"
 
+#include <math.h>
+
 #include "classify/bootstrap.h"
 #include "dataset/split_file.h"
 #include "formats/result_files.h"
@@ -18,7 +20,7 @@ gsc_scored_split gsc_scored_split_of(const gsc_context *context, const gsc_check
                               split,
                               scores,
                               gsc_checked_own_files(checked, split),
-                              .has_pictures = gsc_config_has_pictures(&checked->config)};
+                              .has_pictures = gsc_conditions_of(&checked->config).has_pictures};
 }
 
 /* Reports pair the resamples of any two results on the same images. If gsc_bootstrap_weights would
@@ -85,6 +87,28 @@ json_t *gsc_scored_result(const gsc_scored_split *scored, gsc_metric metric, GEr
     return result;
 }
 
+/* A results file needs a number for every image, unless its class has no classifier. */
+static bool write_scores(const char *folder, const gsc_dataset *dataset, gsc_split split,
+                         gsc_view scores, GError **error) {
+    g_autofree float *filled = g_memdup2(scores.data, scores.rows * scores.cols * sizeof(float));
+    for (size_t k = 0; k < scores.cols; k++) {
+        const bool trained = gsc_has_a_score(scores, k);
+        for (size_t at = k; trained && at < scores.rows * scores.cols; at += scores.cols)
+            filled[at] = fmaxf(filled[at], GSC_NO_SCORE);
+    }
+    scores.data = filled;
+    return gsc_voc_results_write(folder, dataset, split, scores, error);
+}
+
+bool gsc_scored_stage(gsc_scored_split scored, const json_t *result, const json_t *details,
+                      const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, GSC_DETAILS_FILE, NULL);
+    return (!scored.scores.rows ||
+            write_scores(folder, scored.dataset, scored.split, scored.scores, error)) &&
+           (!details || gsc_json_write(path, details, error)) &&
+           gsc_results_write(folder, result, error);
+}
+
 bool gsc_scored_write(const gsc_scored_split *scored, const json_t *result, const char *command,
                       const char *source, const char *path, GError **error) {
     g_autoptr(json_t) details = json_pack("{si}", "format", GSC_DETAILS_FORMAT);
@@ -96,22 +120,20 @@ bool gsc_scored_write(const gsc_scored_split *scored, const json_t *result, cons
     if (!gsc_output_open(&output, error))
         return false;
     const gsc_dataset *dataset = scored->dataset;
-    gsc_run_outputs outputs = {.result = result, .scores = scored->scores, .details = details};
+    gsc_scored_split written = *scored;
     if (source && gsc_file_same(source, path)) {
         /* Their lines may be in any order, so the details must not point at them. */
         const json_t *classes = json_object_get(details, "classes");
         for (size_t k = 0; k < json_array_size(classes); k++)
             json_object_del(json_array_get(classes, k), "file");
-        outputs.scores.rows = 0;
+        written.scores.rows = 0;
         for (char **class = dataset->classes; *class; class ++) {
             g_autofree char *name = gsc_voc_results_name(scored->split, *class);
             gsc_output_keep(&output, name);
         }
     }
-    return (source ||
-            !(dataset->thinned || dataset->drawn[GSC_SPLIT_VAL] ||
-              dataset->drawn[GSC_SPLIT_TEST]) ||
+    return (source || !gsc_splits_are_chosen(dataset) ||
             gsc_split_file_stage(output.staging, path, dataset, error)) &&
-           gsc_run_outputs_write(output.staging, dataset, scored->split, &outputs, error) &&
+           gsc_scored_stage(written, result, details, output.staging, error) &&
            gsc_output_finish(&output, GSC_RESULT_FILE, error);
 }

@@ -24,12 +24,21 @@ static inline const gsc_item *gsc_scored_items(const gsc_scored_split *scored) {
     return scored->dataset->items + gsc_dataset_split(scored->dataset, scored->split).first;
 }
 
+/* Whether options or a draw chose the splits' images, so that a result must list them. */
+static inline bool gsc_splits_are_chosen(const gsc_dataset *dataset) {
+    return dataset->thinned || dataset->drawn[GSC_SPLIT_VAL] || dataset->drawn[GSC_SPLIT_TEST];
+}
+
 /* The fields of gsc_evaluate, with "bootstrap" and any "calibration". */
 json_t *gsc_judge(const gsc_scored_split *scored, gsc_metric metric, GError **error);
 
 /* The result of scores that no run made. It is judged by mAP if `metric` needs single labels and
  * the split has others. */
 json_t *gsc_scored_result(const gsc_scored_split *scored, gsc_metric metric, GError **error);
+
+/* Writes a result, any details and any scores into a staging folder. */
+bool gsc_scored_stage(gsc_scored_split scored, const json_t *result, const json_t *details,
+                      const char *folder, GError **error);
 
 /* Writes such a result, with its details and results files, as the output of `command`. `source` is
  * NULL, or the folder that the scores were read from, whose results files are never replaced. */

@@ -3,7 +3,8 @@
 #include "model/vector_arrays.h"
 #include "run/stages.h"
 
-bool gsc_stage_compress(gsc_vector_options options, const gsc_stage_job *job, GError **error) {
+bool gsc_stage_compress(const gsc_stage_job *job, GError **error) {
+    const gsc_vector_options options = gsc_vector_options_of(&job->config);
     g_auto(gsc_vectors) train = {0};
     g_auto(gsc_matrix) projection = {0}, levels = {0};
     if (!gsc_vectors_append(&train, job->inputs.vectors[GSC_SPLIT_TRAIN], options.normalise,
@@ -19,9 +20,9 @@ bool gsc_stage_compress(gsc_vector_options options, const gsc_stage_job *job, GE
     return true;
 }
 
-bool gsc_stage_vectors(gsc_vector_options options, const gsc_stage_job *job, gsc_split first,
-                       gsc_split last, gsc_vectors *vectors, gsc_compression *compression,
-                       GError **error) {
+bool gsc_stage_vectors(const gsc_stage_job *job, gsc_split first, gsc_split last,
+                       gsc_vectors *vectors, gsc_compression *compression, GError **error) {
+    const gsc_vector_options options = gsc_vector_options_of(&job->config);
     for (gsc_split split = first; split <= last; split++)
         if (!gsc_vectors_append(vectors, job->inputs.vectors[split], options.normalise,
                                 job->context->threads, error))

@@ -15,9 +15,17 @@
 /* The memory budget of a shared pass. */
 static const double PASS_BYTES = 2e9;
 
+/* Counts an image of a kind that runs warn of, and notes the row of the first. */
+static void count_odd(gsc_array_set *output, const char *kind, const char *first, size_t row) {
+    const json_int_t count = json_integer_value(json_object_get(output->metadata, kind));
+    gsc_array_set_note(output, kind, json_integer(count + 1));
+    if (!count)
+        gsc_array_set_note(output, first, gsc_json_size(row));
+}
+
 static void summarise(const gsc_encoded_image *summaries, size_t count, gsc_array_set *output) {
     double nonzeros = 0, lambda = 0, worst_gap = 0, residual = 0, energy = 0;
-    size_t rows = 0, empty = 0, first_empty = 0, blank = 0, first_blank = 0;
+    size_t rows = 0;
     for (size_t i = 0; i < count; i++) {
         nonzeros += summaries[i].nonzeros;
         rows += summaries[i].rows;
@@ -25,10 +33,10 @@ static void summarise(const gsc_encoded_image *summaries, size_t count, gsc_arra
         residual += summaries[i].residual;
         energy += summaries[i].energy;
         worst_gap = fmax(worst_gap, summaries[i].gap);
-        if (!summaries[i].rows && !empty++)
-            first_empty = i;
-        if (summaries[i].rows && summaries[i].blank && !blank++)
-            first_blank = i;
+        if (!summaries[i].rows)
+            count_odd(output, "too_small", "first_too_small", i);
+        else if (summaries[i].blank)
+            count_odd(output, "blank", "first_blank", i);
     }
     gsc_array_set_note(output, "mean_nonzeros", json_real(nonzeros / count));
     gsc_array_set_note(output, "descriptors", gsc_json_size(rows));
@@ -36,22 +44,11 @@ static void summarise(const gsc_encoded_image *summaries, size_t count, gsc_arra
     gsc_array_set_note(output, "worst_gap", json_real(worst_gap));
     if (energy > 0)
         gsc_array_set_note(output, "error", json_real(residual / energy));
-    if (empty) {
-        gsc_array_set_note(output, "too_small", gsc_json_size(empty));
-        gsc_array_set_note(output, "first_too_small", gsc_json_size(first_empty));
-    }
-    if (blank) {
-        gsc_array_set_note(output, "blank", gsc_json_size(blank));
-        gsc_array_set_note(output, "first_blank", gsc_json_size(first_blank));
-    }
 }
 
 static bool finish(gsc_encoding *encoding, const gsc_stage_job *job, GError **error) {
-    if (encoding->failure) {
-        g_propagate_error(error, g_steal_pointer(&encoding->failure));
-        return false;
-    }
-    if (!gsc_encoding_check(encoding, job->split, error)) {
+    if (job->step->split != GSC_NO_SPLIT &&
+        !gsc_encoding_check(encoding, job->step->split, error)) {
         gsc_folder_remove(job->checkpoint->folder, NULL);
         return false;
     }
@@ -65,32 +62,41 @@ static double bytes_of(const gsc_encoder *encoder, size_t images) {
            (double)images * (double)encoder->size * sizeof(float);
 }
 
-size_t gsc_stage_encode(const gsc_encode_options *options, const gsc_stage_job *jobs, size_t count,
-                        GError **errors) {
+size_t gsc_encode_jobs(const gsc_stage_job *jobs, size_t count, GError **errors) {
     g_autofree gsc_encoder *encoders = g_new0(gsc_encoder, count);
     g_autofree gsc_encoding *encodings = g_new0(gsc_encoding, count);
     double bytes = 0;
     for (size_t i = 0; i < count; i++) {
         const double started = gsc_seconds();
         encodings[i] = (gsc_encoding){&encoders[i], .checkpoint = jobs[i].checkpoint};
-        if (gsc_encoder_prepare(&encoders[i], options[i], jobs[i].inputs.vocabulary,
-                                jobs->context->kernel, &encodings[i].failure))
+        if (gsc_encoder_prepare(&encoders[i], gsc_encode_options_of(&jobs[i].config),
+                                jobs[i].inputs.vocabulary, jobs->context->kernel,
+                                &encodings[i].failure))
             bytes += bytes_of(&encoders[i], jobs->images.count);
-        jobs[i].checkpoint->since = 0; /* so that it does not count the other jobs' work */
-        jobs[i].checkpoint->seconds = gsc_seconds() - started;
+        if (jobs[i]
+                .checkpoint) { /* its clock stops, so that it does not count the other jobs' work */
+            jobs[i].checkpoint->since = 0;
+            jobs[i].checkpoint->seconds = gsc_seconds() - started;
+        }
         if (i > 0 && bytes > PASS_BYTES) {
             gsc_encoding_clear(&encodings[i]);
             gsc_encoder_clear(&encoders[i]);
             count = i;
         }
     }
-    gsc_pass pass = gsc_pass_start(jobs->context, jobs->name, jobs->images, encodings, count);
+    gsc_pass pass = gsc_pass_start(jobs->context, jobs->step->name, jobs->images, encodings, count);
     while (gsc_pass_next(&pass))
         continue;
     for (size_t i = 0; i < count; i++) {
-        finish(&encodings[i], &jobs[i], &errors[i]);
+        if (!(errors[i] = g_steal_pointer(&encodings[i].failure)))
+            finish(&encodings[i], &jobs[i], &errors[i]);
         gsc_encoding_clear(&encodings[i]);
         gsc_encoder_clear(&encoders[i]);
     }
     return count;
+}
+
+bool gsc_stage_encode(const gsc_stage_job *job, GError **error) {
+    gsc_encode_jobs(job, 1, error);
+    return !*error;
 }

@@ -16,14 +16,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_normaliser, gsc_normaliser_free)
 enum { PART_ROWS = 2048 };
 
 /* An image's part of the sample. */
-static bool draw_part(const gsc_sample_options *options, size_t image, size_t images,
-                      gsc_matrix values, gsc_matrix *part, GError **error) {
-    const size_t least = (options->min + images - 1) / images;
-    const size_t most = gsc_max(options->max / images, 1);
-    const size_t wanted = gsc_max((size_t)ceil(options->draw.share * values.rows), least);
+static bool draw_part(const gsc_config *config, size_t image, size_t images, gsc_matrix values,
+                      gsc_matrix *part, GError **error) {
+    const size_t least = (config->sample.min + images - 1) / images;
+    const size_t most = gsc_max(config->sample.max / images, 1);
+    const size_t wanted = gsc_max((size_t)ceil(config->sample.share * values.rows), least);
     const size_t count = gsc_min(gsc_min(wanted, most), values.rows);
     g_autofree size_t *chosen = g_new(size_t, count);
-    gsc_draw_rows(options->draw, image, values.rows, count, chosen);
+    gsc_draw_rows(config->seed, GSC_STAGE_SAMPLE, image, values.rows, count, chosen);
     if (!gsc_try(error, gsc_matrix_new, part, count, values.cols))
         return false;
     for (size_t i = 0; i < count; i++)
@@ -56,8 +56,9 @@ static void append_parts(gsc_matrix *sample, gsc_matrix *parts, size_t count, in
 }
 
 /* Each part is normalised where it is. If whitening has narrowed its rows, it then moves up. */
-static bool normalise(gsc_whitening_options whitening, gsc_matrix *sample, gsc_array_set *output,
-                      GError **error) {
+static bool normalise(const gsc_stage_job *job, gsc_matrix *sample, GError **error) {
+    gsc_whitening_options whitening = gsc_whitening_options_of(&job->config);
+    whitening.threads = job->context->threads;
     g_auto(gsc_normaliser) normaliser = {0};
     const gsc_matrix given = *sample;
     if (!gsc_try(error, gsc_normaliser_fit, &normaliser, gsc_matrix_view(given), whitening))
@@ -73,23 +74,24 @@ static bool normalise(gsc_whitening_options whitening, gsc_matrix *sample, gsc_a
             memmove(gsc_matrix_row(*sample, first), part.data,
                     part.rows * part.cols * sizeof(float));
     }
-    return gsc_vocabulary_put_normaliser(output, normaliser, error);
+    return gsc_vocabulary_put_normaliser(job->output, normaliser, error);
 }
 
-bool gsc_stage_sample(gsc_sample_options options, const gsc_stage_job *job, GError **error) {
+bool gsc_stage_sample(const gsc_stage_job *job, GError **error) {
+    const gsc_describe_options options = gsc_describe_options_of(&job->config);
     const size_t images = job->images.count;
-    g_auto(gsc_matrix) sample = {.cols = options.describe.size};
+    g_auto(gsc_matrix) sample = {.cols = options.size};
     g_autofree gsc_matrix *parts = g_new0(gsc_matrix, images);
     json_t *counts = json_array();
     gsc_array_set_note(job->output, "counts", counts);
 
-    gsc_progress progress = gsc_progress_start(job->context, job->name, images);
+    gsc_progress progress = gsc_progress_start(job->context, job->step->name, images);
     while (gsc_progress_next_batch(&progress)) {
 #pragma omp parallel num_threads(job->context->threads)
-        for (g_auto(gsc_descriptor_stream)
-                 s = {&options.describe, job->images, .progress = &progress};
+        for (g_auto(gsc_descriptor_stream) s = {&options, job->images, .progress = &progress};
              gsc_stream_next(&s);)
-            draw_part(&options, s.image, images, s.descriptors.values, &parts[s.image], &s.failure);
+            draw_part(&job->config, s.image, images, s.descriptors.values, &parts[s.image],
+                      &s.failure);
         for (size_t i = progress.first; i < progress.taken; i++)
             json_array_append_new(counts, gsc_json_size(parts[i].rows));
         append_parts(&sample, parts + progress.first, progress.taken - progress.first,
@@ -100,12 +102,10 @@ bool gsc_stage_sample(gsc_sample_options options, const gsc_stage_job *job, GErr
     if (!sample.rows)
         return gsc_refuse(
             error, GSC_FAILURE_DATA, "%s",
-            options.describe.images
-                ? "every training image is too small for a descriptor; set image.resize "
-                  "or lower descriptor.margin"
-                : "every training array is empty");
-    options.whitening.threads = job->context->threads;
-    if (!normalise(options.whitening, &sample, job->output, error))
+            options.images ? "every training image is too small for a descriptor; set image.resize "
+                             "or lower descriptor.margin"
+                           : "every training array is empty");
+    if (!normalise(job, &sample, error))
         return false;
     gsc_array_set_put(job->output, "descriptors", &sample);
     return true;

@@ -6,12 +6,11 @@
 #include "run/scored_split.h"
 #include "run/stages.h"
 
-bool gsc_stage_score(gsc_classify_options options, const gsc_stage_job *job, GError **error) {
+bool gsc_stage_score(const gsc_stage_job *job, GError **error) {
     g_auto(gsc_matrix) matrix = {0};
     g_auto(gsc_vectors) vectors = {0};
     gsc_compression compression;
-    if (!gsc_stage_vectors(options.vector, job, job->split, job->split, &vectors, &compression,
-                           error) ||
+    if (!gsc_stage_vectors(job, GSC_SPLIT_TEST, GSC_SPLIT_TEST, &vectors, &compression, error) ||
         !gsc_try(error, gsc_matrix_new, &matrix, vectors.count, job->labelled->class_count))
         return false;
 #pragma omp parallel for num_threads(job->context->threads)
@@ -19,9 +18,9 @@ bool gsc_stage_score(gsc_classify_options options, const gsc_stage_job *job, GEr
         gsc_classifier_score(job->inputs.classifier, gsc_vectors_part(vectors, i, 1),
                              gsc_matrix_row(matrix, i));
     const gsc_scored_split scored = {
-        job->context, job->labelled, .split = job->split, .scores = gsc_matrix_view(matrix),
+        job->context, job->labelled, .split = GSC_SPLIT_TEST, .scores = gsc_matrix_view(matrix),
         .calibration = json_object_get(job->inputs.classifier->metadata, "calibration")};
-    json_t *test = gsc_judge(&scored, options.metric, error);
+    json_t *test = gsc_judge(&scored, job->config.metric, error);
     if (!test)
         return false;
     gsc_array_set_note(job->output, "test", test);

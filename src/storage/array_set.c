@@ -24,7 +24,7 @@ static void release_array(void *item) {
 }
 
 static size_t array_count(const gsc_array_set *set) {
-    return set->arrays ? set->arrays->len : 0;
+    return set && set->arrays ? set->arrays->len : 0;
 }
 
 static void add_array(gsc_array_set *set, array *item) {

@@ -25,7 +25,7 @@ bool gsc_array_set_put_copy(gsc_array_set *set, const char *name, gsc_view matri
 /* Shares all of another set's matrices. */
 void gsc_array_set_share(gsc_array_set *set, const gsc_array_set *source);
 
-/* The set still owns the matrix. It is empty if there is none of that name. */
+/* The set still owns the matrix. It is empty if there is none of that name, or `set` is NULL. */
 gsc_matrix gsc_array_set_matrix(const gsc_array_set *set, const char *name);
 
 static inline gsc_view gsc_array_set_view(const gsc_array_set *set, const char *name) {

@@ -12,7 +12,7 @@ bool gsc_point_count_check(size_t count, GError **error) {
 }
 
 static bool keep_value(const gsc_key *key, json_t *axis, const gsc_config *config, GError **error) {
-    json_array_append_new(axis, gsc_key_get(key, config));
+    json_array_append_new(axis, gsc_key_as_set(key, config));
     return gsc_point_count_check(json_array_size(axis), error);
 }
 

@@ -176,8 +176,8 @@ static void add_point(execution *x, size_t index) {
     member *m = &x->batch[x->count];
     *m = (member){index, *point, *x->sweep->context, .run.plan = &m->point.plan};
     m->point.plan.context = &m->context;
-    const gsc_run_folder folder = gsc_run_folder_at(&point->plan, point->folder);
-    if (!gsc_point_make_way(point, &m->failure) || !gsc_run_folder_prepare(&folder, &m->failure) ||
+    if (!gsc_point_make_way(point, &m->failure) ||
+        !gsc_run_folder_prepare(&point->plan, point->folder, &m->failure) ||
         !avoids_failures(x, m->run.plan, &m->failure) ||
         !gsc_run_prepare_pass(&m->run, &m->failure))
         close_member(x, m);
@@ -196,7 +196,8 @@ size_t gsc_sweep_execute(const gsc_sweep *sweep, gsc_shard shard) {
         for (size_t i = first; i < sweep->points->len; i += shard.step) {
             const gsc_plan *plan = &gsc_sweep_point(sweep, i)->plan;
             if (plan->checked == leader->checked &&
-                gsc_hash_equal(plan->describing, leader->describing)) {
+                gsc_configs_agree(&plan->config, &leader->config, "image.") &&
+                gsc_configs_agree(&plan->config, &leader->config, "descriptor.")) {
                 added[i] = true;
                 add_point(&x, i);
             }

@@ -155,7 +155,7 @@ bool gsc_point_make_way(const gsc_point *point, GError **error) {
 bool gsc_point_write(const gsc_point *point, gsc_run *run, GError **error) {
     g_autoptr(json_t) result = gsc_result_of(run);
     g_autofree char *mark = g_build_filename(point->folder, REPORT_DUE, NULL);
-    if (!gsc_folder_make(mark, error) || !gsc_result_save(run, result, point->folder, error))
+    if (!gsc_folder_make(mark, error) || !gsc_run_folder_write(run, result, point->folder, error))
         return false;
     gsc_run_report_add(point->folder, point->plan.context);
     rmdir(mark); /* This fails harmlessly if another sweep has removed it. */

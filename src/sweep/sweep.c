@@ -14,17 +14,18 @@ static void free_point(void *point) {
 
 void gsc_sweep_clear(gsc_sweep *sweep) {
     g_clear_pointer(&sweep->points, g_ptr_array_unref);
-    g_clear_pointer(&sweep->datasets, g_hash_table_unref);
+    g_clear_pointer(&sweep->datasets, g_ptr_array_unref);
     g_clear_pointer(&sweep->listing, json_decref);
 }
 
-static gsc_checked_dataset *checked_at(gsc_sweep *sweep, const char *path, GError **error) {
-    gsc_checked_dataset *checked = g_hash_table_lookup(sweep->datasets, path);
-    if (checked)
-        return checked;
-    checked = g_new0(gsc_checked_dataset, 1);
-    g_hash_table_insert(sweep->datasets, g_strdup(path), checked);
-    return gsc_checked_find(checked, path, error) ? checked : NULL;
+static gsc_checked_dataset *checked_for(gsc_sweep *sweep, const gsc_config *config,
+                                        GError **error) {
+    for (size_t i = 0; i < sweep->datasets->len; i++)
+        if (gsc_checked_serves(sweep->datasets->pdata[i], config))
+            return sweep->datasets->pdata[i];
+    gsc_checked_dataset *checked = g_new(gsc_checked_dataset, 1);
+    g_ptr_array_add(sweep->datasets, checked);
+    return gsc_checked_find(checked, config->dataset.path, config, error) ? checked : NULL;
 }
 
 static bool same_work(const gsc_plan *a, const gsc_plan *b) {
@@ -51,7 +52,7 @@ static const gsc_point *point_for(gsc_sweep *sweep, const gsc_plan *plan) {
 static bool plan_curve(gsc_sweep *sweep, const gsc_curve *curve, json_t *names, GError **error) {
     for (size_t i = 0; i < curve->configs->len; i++) {
         const gsc_config *config = &g_array_index(curve->configs, gsc_config, i);
-        gsc_checked_dataset *checked = checked_at(sweep, config->dataset.path, error);
+        gsc_checked_dataset *checked = checked_for(sweep, config, error);
         gsc_plan plan;
         if (!checked || !gsc_plan_make(&plan, sweep->context, checked, config, sweep->until, error))
             return false;
@@ -75,14 +76,14 @@ static bool plan_mending(gsc_sweep *sweep, gsc_point *point, GError **error) {
         !gsc_point_needs_run(point))
         return true;
     const gsc_config config = point->plan.config;
-    return gsc_plan_make(&point->plan, sweep->context, checked_at(sweep, config.dataset.path, NULL),
-                         &config, reached, error);
+    return gsc_plan_make(&point->plan, sweep->context, point->plan.checked, &config, reached,
+                         error);
 }
 
 bool gsc_sweep_plan(gsc_sweep *sweep, GError **error) {
     const gsc_experiment *experiment = sweep->experiment;
     if (!sweep->datasets)
-        sweep->datasets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_checked);
+        sweep->datasets = g_ptr_array_new_with_free_func(free_checked);
     sweep->points = g_ptr_array_new_with_free_func(free_point);
     json_t *curves = json_array();
     sweep->listing = json_pack("{so}", "curves", curves);

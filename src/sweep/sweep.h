@@ -11,9 +11,9 @@ typedef struct {
     gsc_stage until;
     const gsc_experiment *experiment;
 
-    GHashTable *datasets; /* by dataset.path; sweeps may share it */
-    GPtrArray *points;    /* of gsc_point, in the order of the work */
-    json_t *listing;      /* the curves and tuning that it adds to sweep.json */
+    GPtrArray *datasets; /* of gsc_checked_dataset; sweeps may share it */
+    GPtrArray *points;   /* of gsc_point, in the order of the work */
+    json_t *listing;     /* the curves and tuning that it adds to sweep.json */
 } gsc_sweep;
 
 /* Lists the records of gsc_tuning_choose. */
