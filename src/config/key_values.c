@@ -53,8 +53,15 @@ static bool parse_number(const gsc_key *key, const char *text, double *number) {
     return gsc_parse_number(g_ascii_formatd(rounded, sizeof rounded, "%.15g", fabs(value)), number);
 }
 
-static const gsc_key flag_words = {
-    .names = (const char *const[]){"false", "true", "no", "yes", "off", "on", "0", "1", NULL}};
+static bool parse_flag(const char *text, bool *flag) {
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (!g_ascii_strcasecmp(text, words[i])) {
+            *flag = i % 2;
+            return true;
+        }
+    return false;
+}
 
 static bool parse_choice(const gsc_key *key, const char *text, int *choice) {
     for (size_t i = 0; gsc_key_choice(key, i); i++)
@@ -82,7 +89,6 @@ static bool parse_item(const gsc_key *key, const char *text, void *field) {
     g_autofree char *bare = g_strstrip(g_strdup(text));
     gsc_list *list = key->type == GSC_KEY_LIST ? field : NULL;
     double number = 0;
-    int word = 0;
     switch (key->type) {
     case GSC_KEY_PATH:
         return *text && parse_text(key, text, field);
@@ -91,10 +97,7 @@ static bool parse_item(const gsc_key *key, const char *text, void *field) {
     case GSC_KEY_NAMES:
         return !*bare || add_name(key, bare, field);
     case GSC_KEY_FLAG:
-        if (!parse_choice(&flag_words, bare, &word))
-            return false;
-        *(bool *)field = word % 2;
-        return true;
+        return parse_flag(bare, field);
     case GSC_KEY_CHOICE:
         return parse_choice(key, bare, field);
     case GSC_KEY_INTEGER:

@@ -46,10 +46,12 @@ static void summarise(const gsc_encoded_image *summaries, size_t count, gsc_arra
         gsc_array_set_note(output, "error", json_real(residual / energy));
 }
 
+/* The library's images are of no split, and may give any vectors. */
 static bool finish(gsc_encoding *encoding, const gsc_stage_job *job, GError **error) {
     if (job->step->split != GSC_NO_SPLIT &&
         !gsc_encoding_check(encoding, job->step->split, error)) {
-        gsc_folder_remove(job->checkpoint->folder, NULL);
+        if (job->checkpoint)
+            gsc_folder_remove(job->checkpoint->folder, NULL);
         return false;
     }
     summarise(encoding->images, job->images.count, job->output);
