@@ -79,11 +79,10 @@ static gsc_dataset *with_files(const source *data, const char *list, const gsc_d
     g_autoptr(gsc_dataset) dataset = gsc_dataset_open(data->path, &options, NULL);
     if (!dataset || (list && !gsc_split_file_apply(list, dataset, NULL)))
         return NULL;
-    const gsc_hash found[] = {gsc_hash_ids(dataset, split), gsc_hash_labels(dataset, split)};
-    const gsc_hash wanted[] = {gsc_hash_ids(labelled, split), gsc_hash_labels(labelled, split)};
-    return g_str_equal(found[0].hex, wanted[0].hex) && g_str_equal(found[1].hex, wanted[1].hex)
-               ? g_steal_pointer(&dataset)
-               : NULL;
+    const bool same =
+        gsc_hash_equal(gsc_hash_ids(dataset, split), gsc_hash_ids(labelled, split)) &&
+        gsc_hash_equal(gsc_hash_labels(dataset, split), gsc_hash_labels(labelled, split));
+    return same ? g_steal_pointer(&dataset) : NULL;
 }
 
 /* Which draw was scored, and a hash of the data set's place and its other keys. A report takes the

@@ -79,15 +79,12 @@ static bool parse_text(const gsc_key *key, const char *text, char *field) {
     return true;
 }
 
-static bool add_name(const gsc_key *key, const char *name, char *field) {
-    g_autofree char *longer = g_strconcat(field, name, "\n", NULL);
-    return !strchr(name, '\n') && parse_text(key, longer, field);
-}
-
 /* Sets a field, or adds to its list. */
 static bool parse_item(const gsc_key *key, const char *text, void *field) {
     g_autofree char *bare = g_strstrip(g_strdup(text));
     gsc_list *list = key->type == GSC_KEY_LIST ? field : NULL;
+    g_autofree char *longer =
+        key->type == GSC_KEY_NAMES ? g_strconcat(field, bare, "\n", NULL) : NULL;
     double number = 0;
     switch (key->type) {
     case GSC_KEY_PATH:
@@ -95,7 +92,7 @@ static bool parse_item(const gsc_key *key, const char *text, void *field) {
     case GSC_KEY_TEXT:
         return parse_text(key, text, field);
     case GSC_KEY_NAMES:
-        return !*bare || add_name(key, bare, field);
+        return !*bare || (!strchr(bare, '\n') && parse_text(key, longer, field));
     case GSC_KEY_FLAG:
         return parse_flag(bare, field);
     case GSC_KEY_CHOICE:

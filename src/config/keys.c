@@ -111,14 +111,15 @@ bool gsc_key_is_read(const gsc_key *key, const gsc_config *config, unsigned stag
 
 const gsc_key gsc_keys[] = {
     {KEY(dataset.path, PATH, "data/VOCdevkit/VOC2007"),
-     .help = "The data set's folder, or a label file, from the working directory."},
+     .help = "The data set's folder, or a label file, relative to the working directory."},
     {KEY(dataset.layout, CHOICE, "auto"), .names = gsc_layout_names, .stages = DATA,
      .help = "Where the labels are: VOC's layout, an XML file for each image, label files (lists), "
              "the outermost folders' names, or their subfolders'."},
     {KEY(dataset.images, TEXT, "\"\""), .stages = DATA,
-     .help = "The images' folder, from the data set's. Empty means that gsc looks for them."},
+     .help = "The images' folder, relative to the data set's. If empty, gsc looks for it."},
     {KEY(dataset.path_column, TEXT, "\"\""), .stages = DATA,
-     .help = "A label file's column of images, by heading or number from 1. Empty finds it."},
+     .help =
+         "A label file's column of images, by heading or number from 1. If empty, gsc finds it."},
     {KEY(dataset.label_column, TEXT, "\"\""), .stages = DATA,
      .help = "The column of labels, likewise. Write several as a+b."},
     {KEY(dataset.split_column, TEXT, "\"\""), .stages = DATA,
@@ -161,8 +162,9 @@ const gsc_key gsc_keys[] = {
      .help = "The descriptor at each grid point. With npy, each image has an array: one vector, N "
              "x n descriptors or an H x W x C feature map."},
     {KEY(descriptor.path, TEXT, "\"\""), .stages = DATA, WHEN(arrays),
-     .help = "npy: the folder with each image's ID.npy, from the working directory. Empty means "
-             "that the data set holds arrays in place of images."},
+     .help =
+         "npy: the folder with each image's ID.npy, relative to the working directory. Empty means "
+         "that the data set holds arrays in place of images."},
     {KEY(descriptor.step, INTEGER, "7"), .min = 1, .max = 1024, .stages = DESCRIBE, WHEN(images),
      .help = "Pixels between grid points."},
     {KEY(descriptor.margin, INTEGER, "13"), .max = 1024, .stages = DESCRIBE, WHEN(images),
@@ -321,7 +323,7 @@ const gsc_key gsc_keys[] = {
      .help = "Once C is chosen and val is scored, trains again on train and val together."},
 
     {KEY(report.image, TEXT, "\"\""), .stages = SCORE,
-     .help = "The id of the image in the paper's Figure 3. Empty is the first test image."},
+     .help = "The id of the image in the paper's Figure 3. Empty means the first test image."},
 
     {KEY(metric, CHOICE, "map"), .names = gsc_metric_names, .stages = CLASSIFY, .optional = true,
      .help = "The score that chooses C and the best setting, and that reports show. The accuracies "

@@ -27,11 +27,6 @@ char *gsc_voc_results_name(gsc_split split, const char *class_name) {
     return file_name(split, safe->str);
 }
 
-static char *results_path(const char *folder, gsc_split split, const char *class_name) {
-    g_autofree char *name = gsc_voc_results_name(split, class_name);
-    return g_build_filename(folder, name, NULL);
-}
-
 bool gsc_voc_results_write(const char *folder, const gsc_dataset *dataset, gsc_split split,
                            gsc_view scores, GError **error) {
     const gsc_item *items = dataset->items + gsc_dataset_split(dataset, split).first;
@@ -44,7 +39,8 @@ bool gsc_voc_results_write(const char *folder, const gsc_dataset *dataset, gsc_s
                 g_string_append_printf(text, "%s %s\n", items[i].id,
                                        g_ascii_formatd(digits, sizeof digits, "%.9g", score));
         }
-        g_autofree char *path = results_path(folder, split, dataset->classes[c]);
+        g_autofree char *name = gsc_voc_results_name(split, dataset->classes[c]);
+        g_autofree char *path = g_build_filename(folder, name, NULL);
         if (!gsc_file_write(path, &(gsc_file_part){text->str, text->len}, 1, error))
             return false;
     }
@@ -90,12 +86,11 @@ static void read_score(const results_reader *reader, char *line, const char *fie
 
 /* Other programs put the class in the file's name as it is. */
 static char *find_file(const char *folder, gsc_split split, const char *class_name) {
-    g_autofree char *safe = results_path(folder, split, class_name);
-    g_autofree char *name = file_name(split, class_name);
-    g_autofree char *plain = g_build_filename(folder, name, NULL);
-    const bool only_plain = !g_file_test(safe, G_FILE_TEST_EXISTS) && !strchr(name, '/') &&
-                            g_file_test(plain, G_FILE_TEST_EXISTS);
-    return only_plain ? g_steal_pointer(&plain) : g_steal_pointer(&safe);
+    g_autofree char *safe = gsc_voc_results_name(split, class_name);
+    g_autofree char *plain = file_name(split, class_name);
+    const bool only_plain =
+        !gsc_file_exists(folder, safe) && !strchr(plain, '/') && gsc_file_exists(folder, plain);
+    return g_build_filename(folder, only_plain ? plain : safe, NULL);
 }
 
 /* An image that is left out of the class's scoring needs no line. */

@@ -4,8 +4,6 @@
 #include "learning/learner.h"
 #include "storage/checkpoint.h"
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_learner, gsc_learner_free)
-
 /* What is kept of a gsc_round. */
 typedef struct {
     uint64_t words;

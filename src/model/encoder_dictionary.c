@@ -88,7 +88,7 @@ static bool learn(const gsc_fit_job *job, size_t trial, double gamma, gsc_view f
     options.coding.kernel = job->context->kernel;
 
     g_autofree gsc_past_round *history = g_new0(gsc_past_round, options.rounds);
-    g_auto(gsc_learner) learner = {0};
+    gsc_auto(gsc_learner) learner = {0};
     if (!gsc_try(error, gsc_learner_new, &learner, first,
                  gsc_array_set_view(job->sample, "descriptors"),
                  &g_array_index(groups, gsc_group, 0), groups->len, &options) ||

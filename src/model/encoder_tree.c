@@ -2,7 +2,7 @@
 #include "model/encoder.h"
 
 static gsc_status prepare(gsc_encoder *encoder, gsc_error *error) {
-    g_auto(gsc_tree) tree = {0};
+    gsc_auto(gsc_tree) tree = {0};
     GSC_CHECK(gsc_vocabulary_tree(encoder->vocabulary, &tree, error));
     return gsc_coder_from_tree(&encoder->coder, &tree, &encoder->options.coding, error);
 }

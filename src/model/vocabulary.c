@@ -9,7 +9,7 @@ gsc_status gsc_vocabulary_tree(const gsc_array_set *vocabulary, gsc_tree *tree, 
 
 bool gsc_vocabulary_words(const gsc_array_set *vocabulary, gsc_matrix *words, GError **error) {
     const gsc_view own = gsc_array_set_view(vocabulary, "words");
-    g_auto(gsc_tree) tree = {0};
+    gsc_auto(gsc_tree) tree = {0};
     if (own.rows)
         return gsc_try(error, gsc_matrix_copy, words, own);
     return gsc_try(error, gsc_vocabulary_tree, vocabulary, &tree) &&

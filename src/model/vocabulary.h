@@ -6,8 +6,6 @@
 #include "storage/array_set.h"
 #include <gsc/tree.h>
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_tree, gsc_tree_free)
-
 gsc_status gsc_vocabulary_tree(const gsc_array_set *vocabulary, gsc_tree *tree, gsc_error *error);
 
 /* A copy of the words, which for a tree are its leaves. */

@@ -26,6 +26,7 @@ static const char *const folders[] = {"", GSC_CACHE_PARTIAL, GSC_CACHE_CHECKPOIN
 static void free_item(void *data) {
     gsc_cache_item *item = data;
     g_free(item->path);
+    g_free(item->lock);
     g_ptr_array_unref(item->files);
     g_free(item);
 }
@@ -56,14 +57,9 @@ static void add_files(gsc_cache_item *item, const char *suffix) {
     }
 }
 
-static char *lock_of(const gsc_cache_item *item) {
-    return g_strconcat(item->path, GSC_CACHE_LOCK, NULL);
-}
-
 /* gsc's locks are empty files. */
 static bool has_lock(const gsc_cache_item *item, struct stat *status) {
-    g_autofree char *path = lock_of(item);
-    return lstat(path, status) == 0 && S_ISREG(status->st_mode) && !status->st_size;
+    return lstat(item->lock, status) == 0 && S_ISREG(status->st_mode) && !status->st_size;
 }
 
 /* Returns whether anything of gsc's is there. */
@@ -89,6 +85,7 @@ static void add_items(GPtrArray *items, gsc_stage stage, const char *folder, cha
         gsc_cache_item *item = g_new(gsc_cache_item, 1);
         *item = (gsc_cache_item){stage, key, g_build_filename(folder, key.hex, NULL),
                                  .files = g_ptr_array_new_with_free_func(g_free)};
+        item->lock = g_strconcat(item->path, GSC_CACHE_LOCK, NULL);
         if (survey(item))
             g_ptr_array_add(items, item);
         else
@@ -119,9 +116,8 @@ GPtrArray *gsc_cache_items(const char *cache, GError **error) {
 }
 
 bool gsc_cache_item_is_busy(const gsc_cache_item *item) {
-    g_autofree char *path = lock_of(item);
     struct stat status;
-    return has_lock(item, &status) && gsc_lock_is_held(path);
+    return has_lock(item, &status) && gsc_lock_is_held(item->lock);
 }
 
 static bool remove_file(const char *path, GError **error) {
@@ -129,9 +125,8 @@ static bool remove_file(const char *path, GError **error) {
 }
 
 bool gsc_cache_item_remove(gsc_cache_item *item, bool *busy, GError **error) {
-    g_autofree char *lock_path = lock_of(item);
     g_auto(gsc_lock) lock = {0};
-    if (!gsc_lock_try(&lock, lock_path, error))
+    if (!gsc_lock_try(&lock, item->lock, error))
         return false;
     *busy = !lock.open;
     if (*busy)
@@ -145,7 +140,7 @@ bool gsc_cache_item_remove(gsc_cache_item *item, bool *busy, GError **error) {
         rmdir(folder); /* which stays if it holds anything else */
     }
     struct stat status;
-    return !has_lock(item, &status) || remove_file(lock_path, error);
+    return !has_lock(item, &status) || remove_file(item->lock, error);
 }
 
 static void append_size(GString *text, gsc_stage stage, const gsc_array_set *entry) {

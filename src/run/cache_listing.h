@@ -7,9 +7,9 @@
 typedef struct {
     gsc_stage stage;
     gsc_hash key;
-    char *path;       /* CACHE/STAGE/KEY */
-    GPtrArray *files; /* their paths, without the lock; none if only that is left */
-    bool stored;      /* some are the entry's own */
+    char *path, *lock; /* CACHE/STAGE/KEY, and its lock file */
+    GPtrArray *files;  /* their paths, without the lock; none if only that is left */
+    bool stored;       /* some are the entry's own */
     uint64_t bytes;
     double age; /* in seconds, of the newest file */
 } gsc_cache_item;

@@ -58,12 +58,11 @@ static word_count *rank_words(gsc_vectors vectors, size_t words) {
 static void choose_images(search *s, const gsc_plan *plan) {
     const gsc_image_list train = gsc_checked_images(plan->checked, GSC_SPLIT_TRAIN);
     gsc_random random = gsc_random_stream(plan->config.seed, (uint64_t)(GSC_STAGE_SCORE + 1) << 48);
-    size_t *chosen = s->chosen;
     s->images = MIN(train.count, IMAGE_LIMIT);
-    gsc_random_subset(&random, train.count, s->images, chosen);
+    gsc_random_subset(&random, train.count, s->images, s->chosen);
     for (size_t i = 0; i < s->images; i++) {
-        s->paths[i] = train.paths[chosen[i]];
-        s->hashes[i] = train.hashes[chosen[i]];
+        s->paths[i] = train.paths[s->chosen[i]];
+        s->hashes[i] = train.hashes[s->chosen[i]];
     }
 }
 

@@ -41,12 +41,6 @@ bool gsc_run_folder_prepare(const gsc_plan *plan, const char *path, GError **err
            gsc_output_prepare((gsc_output_folder){path, "run"}, (const char *const *)names, error);
 }
 
-static bool write_config(const gsc_config *config, const char *folder, GError **error) {
-    g_autofree char *path = g_build_filename(folder, CONFIG_FILE, NULL);
-    g_autofree char *yaml = gsc_config_to_yaml(config);
-    return gsc_file_write(path, &(gsc_file_part){yaml, strlen(yaml)}, 1, error);
-}
-
 static bool write_model(const gsc_plan *plan, gsc_outputs made, const char *folder,
                         GError **error) {
     g_autofree char *path = g_build_filename(folder, MODEL_FOLDER, NULL);
@@ -91,7 +85,9 @@ bool gsc_run_folder_write(const gsc_run *run, const json_t *result, const char *
                                    .split = GSC_SPLIT_TEST,
                                    gsc_array_set_view(made.score, "scores")};
     const json_t *details = json_object_get(run->illustrations.metadata, "details");
-    return write_config(&plan->config, folder, error) &&
+    g_autofree char *saved = g_build_filename(folder, CONFIG_FILE, NULL);
+    g_autofree char *yaml = gsc_config_to_yaml(&plan->config);
+    return gsc_file_write(saved, &(gsc_file_part){yaml, strlen(yaml)}, 1, error) &&
            (!has_split_file(plan->checked) ||
             gsc_split_file_stage(folder, path, test.dataset, error)) &&
            (!made.classifier || write_model(plan, made, folder, error)) &&

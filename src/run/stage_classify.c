@@ -12,8 +12,6 @@
 #include "model/model.h"
 #include "run/stages.h"
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_svm, gsc_svm_free)
-
 static bool put_classifier(const gsc_dataset *dataset, const gsc_svm *svm, gsc_array_set *output,
                            GError **error) {
     json_t *classes = json_array();
@@ -81,7 +79,7 @@ bool gsc_stage_classify(const gsc_stage_job *job, GError **error) {
                                     config->svm.c.count,  job->context->threads,
                                     config->metric,       folds,
                                     config->svm.loss,     config->svm.retrain};
-    g_auto(gsc_svm) svm = {0};
+    gsc_auto(gsc_svm) svm = {0};
     const gsc_status status = gsc_svm_train(&svm, own, val, &choice, gsc_cause());
     if (status == GSC_UNCERTIFIED)
         return gsc_refuse(error, GSC_FAILURE_WORK,

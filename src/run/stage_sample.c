@@ -11,8 +11,6 @@
 #include "model/vocabulary.h"
 #include "run/stages.h"
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_normaliser, gsc_normaliser_free)
-
 enum { PART_ROWS = 2048 };
 
 /* An image's part of the sample. */
@@ -59,7 +57,7 @@ static void append_parts(gsc_matrix *sample, gsc_matrix *parts, size_t count, in
 static bool normalise(const gsc_stage_job *job, gsc_matrix *sample, GError **error) {
     gsc_whitening_options whitening = gsc_whitening_options_of(&job->config);
     whitening.threads = job->context->threads;
-    g_auto(gsc_normaliser) normaliser = {0};
+    gsc_auto(gsc_normaliser) normaliser = {0};
     const gsc_matrix given = *sample;
     if (!gsc_try(error, gsc_normaliser_fit, &normaliser, gsc_matrix_view(given), whitening))
         return false;

@@ -39,7 +39,7 @@ bool gsc_stage_tree(const gsc_stage_job *job, GError **error) {
                                         .threads = job->context->threads,
                                         .kernel = job->context->kernel,
                                         .cancel = config->coding.cancel};
-    g_auto(gsc_tree) tree = {0};
+    gsc_auto(gsc_tree) tree = {0};
     if (!gsc_try(error, source->make, &tree, descriptors, &kmeans))
         return false;
 
