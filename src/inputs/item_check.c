@@ -28,33 +28,22 @@ static bool is_newer(const char *image, const char *array) {
     return stat(image, &a) == 0 && stat(array, &b) == 0 && a.st_mtime > b.st_mtime + SLACK_SECONDS;
 }
 
-/* Where there is no record, the files' times tell, unless most of the images are newer: a copy of
- * the data set has new times throughout. */
-static void find_stale(const gsc_context *context, const json_t *record, const gsc_item *items,
-                       gsc_file_check *check) {
-    g_autofree bool *newer = g_new0(bool, check->count);
-    size_t count = 0;
-    for (size_t i = 0; i < check->count; i++)
-        count += newer[i] = !check->files[i].fault && !json_object_get(record, items[i].id) &&
-                            items[i].path && is_newer(items[i].path, check->paths[i]);
-    const bool copied = 2 * count > check->count;
-    if (copied)
-        gsc_warn(context,
-                 "%zu images are newer than their arrays in descriptor.path, as they are if the "
-                 "data set was copied; if they have changed, make the arrays again",
-                 count);
+/* Where there is no record, the files' times tell. */
+static void find_stale(const json_t *record, const gsc_item *items, gsc_file_check *check) {
     for (size_t i = 0; i < check->count; i++) {
-        gsc_checked_file *file = &check->files[i];
-        const char *made_from = gsc_json_get_text(record, items[i].id);
-        if (!file->fault && *made_from && items[i].path &&
-            !g_str_equal(made_from, check->own_hashes[i].hex))
-            gsc_refuse(&file->fault, GSC_FAILURE_DATA,
-                       "%s is stale: %s has changed; call gsc.save_descriptors again",
-                       check->paths[i], items[i].path);
-        else if (newer[i] && !copied)
-            gsc_refuse(&file->fault, GSC_FAILURE_DATA,
-                       "%s is stale: %s is newer; make the array again, or touch it if it is right",
-                       check->paths[i], items[i].path);
+        const char *made_from = gsc_json_get_text(record, items[i].id), *array = check->paths[i];
+        GError **fault = &check->files[i].fault;
+        if (*fault || !items[i].path)
+            continue;
+        if (*made_from && !g_str_equal(made_from, check->own_hashes[i].hex))
+            gsc_refuse(fault, GSC_FAILURE_DATA,
+                       "%s is stale: %s has changed; call gsc.save_descriptors again", array,
+                       items[i].path);
+        else if (!*made_from && is_newer(items[i].path, array))
+            gsc_refuse(fault, GSC_FAILURE_DATA,
+                       "%s is stale: %s is newer; make the array again, or touch it if the image "
+                       "was only copied",
+                       array, items[i].path);
     }
 }
 
@@ -97,6 +86,6 @@ gsc_file_check gsc_check_items(const gsc_context *context, const gsc_config *con
     for (size_t i = 0; i < count; i++)
         if (!check.files[i].fault)
             check.files[i].fault = g_steal_pointer(&images.files[i].fault);
-    find_stale(context, json_object_get(record, "images"), items, &check);
+    find_stale(json_object_get(record, "images"), items, &check);
     return check;
 }

@@ -174,7 +174,8 @@ bool gsc_encoding_check(const gsc_encoding *encoding, gsc_split split, GError **
         return true;
     g_autofree char *most = g_strdup_printf("%zu of the %zu vectors", zero, count);
     const char *why =
-        2 * empty <= count ? "use no word; lower coding.lambda, or raise an RBF's coding.width"
+        2 * empty <= count && !encoding->encoder->coder ? "have only zeros for descriptors"
+        : 2 * empty <= count ? "use no word; lower coding.lambda, or raise an RBF's coding.width"
         : images ? "are too small for a descriptor; set image.resize or lower descriptor.margin"
                  : "are empty arrays; give the split arrays that have rows";
     return gsc_refuse(error, GSC_FAILURE_DATA, "%s of the %s split %s zero, because its images %s",

@@ -173,8 +173,12 @@ bool gsc_prediction_next(gsc_prediction *p) {
 
 bool gsc_prediction_finish(gsc_prediction *p, GError **error) {
     const gsc_context *context = p->pass.progress.context;
-    if (p->encoding.failure) {
-        g_propagate_error(error, g_steal_pointer(&p->encoding.failure));
+    size_t size = p->model->config.descriptor.size;
+    if (p->encoding.failure) { /* after one damaged file, all are named */
+        if (!g_error_matches(p->encoding.failure, GSC_FAILURE, GSC_FAILURE_DATA) ||
+            p->pass.unread ||
+            gsc_files_are_usable(context, &p->model->config, p->pass.rest, true, &size, error))
+            g_propagate_error(error, g_steal_pointer(&p->encoding.failure));
         return false;
     }
     size_t count = 0;
