@@ -91,7 +91,7 @@ static void groups_that_given_splits_part_are_counted(void **state) {
 
 static void groups_that_cannot_be_followed_are_refused(void **state) {
     static const char *const cases[][2] = {
-        {"path,label\na,cat\nb,cat\nc,cat\n", "column 'site', which dataset.group_column names"},
+        {"path,label\na,cat\nb,cat\nc,cat\n", "dataset.group_column: 'a' has no column 'site'"},
         {"path,label,site\na,cat,p\na,cat,q\nb,cat,q\n", "l.csv:3: 'a' is in both the groups"},
         {"path,label,site\na,cat,p\nb,cat,p\nc,cat,p\n", "without parting a group"},
     };

@@ -112,7 +112,7 @@ static void forking_links_are_no_hang(void **state) {
     assert_int_equal(symlink("../../chain/0", more), 0);
     assert_counts(root, "cat 3 1 1, dog 3 1 1");
     touch(*state, "chain/24/a.jpg");
-    assert_refuses(root, "links give this folder more than 64 names");
+    assert_refuses(root, "links give it more than 64 names");
 }
 
 static void a_split_may_be_a_link_to_another(void **state) {
@@ -180,12 +180,12 @@ static void faults_in_pairs_are_listed(void **state) {
 
 static void other_files_do_not_change_the_layout(void **state) {
     static const char *const cases[][3] = {
-        {"labels.csv", "photo,species\ncat/0.jpg,lynx\n", "tables but give no labels"},
+        {"labels.csv", "photo,species\ncat/0.jpg,lynx\n", "neither images nor labels"},
         {"expenses.csv", "item,price\ncaf\xE9 noir,2\n", "expenses.csv"},
-        {"cat/0.xml", ANNOTATION(OBJECT("boat", "0")), "lack in VOC's form are left out"},
+        {"cat/0.xml", ANNOTATION(OBJECT("boat", "0")), "the first cat/0.xml"},
         {"owl/0.jpg.xml", "<PAMDataset/>", "the first owl/0.jpg.xml"},
         {"cat/Icon\r", "", NULL},
-        {"emu/0.CR2", "", "without a known extension are left out: 1"},
+        {"emu/0.CR2", "", "neither images nor labels are left out: 1"},
         {"cat/download", "", "cat/download"},
         {"cat/Thumbs.db", "", NULL},
         {"cat/@eaDir/0.jpg/THUMB.jpg", "", NULL},

@@ -109,7 +109,7 @@ void gsc_dataset_reassign(gsc_dataset *dataset, const gsc_split *splits) {
     size_t count = 0;
     for (gsc_split split = GSC_SPLIT_TRAIN; split <= GSC_SPLIT_TEST; split++)
         for (size_t i = 0; i < dataset->item_count; i++)
-            if ((dataset->items[i].split = splits[i]) == split)
+            if ((splits ? dataset->items[i].split = splits[i] : dataset->items[i].split) == split)
                 order[count++] = i;
     gsc_dataset_select(dataset, order, count);
 }

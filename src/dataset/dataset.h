@@ -134,6 +134,6 @@ size_t gsc_dataset_count(const gsc_dataset *dataset, gsc_split split, size_t cla
 /* Keeps the items with these numbers, in this order, which must be that of their splits. */
 void gsc_dataset_select(gsc_dataset *dataset, const size_t *order, size_t count);
 
-/* Gives each item the split in `splits`, and removes those that get GSC_NO_SPLIT. Items that share
- * a split keep their order. */
+/* Gives each item the split in `splits`, or its own if that is NULL, and removes those that get
+ * GSC_NO_SPLIT. Items that share a split keep their order. */
 void gsc_dataset_reassign(gsc_dataset *dataset, const gsc_split *splits);

@@ -10,8 +10,8 @@
  */
 size_t *gsc_find_originals(const gsc_dataset *dataset);
 
-/* The seeded order in which items are drawn. */
-gsc_hash gsc_draw_order(const gsc_item *item, uint64_t seed);
+/* The items' numbers in the seeded order in which they are drawn. The caller frees them. */
+size_t *gsc_draw_order(const gsc_dataset *dataset, uint64_t seed);
 
 /* Draws val and test from train by the options' shares, which may be 0, and their seed. The outcome
  * depends on the ids and the labels, not on their order. It parts no group, and a draw of single
@@ -23,15 +23,3 @@ void gsc_draw_shares(gsc_dataset *dataset, const gsc_dataset_options *options);
  * to a message that the caller frees. */
 size_t gsc_count_parted(const gsc_dataset *dataset, const gsc_hash *hashes, gsc_split split,
                         char **warning);
-
-/* The next two are in protocol.c, and add problems of the data set at `path`. */
-
-/* Keeps the classes that the options choose. If each item has one class, the other classes' items
- * are removed too. */
-void gsc_choose_classes(gsc_dataset *dataset, const gsc_dataset_options *options, const char *path,
-                        gsc_problems *problems);
-
-/* Keeps at most `limit` items of each class in a split, in a seeded draw. For train, a class must
- * have that many, and with `rest_to_test` its other items become test items. */
-void gsc_draw_per_class(gsc_dataset *dataset, gsc_split split, size_t limit, bool rest_to_test,
-                        uint64_t seed, const char *path, gsc_problems *problems);

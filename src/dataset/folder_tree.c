@@ -1,41 +1,35 @@
 #include "dataset/folder_tree.h"
 
-#include "dataset/words.h"
-
-static gsc_folder *folder_of(char *const *ids, size_t count, size_t start) {
-    gsc_folder *folder = g_new(gsc_folder, 1);
-    *folder = (gsc_folder){NULL,
-                           ids,
-                           count,
-                           0,
-                           start,
-                           g_ptr_array_new_with_free_func((GDestroyNotify)gsc_folder_free),
-                           g_hash_table_new(g_str_hash, g_str_equal),
-                           GSC_NO_SPLIT};
-    for (size_t first = 0, end = 1; first < count; first = end++) {
-        const size_t slash = start + strcspn(ids[first] + start, "/");
-        if (!ids[first][slash])
-            continue;
-        while (end < count && strncmp(ids[first], ids[end], slash + 1) == 0)
-            end++;
-        gsc_folder *inner = folder_of(ids + first, end - first, slash + 1);
-        inner->name = g_strndup(ids[first] + start, slash - start);
-        g_ptr_array_add(folder->inner, inner);
-        g_hash_table_insert(folder->by_name, inner->name, inner);
-        folder->nested += inner->count;
+gsc_folder *gsc_folder_tree(gsc_owner *owner, const GPtrArray *ids, size_t start) {
+    gsc_folder *top = GSC_NEW(owner, gsc_folder, "", start, ids, 0, gsc_pile(owner), gsc_map(owner),
+                              GSC_NO_SPLIT);
+    GHashTable *below = gsc_map(owner);
+    GPtrArray *names = gsc_pile(owner);
+    GSC_EACH(char, id, ids) {
+        char *name = gsc_keep(owner, g_strndup(id, strcspn(id, "/")));
+        if (strchr(id, '/') && gsc_file_under(owner, below, name, strchr(id, '/') + 1) == 1)
+            g_ptr_array_add(names, name);
     }
-    return folder;
+    GSC_EACH(char, name, names) {
+        gsc_folder *f =
+            gsc_folder_tree(owner, g_hash_table_lookup(below, name), start + strlen(name) + 1);
+        g_ptr_array_add(top->inner, f);
+        g_hash_table_insert(top->by_name, f->name = name, f);
+        top->nested += f->ids->len;
+    }
+    return top;
 }
 
-gsc_folder *gsc_folder_tree(const GPtrArray *ids) {
-    return folder_of((char *const *)ids->pdata, ids->len, 0);
+const gsc_folder *gsc_folder_of(const gsc_folder *folder, const char *id) {
+    const char *own = (char *)folder->ids->pdata[0] - folder->start;
+    if (strncmp(id, own, folder->start) != 0 || !strchr(id + folder->start, '/'))
+        return NULL;
+    g_autofree char *name = g_strndup(id + folder->start, strcspn(id + folder->start, "/"));
+    return g_hash_table_lookup(folder->by_name, name);
 }
 
-void gsc_folder_free(gsc_folder *folder) {
-    g_hash_table_unref(folder->by_name);
-    g_ptr_array_unref(folder->inner);
-    g_free(folder->name);
-    g_free(folder);
+gsc_folder *gsc_only_folder(const gsc_folder *f) {
+    return f->inner->len == 1 && 2 * f->nested > f->ids->len ? f->inner->pdata[0] : NULL;
 }
 
 /* A class may be named train, as one of VOC's is, or test_tube. So only two folders with plain
@@ -46,13 +40,12 @@ static bool are_splits(const gsc_folder *top, bool plain) {
     size_t inside = 0;
     unsigned splits = 0;
     bool nested = true, twins = false;
-    for (size_t i = 0; i < top->inner->len; i++) {
-        const gsc_folder *f = gsc_subfolder(top, i);
+    GSC_EACH(gsc_folder, f, top->inner) {
         if (f->split == GSC_NO_SPLIT || (plain && !gsc_is_split_name(f->name)))
             continue;
-        inside += f->count;
+        inside += f->ids->len;
         splits |= 1U << f->split;
-        nested &= f->nested == f->count;
+        nested &= f->nested == f->ids->len;
         twins |= !g_hash_table_add(seen, gsc_name_without_split(f->name));
     }
     const size_t outside = top->nested - inside;
@@ -61,32 +54,37 @@ static bool are_splits(const gsc_folder *top, bool plain) {
     return inside > outside && (nested || (plain && !outside));
 }
 
-bool gsc_folders_are_splits(gsc_folder *top, char **doubt) {
-    const char *names[GSC_SPLIT_KINDS] = {NULL}, *vague = NULL;
-    bool has_plain[GSC_SPLIT_KINDS] = {[GSC_NO_SPLIT] = true};
-    for (size_t i = 0; i < top->inner->len; i++) {
-        gsc_folder *f = gsc_subfolder(top, i);
-        has_plain[f->split = gsc_name_split(f->name)] |= gsc_is_split_name(f->name);
-        if (f->split == GSC_NO_SPLIT && gsc_name_matches(f->name, GSC_VAGUE_SPLIT))
-            vague = f->name;
-    }
+/* Whether a folder holds one of train's classes, which may lie in a folder that wraps them. */
+static bool holds_classes_of(const gsc_folder *train, const gsc_folder *folder) {
+    bool holds = gsc_only_folder(train) && holds_classes_of(gsc_only_folder(train), folder);
+    GSC_EACH(gsc_folder, f, folder->inner)
+        holds |= g_hash_table_contains(train->by_name, f->name);
+    return holds;
+}
+
+bool gsc_folders_are_splits(gsc_reading *reading, gsc_folder *top) {
+    const gsc_folder *own[GSC_SPLIT_KINDS] = {NULL};
+    GSC_EACH(gsc_folder, f, top->inner)
+        if (!own[f->split = gsc_name_split(f->name)] || gsc_is_split_name(f->name))
+            own[f->split] = f;
     const bool believed = are_splits(top, true) || are_splits(top, false);
-    for (size_t i = 0; i < top->inner->len; i++) {
-        gsc_folder *f = gsc_subfolder(top, i);
-        if (has_plain[f->split] && !gsc_is_split_name(f->name))
+    const gsc_folder *train = own[GSC_SPLIT_TRAIN];
+    const int held_out =
+        !!own[GSC_SPLIT_VAL] + !!own[GSC_SPLIT_TEST] + (believed && own[GSC_SPLIT_EVAL]);
+    GSC_EACH(gsc_folder, f, top->inner) {
+        const bool is_plain = gsc_is_split_name(f->name), is_first = f == own[f->split];
+        const bool is_spare = f->split == GSC_NO_SPLIT || (f->split == GSC_SPLIT_EVAL && !believed);
+        bool is_unclear = train && held_out < 2 && is_spare &&
+                          (gsc_name_matches(f->name, GSC_VAGUE_SPLIT "|\\beval(uation)?\\b") ||
+                           (believed && holds_classes_of(train, f)));
+        if (!is_plain && own[f->split] && gsc_is_split_name(own[f->split]->name))
             f->split = GSC_NO_SPLIT;
-        else if (believed && !has_plain[f->split] && names[f->split] && !*doubt)
-            *doubt =
-                g_strdup_printf("both '%s' and '%s' may be the %s split; give that name to one",
-                                names[f->split], f->name, gsc_split_name(f->split));
-        names[f->split] = f->name;
+        is_unclear |= believed && f->split != GSC_NO_SPLIT && !is_first && !is_plain;
+        if (is_unclear && !reading->options->layout)
+            gsc_doubt(reading, reading->inventory->image_folder,
+                      "it is not clear which split the folder '%s' is; name one folder for each of "
+                      "train, val and test, or set dataset.layout=%s to go on",
+                      f->name, gsc_layout_names[reading->layout]);
     }
-    if (!believed && names[GSC_SPLIT_EVAL])
-        vague = names[GSC_SPLIT_EVAL];
-    if (!*doubt && vague && names[GSC_SPLIT_TRAIN] &&
-        !(names[GSC_SPLIT_VAL] && names[GSC_SPLIT_TEST]))
-        *doubt =
-            g_strdup_printf("beside '%s', the folder '%s' may be val or test; give it that name",
-                            names[GSC_SPLIT_TRAIN], vague);
     return believed;
 }

@@ -2,114 +2,75 @@
 
 #include "dataset/words.h"
 #include "formats/text.h"
-#include "system/file.h"
 
 #define SEPARATORS ";|,\n"
 #define MARKS SEPARATORS "\\"
 #define OPENERS "[({"
+/* The next whole number or Python string in a list. NumPy prints no commas. */
+#define QUOTED(quote) quote "((?:\\\\[\\\\'\"]|[^\\\\" quote "])*+)" quote
+#define LITERAL "\\G[, \r\n]*(?|(\\d++)(?:\\.0*+)?(?![\\d.])|" QUOTED("'") "|" QUOTED("\"") ")"
 
-/* Empties `text`. */
-static void add_label(GStrvBuilder *labels, GString *text) {
-    g_autofree char *name = g_utf8_normalize(g_strstrip(text->str), -1, G_NORMALIZE_NFC);
-    if (name && *name)
-        g_strv_builder_add(labels, name);
-    g_string_truncate(text, 0);
-}
-
-/* Returns what follows a Python string or a whole number, or NULL if neither is there. */
-static const char *read_literal(const char *at, GString *name) {
-    const char quote = *at;
-    if (quote != '\'' && quote != '"') {
-        const size_t digits = strspn(at, "0123456789");
-        g_string_append_len(name, at, (gssize)digits);
-        at += digits;
-        return digits ? at + (*at == '.' ? 1 + strspn(at + 1, "0") : 0) : NULL;
-    }
-    for (at++; *at != quote; at++) {
-        if (!*at || (*at == '\\' && !strspn(++at, "\\'\"")))
-            return NULL;
-        g_string_append_c(name, *at);
-    }
-    return at + 1;
-}
-
-/* NumPy prints no commas. */
-static GStrv parse_list(const char *cell) {
-    g_autofree char *inside = g_strndup(cell + 1, strlen(cell) - 2);
-    g_autoptr(GStrvBuilder) labels = g_strv_builder_new();
-    g_autoptr(GString) name = g_string_new(NULL);
-    for (const char *at = inside; *(at += strspn(at, ", \r\n")); add_label(labels, name))
-        if (!(at = read_literal(at, name)) || g_ascii_isdigit(*at))
-            return NULL;
-    return g_strv_builder_end(labels);
-}
+char gsc_nan_cell[] = "";
 
 /* A list, a tuple or a set, but not a name such as "(other)". */
 static bool is_list(const char *cell) {
-    if (*cell == '[')
-        return g_str_has_suffix(cell, "]");
     return strspn(cell, OPENERS) &&
-           g_regex_match_simple("^[({](['\"].*|\\d+,.*)?[)}]$", cell, G_REGEX_DOTALL, 0);
+           gsc_matches(cell, "(?s)^\\[.*\\]$|^[({](['\"].*|\\d+,.*)?[)}]$");
 }
 
-static GStrv part_at_marks(const char *cell, const char *marks) {
+/* At any of the `marks`, which a backslash protects, or else at the whole `separator`. */
+static GStrv part(const char *cell, const char *marks, const char *separator) {
     g_autoptr(GStrvBuilder) labels = g_strv_builder_new();
     g_autoptr(GString) name = g_string_new(NULL);
-    for (const char *at = cell; *at; at++) {
-        if (strchr(marks, *at)) {
-            add_label(labels, name);
+    for (const char *at = cell, *end = cell + strlen(cell); at <= end; at++) {
+        if (*at &&
+            !(marks ? strchr(marks, *at) != NULL : *separator && g_str_has_prefix(at, separator))) {
+            at += marks && *at == '\\' && strspn(at + 1, MARKS OPENERS);
+            g_string_append_c(name, *at);
             continue;
         }
-        at += *at == '\\' && strspn(at + 1, MARKS OPENERS);
-        g_string_append_c(name, *at);
+        g_autofree char *plain = g_utf8_normalize(g_strstrip(name->str), -1, G_NORMALIZE_NFC);
+        if (gsc_is_set(plain))
+            g_strv_builder_add(labels, plain);
+        g_string_truncate(name, 0);
+        at += marks || !*at ? 0 : strlen(separator) - 1;
     }
-    add_label(labels, name);
     return g_strv_builder_end(labels);
 }
 
-static GStrv part_at(const char *cell, const char *separator) {
-    g_autofree char *plain = g_str_equal(separator, " ") ? gsc_plain_spelling(cell, false) : NULL;
-    g_auto(GStrv) parts =
-        g_strsplit(plain ? plain : cell, separator, gsc_is_none(separator) ? 1 : 0);
-    g_autoptr(GStrvBuilder) labels = g_strv_builder_new();
-    g_autoptr(GString) name = g_string_new(NULL);
-    for (char **part = parts; *part; part++)
-        add_label(labels, g_string_assign(name, *part));
-    return g_strv_builder_end(labels);
+/* Each literal becomes its text and a unit separator, after which only the bracket may be left. */
+static GStrv parse_list(const char *cell) {
+    g_autofree char *items = gsc_replace(cell + 1, LITERAL, "\\1\x1F");
+    g_autofree char *plain = gsc_replace(items, "(?s)\\\\(.)|[, \r\n]*.\\z", "\\1");
+    return gsc_matches(items, "(^|\x1F)[, \r\n]*.\\z") ? part(plain, NULL, "\x1F") : NULL;
 }
 
 GStrv gsc_labels_parse(const char *cell, const char *separator) {
     GStrv list = is_list(cell) ? parse_list(cell) : NULL;
     if (list || (is_list(cell) && !gsc_is_none(separator)))
         return list;
-    if (!gsc_is_set(separator))
-        return part_at_marks(cell, SEPARATORS);
-    if (g_str_equal(separator, "comma"))
-        return part_at(cell, ",");
-    return part_at(cell, g_str_equal(separator, "space") ? " " : separator);
+    if (!gsc_is_set(separator) || gsc_is_none(separator))
+        return part(cell, gsc_is_set(separator) ? NULL : SEPARATORS, "");
+    if (!gsc_matches(separator, "^(space| )$"))
+        return part(cell, NULL, g_str_equal(separator, "comma") ? "," : separator);
+    g_autofree char *plain = gsc_plain_spelling(cell, false);
+    return part(plain, NULL, " ");
 }
 
 void gsc_labels_append(GString *cell, const char *name) {
-    if (cell->len)
-        g_string_append_c(cell, ';');
-    else if (strspn(name, OPENERS))
-        g_string_append_c(cell, '\\');
-    for (; *name; name++)
-        g_string_append_printf(cell, strchr(MARKS, *name) ? "\\%c" : "%c", *name);
+    g_autofree char *text = gsc_replace(name, "[" MARKS "\\]", "\\\\\\0");
+    const char *start = strspn(name, OPENERS) ? "\\" : "";
+    g_string_append_printf(cell, "%s%s", cell->len ? ";" : start, text);
 }
 
 int gsc_truth_of(const char *cell) {
-    /* No and yes in turn. Spreadsheets save them in their own language. */
-    static const char *const words[] = {"false", "true", "no",    "yes",      "f",      "t",
-                                        "n",     "y",    "",      "x",        "falsch", "wahr",
-                                        "faux",  "vrai", "falso", "verdadero"};
     double number = 0;
     if (gsc_parse_number(cell, &number))
         return number == 0 || number == 1 || number == -1 ? number == 1 : -1;
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (g_ascii_strcasecmp(cell, words[i]) == 0)
-            return (int)(i % 2);
-    return -1;
+    /* Spreadsheets save these words in their own language. */
+    if (cell == gsc_nan_cell || gsc_matches(cell, "(?i)^(true|yes|[tyx]|wahr|vrai|verdadero)$"))
+        return *cell ? 1 : -1;
+    return gsc_matches(cell, "(?i)^(false|no|[fn]?|falsch|faux|falso)$") ? 0 : -1;
 }
 
 char *gsc_labels_vector(const char *cell) {
@@ -127,10 +88,10 @@ char *gsc_labels_vector(const char *cell) {
 size_t gsc_labels_vector_length(const GPtrArray *cells) {
     g_autoptr(GArray) counts = g_array_new(false, true, sizeof(size_t));
     size_t filled = 0, length = 0, most = 0;
-    for (size_t i = 0; i < cells->len; i++) {
-        g_autofree char *digits = gsc_labels_vector(cells->pdata[i]);
+    GSC_EACH(char, cell, cells) {
+        g_autofree char *digits = gsc_labels_vector(cell);
         const size_t own = digits ? strlen(digits) : 0;
-        filled += *(char *)cells->pdata[i] != '\0';
+        filled += *cell != '\0';
         g_array_set_size(counts, MAX(counts->len, own + 1));
         if (own && ++g_array_index(counts, size_t, own) > most)
             most = g_array_index(counts, size_t, length = own);
@@ -139,153 +100,105 @@ size_t gsc_labels_vector_length(const GPtrArray *cells) {
     return (length == 2 ? most == filled : 5 * most >= 4 * filled) ? length : 0;
 }
 
-/* The different names in the cells, and their parts under a possible separator, with their counts.
- */
-typedef struct {
-    GHashTable *uses_of_name, *names_with_part;
-    const char *separator;
-    bool are_tags;
-} tally;
-
-static size_t count_of(GHashTable *counts, const char *key) {
-    return GPOINTER_TO_SIZE(g_hash_table_lookup(counts, key));
-}
-
-/* Takes over `keys`. */
-static void count_up(GHashTable *counts, GStrv keys) {
-    for (char **key = keys; *key; key++) {
-        char *plain = gsc_plain_spelling(*key, false);
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        g_hash_table_insert(counts, plain, GSIZE_TO_POINTER(count_of(counts, plain) + 1));
-    }
-    g_strfreev(keys);
-}
-
-typedef enum { UNPARTED, SOUND, SUSPECT, DOUBTFUL } verdict;
-
-/* Parts are labels if they also stand alone, or come back in other company. A comma between parts
- * that do neither may belong to a name, and a space between parts that do may be a separator. */
-static verdict judge(const tally *t, const char *name) {
-    g_auto(GStrv) parts = part_at(name, t->separator);
-    size_t count = 0, alone = 0, recurring = 0, numbers = 0;
-    for (double number = 0; parts[count]; count++) {
-        alone += count_of(t->uses_of_name, parts[count]) > 0;
-        recurring += count_of(t->names_with_part, parts[count]) > 1;
-        numbers += gsc_parse_number(parts[count], &number);
-    }
-    if (count < 2)
-        return UNPARTED;
-    if (*t->separator == ',') {
-        if (!recurring && count_of(t->uses_of_name, name) > 1)
-            return DOUBTFUL;
-        return alone || recurring == count ? SOUND : SUSPECT;
-    }
-    if (alone == count ||
-        (*t->separator == ' ' && (numbers == count || (t->are_tags && recurring))))
-        return DOUBTFUL;
-    if (g_regex_match_simple("(^| )(of|the|not?|with(out)?) ", name, G_REGEX_CASELESS, 0))
-        return SOUND; /* a phrase, such as "ace of spades" */
-    return recurring == count || alone ? SUSPECT : SOUND;
-}
-
-/* The first name, by its bytes, that casts doubt on how the separator is taken. */
-static const char *doubtful_name(GHashTable *uses_of_name, const char *separator, bool are_tags) {
-    g_autoptr(GHashTable) names_with_part =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const tally t = {uses_of_name, names_with_part, separator, are_tags};
-    g_autofree char **names = (char **)g_hash_table_get_keys_as_array(uses_of_name, NULL);
-    gsc_sort_names(names);
-    for (char **name = names; *name; name++)
-        count_up(names_with_part, part_at(*name, separator));
-    size_t counts[DOUBTFUL] = {0};
-    const char *suspect = NULL;
-    for (char **name = names; *name; name++) {
-        const verdict found = judge(&t, *name);
-        if (found == DOUBTFUL)
-            return *name;
-        if (!counts[found]++ && found == SUSPECT)
-            suspect = *name;
-    }
-    if (*separator == ',')
-        return counts[SUSPECT] >= counts[SOUND] ? suspect : NULL;
-    /* One "hot dog" beside "dog" is no reason to think that spaces part labels. */
-    return counts[SUSPECT] > MAX(2 * counts[SOUND], 1) ? suspect : NULL;
-}
-
-static bool all_match(const GPtrArray *cells, const char *pattern) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    for (size_t i = 0; i < cells->len; i++)
-        if (!g_regex_match(regex, cells->pdata[i], 0, NULL))
+bool gsc_sort_alike(const GPtrArray *one, const GPtrArray *other) {
+    g_autoptr(GHashTable) partners = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < one->len; i++) {
+        const char *partner = g_hash_table_lookup(partners, one->pdata[i]);
+        if (partner ? !g_str_equal(partner, other->pdata[i])
+                    : !g_hash_table_add(taken, other->pdata[i]))
             return false;
+        g_hash_table_insert(partners, one->pdata[i], other->pdata[i]);
+    }
     return true;
 }
 
-/* Beside boxes, [0, 1] may be the classes of two objects. And flags that are all alike in every
- * row would tell no class from another. */
-static char *doubt_of_vectors(const GPtrArray *cells, bool has_boxes) {
-    for (size_t i = 0; !has_boxes && i < cells->len; i++) {
-        g_autofree char *digits = gsc_labels_vector(cells->pdata[i]);
-        if (digits && strchr(digits, '0') && strchr(digits, '1'))
-            return NULL;
-    }
-    return g_strdup_printf(
-        "'%s' may list classes by number, or give a 0 or 1 for each class; set "
-        "dataset.label_separator=none for the first, or dataset.label_separator=comma",
-        (char *)cells->pdata[0]);
+/* Files a cell or a name under each of its parts, which it takes over. */
+static void file_by_parts(gsc_owner *owner, GHashTable *map, const char *whole, GStrv parts) {
+    for (char **each = parts; *each; each++)
+        gsc_file_under(owner, map, gsc_keep(owner, gsc_plain_spelling(*each, false)), whole);
+    g_strfreev(parts);
 }
 
-char *gsc_labels_doubt(const GPtrArray *cells, bool are_tags, bool has_boxes) {
-    const char *first = cells->len ? cells->pdata[0] : NULL;
-    if (!first || gsc_labels_vector_length(cells))
-        return first ? doubt_of_vectors(cells, has_boxes) : NULL;
-    g_autofree char *bits = g_strdup_printf("^[01]{%zu}$", MIN(strlen(first), 9999));
-    if (all_match(cells, bits) && !all_match(cells, "^(?!0+1[01])"))
-        return g_strdup_printf(
-            "'%s' may be a 0 or 1 for each class; put spaces between the digits, "
-            "or set dataset.label_separator=none if it is one class",
-            first);
-    if (all_match(cells, "^([\\d.]+,){4}[^,]+( |$)"))
-        return g_strdup_printf("'%s' may be a box and its class; write the classes alone, or set "
-                               "dataset.label_separator=comma if these are all labels",
-                               first);
-    g_autoptr(GHashTable) uses_of_name =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+#define KEY "; set dataset.label_separator=none for the first, or else dataset.label_separator=%s"
+enum { CERTAIN = 1 << 30 };
+
+/* How much a name speaks for the other reading of a separator. Parts are labels if they also stand
+ * alone, or come back in other company. A comma between parts that do neither may belong to a name,
+ * and a space between parts that do may be a separator. */
+static int suspicion(const char *name, const char *separator, bool are_tags, GHashTable *uses,
+                     GHashTable *company) {
+    g_auto(GStrv) parts = part(name, NULL, separator);
+    size_t count = 0, alone = 0, recurring = 0, numbers = 0;
+    for (double number = 0; parts[count]; count++) {
+        alone += gsc_count_under(uses, parts[count]) > 0;
+        recurring += gsc_count_under(company, parts[count]) > 1;
+        numbers += gsc_parse_number(parts[count], &number);
+    }
+    const bool are_labels = alone || recurring == count;
+    if (count < 2)
+        return 0;
+    if (*separator == ',')
+        return !recurring && gsc_count_under(uses, name) > 1 ? CERTAIN : 1 - 2 * are_labels;
+    if (alone == count || (*separator == ' ' && (numbers == count || (are_tags && recurring))))
+        return CERTAIN;
+    /* "ace of spades" is a phrase. */
+    return are_labels && !gsc_matches(name, "(?i)(^| )(of|the|not?|with(out)?) ") ? 1 : -2;
+}
+
+/* The name that casts most doubt on how the separator is taken, if all together cast enough. */
+static const char *doubtful_name(gsc_owner *owner, GHashTable *uses, const char *separator,
+                                 bool are_tags) {
+    GHashTable *company = gsc_map(owner);
+    g_autofree char **names = (char **)g_hash_table_get_keys_as_array(uses, NULL);
+    for (char **name = names; *name; name++)
+        file_by_parts(owner, company, *name, part(*name, NULL, separator));
+    const char *suspect = NULL;
+    int64_t sum = 0, most = 0;
+    for (char **name = names; *name; name++) {
+        const int own = suspicion(*name, separator, are_tags, uses, company);
+        suspect = own > most ? *name : suspect;
+        most = MAX(most, own);
+        sum += own;
+    }
+    /* One "hot dog" beside "dog" is no reason to think that spaces part labels. */
+    return sum >= (*separator == ',' ? 0 : 2) ? suspect : NULL;
+}
+
+const char *gsc_labels_doubt(gsc_owner *owner, const GPtrArray *cells, const char *heading,
+                             bool has_boxes) {
+    const char *first = cells->len ? cells->pdata[0] : "";
+    /* Beside boxes, [0, 1] may be the classes of two objects. And flags that are all alike in every
+     * row would tell no class from another. */
+    if (gsc_labels_vector_length(cells)) {
+        GSC_EACH(char, cell, cells) {
+            g_autofree char *digits = gsc_labels_vector(cell);
+            if (!has_boxes && digits && strchr(digits, '0') && strchr(digits, '1'))
+                return NULL;
+        }
+        return gsc_format(owner, "'%s' may list classes by number, or give a 0 or 1 for each" KEY,
+                          first, "comma");
+    }
+    const bool are_bits = gsc_count_matches(cells, "^[01]{2,}$") == cells->len &&
+                          gsc_count_matches(cells, "^0+1[01]");
+    if (are_bits || (*first && gsc_count_matches(cells, "^([\\d.]+,){4}[^,]+( |$)") == cells->len))
+        return gsc_format(owner, "'%s' may be %s; set dataset.label_separator if it is not", first,
+                          are_bits ? "a 0 or 1 for each class" : "a box and its class");
+    GHashTable *uses = gsc_map(owner);
+    const bool are_tags = gsc_name_matches(heading, "\\b(tags|keywords|attributes)$");
     bool is_parted = false;
-    for (size_t i = 0; i < cells->len; i++) {
-        const char *cell = cells->pdata[i];
+    GSC_EACH(char, cell, cells) {
         is_parted |= is_list(cell) || strpbrk(cell, SEPARATORS);
         if (!is_list(cell) && !strstr(cell, "\\,"))
-            count_up(uses_of_name, part_at_marks(cell, ";|\n"));
+            file_by_parts(owner, uses, cell, part(cell, ";|\n", NULL));
     }
     static const char *const separators[][2] = {
         {",", "comma"}, {" ", "space"}, {"+", "+"}, {"/", "/"}, {"&", "'&'"}};
     for (size_t i = 0; i < (is_parted ? 1 : G_N_ELEMENTS(separators)); i++) {
-        const char *name = doubtful_name(uses_of_name, separators[i][0], are_tags);
+        const char *name = doubtful_name(owner, uses, separators[i][0], are_tags);
         if (name)
-            return g_strdup_printf("'%s' may be one class or several; set "
-                                   "dataset.label_separator=none if it is one, or "
-                                   "dataset.label_separator=%s if it is several",
-                                   name, separators[i][1]);
+            return gsc_format(owner, "'%s' may be one class or several" KEY, name,
+                              separators[i][1]);
     }
     return NULL;
-}
-
-gsc_pairing gsc_pairing_new(void) {
-    return (gsc_pairing){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), true};
-}
-
-void gsc_pairing_add(gsc_pairing *pairing, const char *one, const char *other) {
-    char *partner = g_hash_table_lookup(pairing->forth, one);
-    pairing->holds &=
-        partner ? g_str_equal(partner, other) : !g_hash_table_contains(pairing->back, other);
-    if (!partner && pairing->holds) {
-        g_hash_table_add(pairing->back, partner = g_strdup(other));
-        g_hash_table_insert(pairing->forth, g_strdup(one), partner);
-    }
-}
-
-void gsc_pairing_clear(gsc_pairing *pairing) {
-    g_hash_table_unref(pairing->forth);
-    g_hash_table_unref(pairing->back);
 }

@@ -2,32 +2,25 @@
  * it must name the images. */
 #pragma once
 
-#include "dataset/columns.h"
+#include "dataset/reading.h"
+#include "dataset/sheet.h"
 
-typedef struct {
-    gsc_sheet sheet;
-    gsc_columns columns;
-    gsc_split split; /* that its name or its folder mentions */
-    size_t found;    /* the rows that name at least one image */
-    bool is_named;   /* by dataset.path */
-    bool broken;     /* it is not well formed */
-    bool has_labels, has_splits;
-} gsc_label_file;
-
-/* Those in the data set's folder, or the one that was named and those of the other splits beside
- * it. They are sorted by split, from none to test. The caller frees the list. */
+/* A sheet for each file beside the images, or for the one that was named and those of the other
+ * splits. One in another format, or for a single image, has no rows. Train's come before val's. */
 GPtrArray *gsc_label_files(const gsc_inventory *inventory);
 
-/* Whether a file shares an image's name, and so describes that image alone. */
-bool gsc_is_sidecar(const gsc_inventory *inventory, const char *path);
+/* How many of the words in a file of any form name images. */
+size_t gsc_images_mentioned(const gsc_sheet *sheet);
 
-/* How many of the words in a file of any form name images.  */
-size_t gsc_images_mentioned(const gsc_inventory *inventory, const char *path);
+/* The names of one or more sheets. It is a doubt if several of them are for one split. */
+const char *gsc_label_files_named(gsc_reading *reading, GPtrArray *sheets);
 
-/* Their names, parted by commas. The caller frees the text. */
-char *gsc_label_files_text(const gsc_inventory *inventory, const GPtrArray *files);
+/* In overlay.c: what the sheets add to a reading whose labels come from elsewhere, as train.txt
+ * with a name a line gives splits to class folders. */
+void gsc_overlay_splits(gsc_reading *reading, const GPtrArray *sheets);
+void gsc_overlay_groups(gsc_reading *reading, const GPtrArray *sheets);
 
-/* Drops from the list the files that repeat another, as train.json beside train.csv does. Returns
- * false, with a problem, if several are left for one split. */
-bool gsc_label_files_are_distinct(const gsc_inventory *inventory, GPtrArray *files,
-                                  gsc_problems *problems);
+/* In unread_files.c: adds a doubt if an unused file seems to hold labels while folders are taken
+ * for classes, or to give a split that would be drawn. Others count as left out. If the reading has
+ * no layout, it says why each table gives no labels. */
+void gsc_check_unread_files(gsc_reading *reading, const GPtrArray *sheets);

@@ -11,7 +11,6 @@
 
 #include "dataset/readers.h"
 #include "dataset/voc_annotation.h"
-#include "dataset/words.h"
 #include "formats/text.h"
 #include "system/file.h"
 
@@ -21,7 +20,7 @@ typedef struct {
     gsc_reading *reading;
     const char *root, *lists;
     gsc_split split;
-    char word[16]; /* for the split in the names of its lists */
+    const char *word; /* for the split in the names of its lists */
     bool has_id_list, has_class_lists;
 } split_reader;
 
@@ -30,179 +29,139 @@ static bool has_lists(const char *root) {
     g_autofree char *lists = g_build_filename(root, LISTS, NULL);
     g_auto(GStrv) names = gsc_file_list(lists, NULL);
     for (size_t i = 0; names && names[i]; i++)
-        if (g_regex_match_simple("(train|val|test)\\.txt$", names[i], G_REGEX_RAW, 0))
+        if (gsc_matches(names[i], "(train|val|test)\\.txt$"))
             return true;
     return gsc_folder_holds(root, LISTS) && !(names && gsc_folder_holds(root, "Annotations"));
 }
 
 /* A split's lists may call it "valid" or "Test". Failing those, trainval is train and eval test. */
-static void find_word(split_reader *reader, char *const *names) {
-    int best = 0;
-    g_strlcpy(reader->word, gsc_split_name(reader->split), sizeof reader->word);
-    for (; *names; names++) {
-        g_autofree char *stem = gsc_name_stem(*names);
-        const char *word = strrchr(stem, '_') ? strrchr(stem, '_') + 1 : stem;
-        const bool is_eval = g_str_equal(word, "eval");
-        const int rank = (is_eval || g_str_equal(word, "trainval")) + 2 * gsc_is_split_name(word) +
-                         g_str_equal(word, gsc_split_name(reader->split));
-        if (rank > best && (is_eval ? GSC_SPLIT_TEST : gsc_name_split(word)) == reader->split &&
-            g_str_has_suffix(*names, ".txt")) {
-            best = rank;
-            g_strlcpy(reader->word, word, sizeof reader->word);
-        }
-    }
+static int rank_of(const char *word, gsc_split split) {
+    if (gsc_is_split_name(word) && gsc_name_split(word) == split)
+        return 2 + g_str_equal(word, gsc_split_name(split));
+    return split != GSC_SPLIT_VAL && g_str_equal(word, split ? "eval" : "trainval");
 }
 
 /* Notes which lists the split has among `names`, and adds their classes. */
-static void find_lists(split_reader *reader, char *const *names) {
-    find_word(reader, names);
-    g_autofree char *suffix = g_strdup_printf("_%s.txt", reader->word);
-    reader->has_id_list = g_strv_contains((const char *const *)names, suffix + 1);
-    for (; *names; names++) {
-        if (!g_str_has_suffix(*names, suffix) || g_str_equal(*names, suffix))
-            continue;
-        reader->has_class_lists = true;
-        g_autofree char *class = g_strndup(*names, strlen(*names) - strlen(suffix));
-        if (g_utf8_validate(class, -1, NULL))
-            gsc_reading_class(reader->reading, class);
-        else
-            gsc_problems_add(&reader->reading->faults, reader->lists, 0,
-                             "the name '%s' is not UTF-8", *names);
+static void find_lists(split_reader *r, char *const *names) {
+    for (char *const *name = names; *name; name++) {
+        char *word = gsc_keep(r->reading->owner, gsc_replace(*name, "^.*_|\\.txt$", ""));
+        if (g_str_has_suffix(*name, ".txt") &&
+            rank_of(word, r->split) > (r->word ? rank_of(r->word, r->split) : 0))
+            r->word = word;
     }
+    r->word = r->word ? r->word : gsc_split_name(r->split);
+    g_autofree char *suffix = g_strdup_printf("_%s.txt", r->word);
+    r->has_id_list = g_strv_contains((const char *const *)names, suffix + 1);
+    for (; *names; names++)
+        if (g_str_has_suffix(*names + 1, suffix)) {
+            /* The list of a class whose name is not UTF-8 is then missed, which is a fault. */
+            g_autofree char *class = g_utf8_make_valid(*names, strlen(*names) - strlen(suffix));
+            gsc_reading_class(r->reading, class);
+            r->has_class_lists = true;
+        }
 }
 
 /* A list such as val2014.txt or minitest.txt may be the split that is missing. */
-static void check_missing(const split_reader *reader, const split_reader *test,
-                          char *const *names) {
-    gsc_problems *faults = &reader->reading->faults;
-    g_autofree char *known = g_strdup_printf("(^|_)(trainval|%s)\\.txt$", test->word);
-    if (reader->split == GSC_SPLIT_TRAIN && !reader->reading->options->optional[GSC_SPLIT_TRAIN])
-        gsc_problems_add(faults, reader->lists, 0,
-                         "no train split: there is neither train.txt nor <class>_train.txt");
-    for (; *names && reader->split != GSC_SPLIT_TRAIN; names++)
-        if (strstr(*names, reader->word) && !g_regex_match_simple(known, *names, G_REGEX_RAW, 0) &&
-            !g_regex_match_simple("_(train|val)\\.txt$", *names, G_REGEX_RAW, 0))
-            gsc_problems_add(
-                faults, reader->lists, 0,
-                "%s may be the %s split; name it %s.txt, or move it away and the split is drawn",
-                *names, reader->word, reader->word);
+static void check_missing(const split_reader *r, const char *test, char *const *names) {
+    g_autofree char *known = g_strdup_printf("((^|_)(trainval|%s)|_train|_val)\\.txt$", test);
+    if (r->split == GSC_SPLIT_TRAIN && !r->reading->options->optional[GSC_SPLIT_TRAIN])
+        gsc_fault(r->reading, r->lists, 0, "no train split: no train.txt or <class>_train.txt");
+    for (; *names && r->split != GSC_SPLIT_TRAIN; names++)
+        if (strstr(*names, r->word) && !g_regex_match_simple(known, *names, G_REGEX_RAW, 0))
+            gsc_fault(r->reading, r->lists, 0,
+                      "%s may be the %s split; name it so, or move it away", *names, r->word);
 }
 
-static void read_annotations(const split_reader *reader) {
-    gsc_reading *reading = reader->reading;
-    g_autofree char *folder = g_build_filename(reader->root, "Annotations", NULL);
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-        gsc_problems_add(&reading->faults, reader->root, 0,
-                         "no labels: there is neither Annotations nor " LISTS "/<class>_%s.txt",
-                         reader->word);
-        return;
-    }
-    g_autoptr(gsc_file_index) files =
-        gsc_file_index_of(gsc_inventory_below(reading->inventory, folder), GSC_FILE_XML, 0, false);
+static void read_annotations(const split_reader *r) {
+    gsc_reading *reading = r->reading;
+    g_autofree char *folder = g_build_filename(r->root, "Annotations", NULL);
+    const gsc_file_index *all = gsc_inventory_below(reading->inventory, folder);
+    const gsc_file_index *files = gsc_file_index_of(all, GSC_FILE_XML, false);
     /* The challenge gave out its test lists without their XML. */
-    bool unlabelled = reader->split == GSC_SPLIT_TEST && !reading->is_partial;
-    GSC_EACH_ITEM(item, reading)
-        unlabelled &= item->split != reader->split || !gsc_file_index_first(files, item->id);
-    GSC_EACH_ITEM(item, reading) {
-        if (item->split != reader->split || (item->unlabelled = unlabelled))
-            continue;
-        const char *path = gsc_file_index_find(files, item->id, &reading->faults);
-        if (path)
-            gsc_voc_annotation_read(path, reading, item);
-    }
-}
-
-static void read_id_list(const split_reader *reader) {
-    g_autofree char *path = g_strdup_printf("%s/%s.txt", reader->lists, reader->word);
-    g_auto(gsc_lines) lines = {0};
-    if (gsc_lines_open(&lines, path, &reader->reading->faults))
-        for (const char *line; (line = gsc_lines_next(&lines));) {
-            g_autofree char *id = gsc_id_of(line);
-            gsc_reading_add(reader->reading, id, NULL, reader->split, path, lines.number);
-        }
-    if (!reader->has_class_lists)
-        read_annotations(reader);
-}
-
-/* Reads "id label". */
-static void read_label(const split_reader *reader, size_t class, char *line, const char *path,
-                       size_t number) {
-    gsc_reading *reading = reader->reading;
-    const char *field = gsc_lines_cut_last_field(line);
-    g_autofree char *id = gsc_id_of(line);
-    gsc_reading_item *item = NULL;
-    double label = 0;
-    if (!field || !gsc_parse_number(field, &label) || (fabs(label) != 1 && label != 0))
-        gsc_problems_add(&reading->faults, path, number,
-                         "expected an id, a space and 1, -1 or 0, but the line ends in '%s'",
-                         field ? field : line);
-    else if (reader->has_id_list && !g_hash_table_contains(reading->item_of_id, id))
-        gsc_problems_add(&reading->faults, path, number, "'%s' is not in %s.txt", id, reader->word);
+    bool unlabelled = r->split == GSC_SPLIT_TEST && !reading->is_partial;
+    GSC_EACH(gsc_entry, item, reading->items)
+        unlabelled &= item->split != r->split || !gsc_file_index_first(files, item->id);
+    if (!gsc_folder_holds(folder, "."))
+        gsc_fault(reading, r->root, 0,
+                  "no labels: there is neither Annotations nor " LISTS "/<class>_%s.txt", r->word);
     else
-        item = gsc_reading_add(reading, id, NULL, reader->split, path, number);
-    const int earlier = item ? gsc_item_label(item, class) : GSC_NO_LABEL;
-    if (earlier != GSC_NO_LABEL && earlier != (int)label)
-        gsc_problems_add(&reading->faults, path, number,
-                         "'%s' is listed twice, with the labels %d and %d", id, earlier,
-                         (int)label);
-    if (item)
-        gsc_item_set_label(item, class, (int)label);
+        GSC_EACH(gsc_entry, item, reading->items)
+            if (item->split == r->split && !(item->unlabelled = unlabelled))
+                gsc_voc_annotation_read(files, reading, item);
 }
 
-static void read_class_lists(const split_reader *reader) {
-    gsc_reading *reading = reader->reading;
-    g_autoptr(GPtrArray) sound =
-        g_ptr_array_new_with_free_func(g_free); /* a path or NULL a class */
-    for (size_t c = 0; c < reading->classes->len; c++) {
-        const size_t earlier = reading->faults.count;
-        g_autofree char *path = g_strdup_printf("%s/%s_%s.txt", reader->lists,
-                                                (char *)reading->classes->pdata[c], reader->word);
-        g_auto(gsc_lines) lines = {0};
-        if (gsc_lines_open(&lines, path, &reading->faults))
-            for (char *line; (line = gsc_lines_next(&lines));)
-                read_label(reader, c, line, path, lines.number);
-        g_ptr_array_add(sound, reading->faults.count == earlier ? g_steal_pointer(&path) : NULL);
+/* Reads "id label" for a class, or "id" if that is NULL. */
+static void read_line(const split_reader *r, const char *class, char *line, const char *path,
+                      size_t number) {
+    gsc_reading *reading = r->reading;
+    const char *field = class ? gsc_lines_cut_last_field(line) : "0";
+    const char *id = gsc_keep(reading->owner, gsc_id_of(line));
+    gsc_entry *item = NULL;
+    double value = 0;
+    if (!field || !gsc_parse_number(field, &value) || (fabs(value) != 1 && value != 0))
+        gsc_fault(reading, path, number, "expected an id, a space and 1, -1 or 0, and not '%s'",
+                  field ? field : line);
+    else if (class && r->has_id_list && !g_hash_table_contains(reading->item_of_id, id))
+        gsc_fault(reading, path, number, "'%s' is not in %s.txt", id, r->word);
+    else if ((item = gsc_reading_add(reading, id, NULL, r->split, path, number)) && class) {
+        int *label = gsc_reading_label(reading, item, class);
+        if (*label != GSC_NO_LABEL && *label != (int)value)
+            gsc_fault(reading, path, number, "'%s' is listed twice, as %d and %s", id, *label,
+                      field);
+        *label = (int)value;
     }
-    for (size_t c = 0; c < sound->len; c++)
-        GSC_EACH_ITEM(item, reading)
-            if (sound->pdata[c] && item->split == reader->split &&
-                gsc_item_label(item, c) == GSC_NO_LABEL)
-                gsc_problems_add(&reading->faults, sound->pdata[c], 0, "there is no line for '%s'",
-                                 item->id);
+}
+
+/* Returns its path if it has no faults, or else NULL. */
+static char *read_list(const split_reader *r, const char *class) {
+    const size_t earlier = r->reading->faults->count;
+    char *path = gsc_format(r->reading->owner, "%s/%s%s%s.txt", r->lists, class ? class : "",
+                            class ? "_" : "", r->word);
+    g_auto(gsc_lines) lines = {0};
+    if (gsc_lines_open(&lines, path, r->reading->faults))
+        for (char *line; (line = gsc_lines_next(&lines));)
+            read_line(r, class, line, path, lines.number);
+    return r->reading->faults->count == earlier ? path : NULL;
+}
+
+static void read_class_lists(const split_reader *r) {
+    GPtrArray *paths = gsc_pile(r->reading->owner);
+    GSC_EACH(gsc_class, class, r->reading->classes)
+        g_ptr_array_add(paths, read_list(r, class->name));
+    GSC_EACH(gsc_class, class, r->reading->classes)
+        GSC_EACH(gsc_entry, item, r->reading->items)
+            if (item->split == r->split && paths->pdata[class->index] &&
+                *gsc_reading_label(r->reading, item, class->name) == GSC_NO_LABEL)
+                gsc_fault(r->reading, paths->pdata[class->index], 0, "there is no line for '%s'",
+                          item->id);
 }
 
 static void find_files(const char *root, gsc_reading *reading) {
     const gsc_dataset_options *options = reading->options;
-    const char *given = gsc_is_set(options->images) ? reading->inventory->image_folder : NULL;
-    const bool apart = options->npy && (gsc_folder_holds(root, "Descriptors") ||
-                                        !gsc_folder_holds(root, "JPEGImages"));
-    const char *name = apart ? "Descriptors" : "JPEGImages";
-    g_autofree char *folder =
-        given && (gsc_folder_holds(given, ".") || !gsc_folder_holds(root, given))
-            ? g_strdup(given)
-            : g_build_filename(root, given ? given : name, NULL);
+    const bool apart =
+        gsc_folder_holds(root, "Descriptors") || !gsc_folder_holds(root, "JPEGImages");
+    const char *name = options->npy && apart ? "Descriptors" : "JPEGImages";
+    g_autofree char *usual = g_build_filename(root, name, NULL);
+    const char *folder = gsc_is_set(options->images) ? reading->inventory->image_folder : usual;
     const gsc_file_index *files = gsc_inventory_below(reading->inventory, folder);
     if (!options->without_files)
-        gsc_problems_copy(&reading->faults, &files->faults);
-    g_auto(gsc_problems) unheard = {0};
-    const bool are_needed = !options->without_files && gsc_folder_holds(folder, ".");
-    GSC_EACH_ITEM(item, reading) {
-        const bool is_needed = are_needed && (!item->unlabelled || options->keeps_unlabelled);
-        const char *path =
-            gsc_file_index_find(files, item->id, is_needed ? &reading->faults : &unheard);
-        gsc_reading_add(reading, item->id, path, item->split, folder, 0);
-    }
+        gsc_problems_copy(reading->faults, &files->faults);
+    const bool are_needed = !options->without_files && !files->faults.count;
+    GSC_EACH(gsc_entry, item, reading->items)
+        if (gsc_count_under(files->paths, item->id) == 1 ||
+            (are_needed && (!item->unlabelled || options->keeps_unlabelled)))
+            gsc_reading_add_file(reading, item->id, files, item->id, item->split);
 }
 
 static void read_root(const char *root, gsc_reading *reading) {
     const gsc_dataset_options *options = reading->options;
     g_autofree char *lists = g_build_filename(root, LISTS, NULL);
-    g_string_printf(reading->description, "VOC's layout, by the lists in %s/" LISTS,
-                    gsc_inventory_name(reading->inventory, root));
+    gsc_cite(reading, "VOC's layout, by the lists in %s/" LISTS,
+             gsc_inventory_name(reading->inventory, root));
     GError *error = NULL;
     g_auto(GStrv) names = gsc_file_list(lists, &error);
     if (!names) {
-        gsc_problems_take(&reading->faults, &error);
+        gsc_problems_take(reading->faults, &error);
         return;
     }
     /* Scoring a split that has its lists needs no other. */
@@ -214,13 +173,16 @@ static void read_root(const char *root, gsc_reading *reading) {
         find_lists(r, names);
         reading->is_partial &= r->has_id_list || r->has_class_lists || options->unwanted[r->split];
     }
-    for (split_reader *r = readers; r < end; r++)
+    for (split_reader *r = readers; r < end; r++) {
         if (reading->is_partial && options->unwanted[r->split])
-            r->has_class_lists = false;
-        else if (r->has_id_list)
-            read_id_list(r);
-        else if (!r->has_class_lists)
-            check_missing(r, &readers[GSC_SPLIT_TEST], names);
+            r->has_id_list = r->has_class_lists = false;
+        else if (!r->has_id_list && !r->has_class_lists)
+            check_missing(r, readers[GSC_SPLIT_TEST].word, names);
+        if (r->has_id_list)
+            read_list(r, NULL);
+        if (r->has_id_list && !r->has_class_lists)
+            read_annotations(r);
+    }
     /* Class lists come last, when the file names and the XML have given all the classes. */
     for (const split_reader *r = readers; r < end; r++)
         if (r->has_class_lists)
@@ -230,26 +192,20 @@ static void read_root(const char *root, gsc_reading *reading) {
 }
 
 /* The VOC folder may be the data set's own, a subfolder, or one in its VOCdevkit. */
-void gsc_read_voc(const gsc_inventory *inventory, GPtrArray *readings) {
-    const char *folder = inventory->folder;
-    g_autofree char *parent =
-        g_build_filename(folder, gsc_folder_holds(folder, "VOCdevkit") ? "VOCdevkit" : NULL, NULL);
-    g_auto(GStrv) names = has_lists(folder) ? NULL : gsc_file_list(parent, NULL);
-    g_autoptr(GStrvBuilder) found = g_strv_builder_new();
-    if (has_lists(folder))
-        g_strv_builder_add(found, folder);
+gsc_reading *gsc_read_voc(const gsc_inventory *inventory) {
+    const char *folder = inventory->folder, *root = has_lists(folder) ? folder : NULL;
+    const char *kit = gsc_folder_holds(folder, "VOCdevkit") ? "VOCdevkit" : NULL;
+    g_autofree char *parent = g_build_filename(folder, kit, NULL);
+    g_auto(GStrv) names = root ? NULL : gsc_file_list(parent, NULL);
+    gsc_reading *reading = gsc_reading_new(inventory, GSC_LAYOUT_VOC);
     for (char **name = names; name && *name; name++) {
-        g_autofree char *child = g_build_filename(parent, *name, NULL);
-        if (has_lists(child))
-            g_strv_builder_add(found, child);
+        const char *child = gsc_keep(inventory->owner, g_build_filename(parent, *name, NULL));
+        if (root && has_lists(child))
+            gsc_doubt(reading, folder, "several data sets are here; set dataset.path to %s or %s",
+                      root, child);
+        root = !root && has_lists(child) ? child : root;
     }
-    g_auto(GStrv) roots = g_strv_builder_end(found);
-    g_autofree char *choices = g_strjoinv(", ", roots);
-    gsc_reading *reading =
-        roots[0] ? gsc_reading_new(inventory, GSC_LAYOUT_VOC, GSC_BY_FORMAT, readings) : NULL;
-    if (reading && roots[1])
-        gsc_problems_add(&reading->doubts, folder, 0,
-                         "several data sets are here; set dataset.path to one of %s", choices);
-    else if (reading)
-        read_root(roots[0], reading);
+    if (root && !reading->doubts->count)
+        read_root(root, reading);
+    return root ? reading : NULL;
 }

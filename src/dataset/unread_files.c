@@ -1,152 +1,116 @@
-#include "dataset/unread_files.h"
-
+#include "dataset/label_cells.h"
 #include "dataset/label_files.h"
-#include "dataset/words.h"
+#include "formats/csv.h"
 #include "system/file.h"
 
-enum { TEXT_LIMIT = 1 << 28 };
+#define UNREAD_FORMAT "(?i)\\.(mat|xlsx?|ods|parquet|feather|xml)$"
+#define UNREAD_TEXT "(?i)(/[^./]*|\\.(flist|files|dat|data|tab|labels?|ids|split))$"
+#define EXPORTED_LABELS "(?i)label|class|categor|annotat|region|<tag|\"tags?\""
+/* YOLO, KITTI and labelme keep a file for each image. Captions and cameras' notes do no harm. */
+#define LABELS_OF_ONE_IMAGE                                                                        \
+    "(?i)\"(shapes|objects|annotations?|labels?|class(es)?|category)\"\\s*:|"                      \
+    "\\A\\s*\\S+([ \\t,]+-?[\\d.e-]+){4}|\\A\\s*\\w+\\s*\\z"
+#define LIKE_VAL GSC_VAGUE_SPLIT "|\\b(e?val|dev)"
+#define ONE_CLASS "\\A(\\w+)(?: .*(?:\\n\\1 .*)*)?\\s*\\z|(?s).*"
+/* macOS keeps a folder's icon in a file named "Icon" and a carriage return. */
+#define HARMLESS "(?i)^(?!.*[ct]sv$)[^/]*$|\\.(md|db|ini|ya?ml|txt|li?st|\\w*jsonl?)$|/Icon\\r?$"
 
-static bool matches(const char *pattern, const char *text) {
-    return text && g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+static char *text_of(const gsc_sheet *sheet) {
+    char *text = gsc_file_read(sheet->path, GSC_CSV_LIMIT, &(size_t){0}, NULL);
+    return text ? text : g_strdup("");
 }
 
-static bool holds(const char *path, const char *pattern) {
-    g_autofree char *text = gsc_file_read(path, TEXT_LIMIT, &(size_t){0}, NULL);
-    return matches(pattern, text);
+/* How many images have a file of their own with labels. None count if, as YOLO's may, those name
+ * one class for each folder. */
+static size_t count_sidecars(gsc_owner *owner, const GPtrArray *sheets) {
+    GPtrArray *classes = gsc_pile(owner), *folders = gsc_pile(owner);
+    bool has_labels = false;
+    GSC_EACH(gsc_sheet, sheet, sheets)
+        if (sheet->is_sidecar) {
+            g_autofree char *text = text_of(sheet);
+            has_labels |= gsc_matches(text, LABELS_OF_ONE_IMAGE);
+            g_ptr_array_add(classes, gsc_keep(owner, gsc_replace(text, ONE_CLASS, "\\1")));
+            g_ptr_array_add(folders, gsc_keep(owner, g_path_get_basename(sheet->folder)));
+        }
+    const bool vary = has_labels && !gsc_count_matches(classes, "^$") &&
+                      strcmp(folders->pdata[0], folders->pdata[folders->len - 1]) != 0;
+    return !has_labels || (vary && gsc_sort_alike(classes, folders)) ? 0 : classes->len;
 }
 
 /* What an unused file seems to be for. It must be named for that, and have a row for many of the
  * images, unless gsc cannot look into it. The export of a labelling tool may have any name. */
-static gsc_purpose purpose_of(const gsc_inventory *inventory, const char *path,
-                              const gsc_label_file *file) {
-    const gsc_file_kind kind = gsc_kind_of(path);
+static gsc_purpose purpose_of(const gsc_sheet *sheet, size_t sidecars) {
+    const char *path = sheet->path;
     const gsc_purpose purpose = gsc_purpose_of(path);
-    const size_t rows = file ? file->sheet.rows->len : 0;
-    if (file && file->found && gsc_stem_matches(path, GSC_VAGUE_SPLIT "|partition|split"))
+    const size_t rows = sheet->rows->len;
+    if ((sheet->found && gsc_stem_matches(path, GSC_VAGUE_SPLIT "|partition|split")) ||
+        (purpose == GSC_FOR_SPLITS && rows + (sheet->headings != NULL) > 1))
         return GSC_FOR_SPLITS;
-    if (file && purpose == GSC_FOR_SPLITS)
-        return rows + (file->sheet.headings != NULL) > 1 ? purpose : GSC_FOR_ANYTHING;
-    if (inventory->named)
+    if (sheet->inventory->named)
         return GSC_FOR_ANYTHING;
-    const size_t images = gsc_inventory_images(inventory)->ids->len;
-    if (purpose != GSC_FOR_ANYTHING &&
-        (file ? file->sheet.width > 1 && 2 * rows >= images
-              : matches("\\.(mat|xlsx?|ods|parquet|feather|xml)$", path) ||
-                    (matches("(/[^./]*|\\.(flist|files|dat|data|tab|labels?|ids|split))$", path) &&
-                     gsc_images_mentioned(inventory, path))))
+    const size_t half = (gsc_inventory_images(sheet->inventory)->ids->len + 1) / 2;
+    if (purpose && ((sheet->columns->len > 1 && rows >= half) || gsc_matches(path, UNREAD_FORMAT) ||
+                    (gsc_matches(path, UNREAD_TEXT) && gsc_images_mentioned(sheet))))
         return purpose;
-    return (kind == GSC_FILE_XML || kind == GSC_FILE_JSON) &&
-                   holds(path, "label|class|categor|annotat|region|<tag|\"tags?\"") &&
-                   2 * gsc_images_mentioned(inventory, path) >= images
-               ? GSC_FOR_LABELS
-               : GSC_FOR_ANYTHING;
+    if (sheet->is_sidecar || !gsc_matches(path, GSC_XML "|" GSC_JSON))
+        return sheet->is_sidecar && sidecars >= half ? GSC_FOR_LABELS : GSC_FOR_ANYTHING;
+    g_autofree char *text = text_of(sheet);
+    const bool has_labels = gsc_matches(text, EXPORTED_LABELS);
+    return has_labels && gsc_images_mentioned(sheet) >= half ? GSC_FOR_LABELS : GSC_FOR_ANYTHING;
 }
 
 /* With a test split given, only a file that may be val counts. Beside train.csv, a test.csv without
  * labels may name images that are not here. */
-static void check_for_split(gsc_reading *reading, const char *path, const gsc_label_file *file) {
+static void check_for_split(gsc_reading *reading, const gsc_sheet *sheet) {
     const bool has_test = gsc_reading_has_split(reading, GSC_SPLIT_TEST);
-    const bool may_be_val = gsc_stem_matches(path, GSC_VAGUE_SPLIT "|\\b(e?val|dev)") &&
-                            reading->options->layout == GSC_LAYOUT_AUTO;
-    if (gsc_is_none(reading->options->split_column) ||
-        (has_test && (!may_be_val || gsc_reading_has_split(reading, GSC_SPLIT_VAL))) ||
-        (reading->layout == GSC_LAYOUT_LISTS && (!file || file->split != GSC_NO_SPLIT)))
-        return;
-    gsc_problems_add(
-        &reading->doubts, path, 0,
-        "it seems to give a split, but gsc cannot tell which, or of which images. "
-        "Name such files for train, val or test, with an image on each line, or set %s",
-        has_test ? "dataset.layout to pass it over"
-                 : "dataset.split_column=none to draw the splits");
+    const bool may_be_val = !reading->options->layout && gsc_stem_matches(sheet->path, LIKE_VAL) &&
+                            !gsc_reading_has_split(reading, GSC_SPLIT_VAL);
+    if (!gsc_is_none(reading->options->split_column) && (!has_test || may_be_val) &&
+        (reading->layout != GSC_LAYOUT_LISTS || (sheet->rows->len && sheet->split == GSC_NO_SPLIT)))
+        gsc_doubt(reading, sheet->path,
+                  "it seems to give a split. Name it for train, val or test, with an image on each "
+                  "line, or set dataset.%s",
+                  has_test ? "layout" : "split_column=none");
 }
 
 /* Why a file gives no labels. */
-static void explain(gsc_reading *reading, const char *path, const gsc_label_file *file) {
-    const gsc_dataset_options *options = reading->options;
-    const bool has_images =
-        file && file->columns.labels && (file->found || !file->columns.labels->len);
-    const char *key = has_images ? options->label_column : options->path_column;
-    g_autofree char *shown = file ? gsc_sheet_show(&file->sheet) : NULL;
-    if (!file)
-        gsc_problems_add(
-            &reading->doubts, path, 0,
-            "it seems to hold labels, in a form that gsc does not read. " GSC_FOLDERS_OR_CSV);
-    else if (gsc_is_set(key))
-        gsc_problems_add(&reading->doubts, path, 0,
-                         "it has no column '%s', which dataset.%s_column names (%s)", key,
-                         has_images ? "label" : "path", shown);
-    else
-        gsc_problems_add(&reading->doubts, path, 0,
-                         "no column %s (%s); set %sdataset.label_column%s",
-                         has_images ? "seems to hold their labels" : "names the images", shown,
-                         has_images ? "" : "dataset.images, dataset.path_column and ",
-                         reading->doubts.count ? "" : ". " GSC_FOLDERS_OR_CSV);
+static void explain(gsc_reading *reading, const gsc_sheet *sheet) {
+    const bool has_images = sheet->paths && (sheet->found || !sheet->labels->len);
+    const char *key = has_images ? sheet->options->label_column : sheet->options->path_column;
+    const char *why = "it seems to hold labels, but gsc reads only CSV, lists and JSON, and a file "
+                      "for each image only as VOC's XML";
+    if (sheet->is_named || (gsc_file_is_sheet(sheet->path) && !sheet->is_sidecar))
+        why = gsc_format(sheet->owner, "no column %s%s (%s); set dataset.%s",
+                         gsc_is_set(key) ? gsc_format(sheet->owner, "'%s' ", key) : "",
+                         has_images ? "seems to hold their labels" : "names the images",
+                         gsc_sheet_show(sheet),
+                         has_images ? "label_column" : "images or dataset.path_column");
+    gsc_problems_copy(reading->doubts, sheet->faults);
+    gsc_doubt(reading, sheet->path, "%s. " GSC_FOLDERS_OR_CSV, why);
 }
 
-/* YOLO, KITTI and labelme keep a file for each image. Captions and cameras' notes do no harm. */
-static void check_sidecars(gsc_reading *reading, const GPtrArray *sidecars) {
-    enum { SAMPLE = 200 };
-    for (size_t i = 0; i < sidecars->len && !reading->doubts.count &&
-                       2 * sidecars->len >= gsc_inventory_images(reading->inventory)->ids->len;
-         i += 1 + sidecars->len / SAMPLE)
-        if (holds(sidecars->pdata[i],
-                  "\"(shapes|objects|annotations?|labels?|class(es)?|category)\"\\s*:|"
-                  "\\A\\s*\\S+([ \\t,]+-?[\\d.e-]+){4}|\\A\\s*\\w+\\s*\\z"))
-            gsc_problems_add(
-                &reading->doubts, sidecars->pdata[i], 0,
-                "the labels seem to be in a file for each image, as in YOLO's layout, and gsc "
-                "reads such files only as VOC's XML. " GSC_FOLDERS_OR_CSV);
-}
-
-static void check_file(gsc_reading *reading, const char *path, const gsc_label_file *file,
-                       bool lacks_labels) {
+void gsc_check_unread_files(gsc_reading *reading, const GPtrArray *sheets) {
     const gsc_inventory *inventory = reading->inventory;
-    const gsc_file_kind kind = gsc_kind_of(path);
-    const bool is_stuck = reading->layout == GSC_LAYOUT_AUTO,
-               is_used = file && (file->has_splits || file->columns.group >= 0);
-    const gsc_purpose purpose =
-        is_used && kind != GSC_FILE_JSON ? GSC_FOR_ANYTHING : purpose_of(inventory, path, file);
-    const bool is_table = file && file->sheet.width > 1 && (file->found || kind == GSC_FILE_TABLE);
-    if ((purpose == GSC_FOR_LABELS && lacks_labels) ||
-        (is_stuck && (inventory->named ? path == inventory->named : is_table)))
-        explain(reading, path, file);
-    else if (purpose == GSC_FOR_SPLITS && !is_used && !is_stuck)
-        check_for_split(reading, path, file);
-    if (kind == GSC_FILE_TABLE && !is_used && !inventory->named &&
-        reading->options->layout == GSC_LAYOUT_AUTO)
-        gsc_reading_leave_out(reading, path, "that are tables but give no labels");
-    /* macOS keeps a folder's icon in a file named "Icon" and a carriage return. */
-    if (kind == GSC_FILE_OTHER && reading->layout != GSC_LAYOUT_LISTS &&
-        strchr(gsc_inventory_name(inventory, path), '/') &&
-        !matches("\\.(md|db|ini|ya?ml)$|/Icon\\r?$", path))
-        gsc_reading_leave_out(reading, path, "without a known extension");
-}
-
-void gsc_check_unread_files(gsc_reading *reading, const GPtrArray *files) {
-    const gsc_inventory *inventory = reading->inventory;
+    const gsc_layout layout = reading->layout;
+    const bool is_stuck = layout == GSC_LAYOUT_AUTO;
     const bool lacks_labels =
-        reading->options->layout == GSC_LAYOUT_AUTO &&
-        (reading->layout == GSC_LAYOUT_AUTO || reading->layout == GSC_LAYOUT_FOLDERS);
-    for (size_t i = 0; i < files->len; i++) {
-        const gsc_label_file *file = files->pdata[i];
-        if (!g_hash_table_contains(reading->files, file) && !(file->has_labels && file->has_splits))
-            check_file(reading, file->is_named ? inventory->named : file->sheet.path, file,
-                       lacks_labels);
+        !reading->options->layout && (is_stuck || layout == GSC_LAYOUT_FOLDERS);
+    const size_t sidecars = lacks_labels ? count_sidecars(reading->owner, sheets) : 0;
+    GSC_EACH(gsc_sheet, sheet, sheets) {
+        const bool has_use = sheet->has_splits || sheet->groups;
+        if (sheet->is_used || reading->doubts->count ||
+            (sheet->is_sidecar && layout == GSC_LAYOUT_XML))
+            continue;
+        const bool is_known = has_use && (sheet->has_labels || !gsc_matches(sheet->path, GSC_JSON));
+        const gsc_purpose purpose = is_known ? GSC_FOR_ANYTHING : purpose_of(sheet, sidecars);
+        const bool is_table = sheet->found || gsc_matches(sheet->path, GSC_CSV);
+        if ((purpose == GSC_FOR_LABELS && lacks_labels) ||
+            (is_stuck && (inventory->named ? sheet->is_named : is_table)))
+            explain(reading, sheet);
+        else if (purpose == GSC_FOR_SPLITS && !has_use && !is_stuck)
+            check_for_split(reading, sheet);
+        if (!has_use && !inventory->named &&
+            !gsc_matches(gsc_inventory_name(inventory, sheet->path), HARMLESS))
+            gsc_reading_leave_out(reading, sheet->path, "that give neither images nor labels");
     }
-    g_autoptr(GPtrArray) others = gsc_inventory_others(inventory);
-    g_autoptr(GPtrArray) sidecars = g_ptr_array_new();
-    for (size_t i = 0; !inventory->named && i < others->len; i++) {
-        char *path = others->pdata[i];
-        if (gsc_kind_of(path) == GSC_FILE_OTHER || !gsc_is_sidecar(inventory, path)) {
-            if (!gsc_file_is_sheet(path))
-                check_file(reading, path, NULL, lacks_labels);
-        } else if (gsc_file_is_sheet(path)) {
-            g_ptr_array_add(sidecars, path);
-        } else if (reading->layout != GSC_LAYOUT_XML &&
-                   reading->options->layout == GSC_LAYOUT_AUTO) {
-            gsc_reading_leave_out(reading, path, "of XML that most images lack in VOC's form");
-        }
-    }
-    if (lacks_labels)
-        check_sidecars(reading, sidecars);
 }

@@ -2,10 +2,9 @@
 
 #include <libxml/entities.h>
 #include <libxml/parser.h>
-#include <libxml/tree.h>
-#include <libxml/xmlerror.h>
 #include <math.h>
 
+#include "dataset/label_cells.h"
 #include "formats/text.h"
 #include "system/file.h"
 
@@ -14,123 +13,92 @@ enum { SIZE_LIMIT = 1 << 24 };
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
 
 typedef struct {
-    char *message;
-    size_t line;
-} xml_fault;
+    const char *path;
+    gsc_problems *problems; /* NULL once it has one */
+} source;
 
 /* The first error is the cause, and the later ones follow from it. */
-static void keep_first_fault(void *context, const xmlError *error) {
-    xml_fault *fault = context;
-    if (fault->message || !error->message || error->level != XML_ERR_FATAL)
+static void report_first(void *context, const xmlError *error) {
+    source *s = context;
+    if (!s->problems || !error->message || error->level != XML_ERR_FATAL)
         return;
-    fault->message = g_strchomp(g_strdelimit(g_strdup(error->message), "\n", ' '));
-    fault->line = (size_t)error->line;
     /* The library's advice is for programmers. */
-    char *advice = strstr(fault->message, "use XML_PARSE_HUGE");
-    if (advice) {
-        while (advice > fault->message && strchr(" ,", advice[-1]))
-            advice--;
-        *advice = '\0';
-    }
+    g_autofree char *cause = gsc_replace(error->message, "(?s)(,? *use XML_PARSE_HUGE|\n).*", "");
+    gsc_problems_add(g_steal_pointer(&s->problems), s->path, error->line, "bad XML: %s", cause);
 }
 
 static xmlDoc *parse(const char *path, gsc_problems *problems) {
     GError *error = NULL;
     size_t size = 0;
     g_autofree char *bytes = gsc_file_read(path, SIZE_LIMIT, &size, &error);
-    if (!bytes) {
-        gsc_problems_take(problems, &error);
-        return NULL;
-    }
-    xml_fault fault = {0};
-    xmlSetStructuredErrorFunc(&fault, (xmlStructuredErrorFunc)keep_first_fault);
-    xmlDoc *document = xmlReadMemory(bytes, (int)size, NULL, NULL, XML_PARSE_NONET);
+    source s = {path, problems};
+    xmlSetStructuredErrorFunc(&s, (xmlStructuredErrorFunc)report_first);
+    g_autoptr(xmlDoc) document = xmlReadMemory(bytes, (int)size, NULL, NULL, XML_PARSE_NONET);
     xmlSetStructuredErrorFunc(NULL, NULL);
-    if (!document)
-        gsc_problems_add(problems, path, fault.line, "bad XML: %s",
-                         fault.message ? fault.message : "the file is empty");
-    g_free(fault.message);
-    return document;
-}
-
-static bool is_named(const xmlNode *node, const char *name) {
-    return g_str_equal(node->name, name);
-}
-
-/* An entity that is used many times can make gigabytes of a small file. */
-static bool defines_entities(const xmlDoc *document) {
-    for (const xmlNode *node = document->intSubset ? document->intSubset->children : NULL; node;
-         node = node->next)
+    if (error)
+        gsc_problems_take(problems, &error);
+    else if (!document && s.problems)
+        gsc_problems_add(problems, path, 0, "bad XML: the file is empty");
+    /* An entity that is used many times can make gigabytes of a small file. */
+    const xmlDtd *dtd = document ? document->intSubset : NULL;
+    for (const xmlNode *node = dtd ? dtd->children : NULL; node; node = node->next)
         if (node->type == XML_ENTITY_DECL &&
-            ((const xmlEntity *)node)->etype == XML_INTERNAL_GENERAL_ENTITY)
-            return true;
-    return false;
+            ((xmlEntity *)node)->etype == XML_INTERNAL_GENERAL_ENTITY) {
+            gsc_problems_add(problems, path, 0, "the XML defines entities; write their text out");
+            return NULL;
+        }
+    return g_steal_pointer(&document);
 }
 
 /* `parent` may be NULL. */
 static xmlNode *child_named(xmlNode *parent, const char *name) {
     xmlNode *child = xmlFirstElementChild(parent);
-    while (child && !is_named(child, name))
+    while (child && !g_str_equal(child->name, name))
         child = xmlNextElementSibling(child);
     return child;
 }
 
 /* The text of the first child of that name, without padding; empty if there is no such child. */
 static char *child_text(xmlNode *parent, const char *name) {
-    xmlNode *child = child_named(parent, name);
-    xmlChar *content = child ? xmlNodeGetContent(child) : NULL;
+    xmlChar *content = xmlNodeGetContent(child_named(parent, name));
     char *text = g_strdup(content ? (const char *)content : "");
     xmlFree(content);
     return g_strstrip(text);
 }
 
-static const char *const yes[] = {"1", "1.0", "true", "yes", NULL};
-static const char *const no[] = {"0", "0.0", "false", "no", "unspecified", "", NULL};
+/* 1 or 0, or -1 if it says neither. */
+static int is_difficult(xmlNode *object) {
+    g_autofree char *text = child_text(object, "difficult");
+    return g_ascii_strcasecmp(text, "unspecified") == 0 ? 0 : gsc_truth_of(text);
+}
 
-static void read_object(xmlNode *object, const char *path, gsc_reading *reading,
-                        gsc_reading_item *item) {
+static void read_object(xmlNode *object, const char *path, gsc_reading *reading, gsc_entry *item) {
     const size_t line = (size_t)xmlGetLineNo(object);
-    g_autofree char *name = child_text(object, "name");
-    g_autofree char *difficult = child_text(object, "difficult");
-    g_autofree char *word = g_ascii_strdown(difficult, -1);
-    if (!*name) {
-        gsc_problems_add(&reading->faults, path, line, "the object has no <name>");
-        return;
-    }
-    const size_t class_index = gsc_reading_class(reading, name);
-    if (g_strv_contains(no, word))
-        gsc_item_set_label(item, class_index, 1);
-    else if (!g_strv_contains(yes, word))
-        gsc_problems_add(&reading->faults, path, line,
-                         "the object's <difficult> is '%s'; write 0 or 1", difficult);
-    else if (gsc_item_label(item, class_index) == GSC_NO_LABEL)
-        gsc_item_set_label(item, class_index, 0);
+    g_autofree char *name = child_text(object, "name"), *text = child_text(object, "difficult");
+    int *label = *name ? gsc_reading_label(reading, item, name) : NULL;
+    if (!label)
+        gsc_fault(reading, path, line, "the object has no <name>");
+    else if (is_difficult(object) < 0)
+        gsc_fault(reading, path, line, "the object's <difficult> is '%s'; write 0 or 1", text);
+    else
+        *label = MAX(*label, !is_difficult(object));
 }
 
 bool gsc_voc_annotation_is_foreign(const char *path) {
     g_auto(gsc_problems) unheard = {0};
     g_autoptr(xmlDoc) document = parse(path, &unheard);
-    const xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
-    return root && !is_named(root, "annotation");
+    return document && !g_str_equal(xmlDocGetRootElement(document)->name, "annotation");
 }
 
-void gsc_voc_annotation_read(const char *path, gsc_reading *reading, gsc_reading_item *item) {
-    g_autoptr(xmlDoc) document = parse(path, &reading->faults);
-    xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
-    if (!root)
-        return;
-    if (defines_entities(document)) {
-        gsc_problems_add(&reading->faults, path, 0,
-                         "the XML defines entities; write their text out");
-        return;
-    }
-    if (!is_named(root, "annotation")) {
-        gsc_problems_add(&reading->faults, path, (size_t)xmlGetLineNo(root),
-                         "the root is <%s>, and VOC's is <annotation>", (const char *)root->name);
-        return;
-    }
+void gsc_voc_annotation_read(const gsc_file_index *files, gsc_reading *reading, gsc_entry *item) {
+    const char *path = gsc_file_index_find(files, item->id, reading->faults);
+    g_autoptr(xmlDoc) document = path ? parse(path, reading->faults) : NULL;
+    xmlNode *root = xmlDocGetRootElement(document);
+    if (root && !g_str_equal(root->name, "annotation"))
+        gsc_fault(reading, path, (size_t)xmlGetLineNo(root),
+                  "the root is <%s>, and VOC's is <annotation>", (const char *)root->name);
     for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node))
-        if (is_named(node, "object"))
+        if (g_str_equal(node->name, "object"))
             read_object(node, path, reading, item);
 }
 
@@ -141,32 +109,24 @@ static double child_number(xmlNode *parent, const char *name) {
 }
 
 /* Both corners of a box lie within it. */
-static double share_of(xmlNode *object, xmlNode *size) {
-    xmlNode *box = child_named(object, "bndbox");
-    const double width =
-        (child_number(box, "xmax") - child_number(box, "xmin") + 1) / child_number(size, "width");
-    const double height =
-        (child_number(box, "ymax") - child_number(box, "ymin") + 1) / child_number(size, "height");
-    return width > 0 && height > 0 && isfinite(width * height) ? fmin(width * height, 1) : NAN;
-}
-
-static xmlDoc *parse_in(const char *folder, const char *subfolder, const char *stem) {
-    g_autofree char *path = g_strdup_printf("%s/%s/%s.xml", folder, subfolder, stem);
-    g_auto(gsc_problems) unheard = {0};
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? parse(path, &unheard) : NULL;
+static double share_of(xmlNode *box, xmlNode *size) {
+    const double width = child_number(box, "xmax") - child_number(box, "xmin") + 1;
+    const double height = child_number(box, "ymax") - child_number(box, "ymin") + 1;
+    const double share =
+        width * height / child_number(size, "width") / child_number(size, "height");
+    return width > 0 && share > 0 && isfinite(share) ? fmin(share, 1) : NAN;
 }
 
 static xmlDoc *annotation_of(const gsc_item *item, const char *root) {
     static const char *const near[] = {".", "../Annotations", "../annotations"};
-    xmlDoc *document = parse_in(root, "Annotations", item->id);
-    if (!item->path)
-        return document;
-    g_autofree char *folder = g_path_get_dirname(item->path);
-    g_autofree char *stem = g_path_get_basename(item->path);
-    if (strrchr(stem, '.'))
-        *strrchr(stem, '.') = '\0';
-    for (size_t i = 0; !document && i < G_N_ELEMENTS(near); i++)
-        document = parse_in(folder, near[i], stem);
+    g_auto(gsc_problems) unheard = {0};
+    g_autofree char *usual = g_strdup_printf("%s/Annotations/%s.xml", root, item->id);
+    xmlDoc *document = parse(usual, &unheard);
+    for (size_t i = 0; item->path && !document && i < G_N_ELEMENTS(near); i++) {
+        g_autofree char *folder = g_path_get_dirname(item->path), *stem = gsc_file_stem(item->path);
+        g_autofree char *path = g_strdup_printf("%s/%s/%s.xml", folder, near[i], stem);
+        document = parse(path, &unheard);
+    }
     return document;
 }
 
@@ -175,14 +135,11 @@ void gsc_voc_box_shares(const gsc_dataset *dataset, const gsc_item *item, const 
     for (size_t k = 0; k < dataset->class_count; k++)
         shares[k] = NAN;
     g_autoptr(xmlDoc) document = annotation_of(item, root);
-    xmlNode *top = document && !defines_entities(document) ? xmlDocGetRootElement(document) : NULL;
-    xmlNode *size = child_named(top, "size");
+    xmlNode *top = xmlDocGetRootElement(document), *size = child_named(top, "size");
     for (xmlNode *node = xmlFirstElementChild(top); node; node = xmlNextElementSibling(node)) {
         g_autofree char *name = child_text(node, "name");
-        g_autofree char *difficult = child_text(node, "difficult");
-        g_autofree char *word = g_ascii_strdown(difficult, -1);
-        for (size_t k = 0; is_named(node, "object") && k < dataset->class_count; k++)
-            if (g_str_equal(dataset->classes[k], name) && g_strv_contains(no, word))
-                shares[k] = fmax(shares[k], share_of(node, size));
+        for (size_t k = 0; g_str_equal(node->name, "object") && k < dataset->class_count; k++)
+            if (g_str_equal(dataset->classes[k], name) && !is_difficult(node))
+                shares[k] = fmax(shares[k], share_of(child_named(node, "bndbox"), size));
     }
 }

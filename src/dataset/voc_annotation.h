@@ -4,9 +4,9 @@
 
 #include "dataset/reading.h"
 
-/* Adds the file's classes to the reading and labels the item: +1 for a class with an object that is
- * not difficult, and 0 for one with only difficult objects. */
-void gsc_voc_annotation_read(const char *path, gsc_reading *reading, gsc_reading_item *item);
+/* Finds the item's file, adds its classes to the reading and labels the item: +1 for a class with
+ * an object that is not difficult, and 0 for one with only difficult objects. */
+void gsc_voc_annotation_read(const gsc_file_index *files, gsc_reading *reading, gsc_entry *item);
 
 /* Whether the file is sound XML of some other kind. */
 bool gsc_voc_annotation_is_foreign(const char *path);

@@ -1,21 +1,18 @@
 #include "dataset/words.h"
 
-enum { TRAIN = 1 << GSC_SPLIT_TRAIN, VAL = 1 << GSC_SPLIT_VAL, TEST = 1 << GSC_SPLIT_TEST };
-enum { EVAL = 1 << GSC_SPLIT_EVAL };
+#include "system/file.h"
 
-static const struct {
-    const char *word;
-    unsigned splits;
-    bool is_plain; /* it could hardly mean anything else */
-} split_words[] = {
-    {"train", TRAIN, true}, {"training", TRAIN, true},   {"trainval", TRAIN | VAL, false},
-    {"val", VAL, true},     {"valid", VAL, true},        {"validation", VAL, true},
-    {"dev", VAL, false},    {"test", TEST, true},        {"testing", TEST, true},
-    {"eval", EVAL, false},  {"evaluation", EVAL, false},
-};
+#define TRAIN "train|training|trainval"
+#define VAL "val|valid|validation|dev"
+#define TEST "test|testing"
+#define EVAL "eval|evaluation"
+#define WORD(words) "(?<![^ ])(" words ")(set|data|dataset|images|imgs|list|labels)?(?![^ ])"
+#define LETTER "A-Za-z\\x80-\\xff"
+#define GAP                                                                                        \
+    "[^0-9" LETTER "]+|(?<=[a-z])(?=[A-Z])|(?<=\\d)(?=[" LETTER "])|(?<=[" LETTER "])(?=\\d)"
+#define ANY_SPLIT WORD(TRAIN "|" VAL "|" TEST "|" EVAL)
 
-/* Where a header has several of a column's names, the earliest here wins. */
-static const char *const usual_headings[][8] = {
+const char *const gsc_usual_headings[][8] = {
     {"path", "filepath", "imagepath", "filename", "file", "image", "imageid"},
     {"labels", "label", "classes", "class", "category", "tags"},
     {"split", "subset", "set", "partition"},
@@ -24,72 +21,60 @@ static const char *const usual_headings[][8] = {
     {"gsc_group"},
 };
 
+/* Each pattern is compiled once, and kept. */
+static const GRegex *compiled(const char *pattern) {
+    static GMutex lock;
+    static GHashTable *known;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    known = known ? known : g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(known, pattern))
+        g_hash_table_insert(known, (char *)pattern, g_regex_new(pattern, G_REGEX_RAW, 0, NULL));
+    return g_hash_table_lookup(known, pattern);
+}
+
+bool gsc_matches(const char *text, const char *pattern) {
+    return g_regex_match(compiled(pattern), text, 0, NULL);
+}
+
+size_t gsc_count_matches(const GPtrArray *texts, const char *pattern) {
+    size_t count = 0;
+    for (guint i = 0; i < texts->len; i++)
+        count += gsc_matches(texts->pdata[i], pattern);
+    return count;
+}
+
+char *gsc_replace(const char *text, const char *pattern, const char *by) {
+    return g_regex_replace(compiled(pattern), text, -1, 0, by, 0, NULL);
+}
+
 static char *words_of(const char *name) {
-    GString *words = g_string_new(NULL);
-    char last = ' ';
-    for (const char *at = name; *at; last = *at++) {
-        if (!g_ascii_isalnum(*at) && (guchar)*at < 0x80)
-            continue;
-        const bool goes_on = (g_ascii_isalnum(last) || (guchar)last >= 0x80) &&
-                             g_ascii_isdigit(last) == g_ascii_isdigit(*at) &&
-                             !(g_ascii_islower(last) && g_ascii_isupper(*at));
-        if (!goes_on && words->len)
-            g_string_append_c(words, ' ');
-        g_string_append_c(words, g_ascii_tolower(*at));
-    }
-    return g_string_free(words, false);
+    g_autofree char *words = gsc_replace(name, GAP, " ");
+    return g_ascii_strdown(g_strstrip(words), -1);
 }
 
 bool gsc_name_matches(const char *name, const char *pattern) {
     g_autofree char *words = words_of(name);
-    return g_regex_match_simple(pattern, words, G_REGEX_RAW, 0);
-}
-
-char *gsc_name_stem(const char *path) {
-    char *stem = g_path_get_basename(path), *dot = strrchr(stem, '.');
-    if (dot)
-        *dot = '\0';
-    return stem;
+    return gsc_matches(words, pattern);
 }
 
 bool gsc_stem_matches(const char *path, const char *pattern) {
-    g_autofree char *stem = gsc_name_stem(path);
+    g_autofree char *stem = gsc_file_stem(path);
     return gsc_name_matches(stem, pattern);
 }
 
-/* A bit for each split that the name mentions. Sets `rest` to its other words. */
-static unsigned splits_in(const char *name, char **rest) {
-    static const char *const endings[] = {"",     "set",  "data",   "dataset", "images",
-                                          "imgs", "list", "labels", NULL};
-    g_autofree char *text = words_of(name);
-    g_auto(GStrv) words = g_strsplit(text, " ", 0);
-    unsigned splits = 0;
-    for (char **word = words; *word; word++)
-        for (size_t i = 0; i < G_N_ELEMENTS(split_words); i++)
-            if (g_str_has_prefix(*word, split_words[i].word) &&
-                g_strv_contains(endings, *word + strlen(split_words[i].word))) {
-                splits |= split_words[i].splits;
-                **word = '\0';
-            }
-    *rest = g_strjoinv(" ", words);
-    return splits;
-}
-
 gsc_split gsc_name_split(const char *name) {
-    g_autofree char *rest = NULL;
-    const unsigned splits = splits_in(name, &rest), plain = splits & ~EVAL;
-    if (splits == EVAL) /* but a list_eval_partition gives every image's split */
-        return strstr(rest, "partition") ? GSC_NO_SPLIT : GSC_SPLIT_EVAL;
-    if (plain == TRAIN || plain == (TRAIN | VAL))
-        return GSC_SPLIT_TRAIN;
-    return plain == VAL || plain == TEST ? (gsc_split)g_bit_nth_lsf(plain, -1) : GSC_NO_SPLIT;
+    if (!gsc_matches(name, "(?i)train|val|dev|test")) /* as for most names, and quickly */
+        return GSC_NO_SPLIT;
+    if (gsc_name_matches(name, WORD(TEST)))
+        return gsc_name_matches(name, WORD(TRAIN "|" VAL)) ? GSC_NO_SPLIT : GSC_SPLIT_TEST;
+    if (gsc_name_matches(name, WORD(TRAIN "|" VAL)))
+        return gsc_name_matches(name, WORD(TRAIN)) ? GSC_SPLIT_TRAIN : GSC_SPLIT_VAL;
+    /* A list_eval_partition gives every image's split. */
+    return gsc_name_matches(name, "^(?!.*partition).*" WORD(EVAL)) ? GSC_SPLIT_EVAL : GSC_NO_SPLIT;
 }
 
 bool gsc_is_split_name(const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(split_words); i++)
-        if (g_ascii_strcasecmp(name, split_words[i].word) == 0)
-            return split_words[i].is_plain;
-    return false;
+    return gsc_matches(name, "(?i)^(train|training|val|valid|validation|test|testing)\\z");
 }
 
 gsc_split gsc_path_split(const char *path) {
@@ -101,9 +86,8 @@ gsc_split gsc_path_split(const char *path) {
 }
 
 char *gsc_name_without_split(const char *name) {
-    char *rest = NULL;
-    splits_in(name, &rest);
-    return rest;
+    g_autofree char *words = words_of(name);
+    return gsc_replace(words, ANY_SPLIT, "");
 }
 
 bool gsc_is_placeholder(const char *name) {
@@ -114,14 +98,13 @@ bool gsc_is_placeholder(const char *name) {
 }
 
 gsc_purpose gsc_purpose_of(const char *path) {
-    g_autofree char *stem = gsc_name_stem(path), *rest = NULL;
-    const bool has_split = splits_in(stem, &rest) || strstr(rest, "split");
-    const bool has_labels = gsc_name_matches(stem, "label|anno|truth|target|\\bgt\\b");
-    if (!(has_split || has_labels) ||
-        !gsc_name_matches(rest, "^((label|anno|annotation|target|split|image|img|class|classe|file|"
-                                "list|set|id)s?|ground ?truth|gt|data|all|official|\\d| )*$"))
+    if (!gsc_stem_matches(
+            path, "^(" ANY_SPLIT "|ground ?truth|gt|data|all|official|\\d| |"
+                  "(label|anno|annotation|target|split|image|img|classe?|file|list|set|id)s?)*$"))
         return GSC_FOR_ANYTHING;
-    return has_labels ? GSC_FOR_LABELS : GSC_FOR_SPLITS;
+    if (gsc_stem_matches(path, "label|anno|truth|target|\\bgt\\b"))
+        return GSC_FOR_LABELS;
+    return gsc_stem_matches(path, "train|val|dev|test|split") ? GSC_FOR_SPLITS : GSC_FOR_ANYTHING;
 }
 
 char *gsc_plain_spelling(const char *name, bool as_number) {
@@ -137,10 +120,6 @@ char *gsc_plain_spelling(const char *name, bool as_number) {
     if (as_number && end > text && *end == '.' && !end[1 + strspn(end + 1, "0")])
         *end = '\0';
     return text;
-}
-
-const char *gsc_column_name(gsc_column column) {
-    return usual_headings[column][0];
 }
 
 /* "File name" is "filename". */
@@ -163,9 +142,9 @@ int gsc_heading_find(char *const *headings, const char *name) {
     return found;
 }
 
-int gsc_column_find(char *const *headings, gsc_column column) {
+int gsc_role_find(char *const *headings, gsc_role role) {
     int found = -1;
-    for (const char *const *name = usual_headings[column]; found < 0 && *name; name++)
+    for (const char *const *name = gsc_usual_headings[role]; found < 0 && *name; name++)
         found = gsc_heading_find(headings, *name);
     return found;
 }

@@ -4,12 +4,15 @@
 
 #include "dataset/dataset.h"
 
-/* Whether a regular expression matches the name's words. These are in lower case and parted by
- * single spaces, so "TrainSet_v2" is "train set v 2". */
-bool gsc_name_matches(const char *name, const char *pattern);
+/* With a regular expression on bytes, which must be a constant. The caller frees the new text. */
+bool gsc_matches(const char *text, const char *pattern);
+size_t gsc_count_matches(const GPtrArray *texts, const char *pattern);
+char *gsc_replace(const char *text, const char *pattern, const char *by);
 
-/* A file's name without its folders and its last extension. The caller frees it. */
-char *gsc_name_stem(const char *path);
+/* Whether one matches the name's words. These are in lower case and parted by
+ * single spaces, so "TrainSet_v2" is "train set v 2". A file's stem lacks its folders and its last
+ * extension. */
+bool gsc_name_matches(const char *name, const char *pattern);
 bool gsc_stem_matches(const char *path, const char *pattern);
 
 /* The split that a name mentions, as "seg_train", "val2017" and "TestSet" do. "trainval" is train.
@@ -39,18 +42,13 @@ gsc_purpose gsc_purpose_of(const char *path);
  * is 1. The caller frees it. */
 char *gsc_plain_spelling(const char *name, bool as_number);
 
-typedef enum {
-    GSC_COLUMN_PATH,
-    GSC_COLUMN_LABELS,
-    GSC_COLUMN_SPLIT,
-    GSC_COLUMN_LEFT_OUT,
-    GSC_COLUMN_ID,
-    GSC_COLUMN_GROUP,
-} gsc_column;
+/* What a column is for. */
+typedef enum { GSC_PATHS, GSC_LABELS, GSC_SPLITS, GSC_LEFT_OUT, GSC_IDS, GSC_GROUPS } gsc_role;
 
-/* The heading that gsc writes for it. */
-const char *gsc_column_name(gsc_column column);
+/* The usual headings for each. gsc writes the first, and the earliest wins in a header with
+ * several. */
+extern const char *const gsc_usual_headings[][8];
 
-/* The index of a heading, or of a usual one for a column, or -1. `headings` may be NULL. */
+/* The index of a heading, or of a usual one for a role, or -1. `headings` may be NULL. */
 int gsc_heading_find(char *const *headings, const char *name);
-int gsc_column_find(char *const *headings, gsc_column column);
+int gsc_role_find(char *const *headings, gsc_role role);
