@@ -209,7 +209,7 @@ static void bad_lists_are_named_with_their_line_and_cause(void **state) {
     static const char *const cases[][3] = {
         {"b 1\r\n\r\na 2\r\n", "dog_train.txt:3: expected", "'2'"},
         {"b,1\na,-1\n", "dog_train.txt:1: expected", "'b,1'"},
-        {"b 1\na -1\nb -1\n", "dog_train.txt:3: 'b' is listed twice", "as 1 and -1"},
+        {"b 1\na -1\nb -1\n", "dog_train.txt:3: 'b' is listed twice", "with different labels"},
         {"b 1\na -1\ne 1\n", "dog_train.txt:3: 'e'", "not in train.txt"},
         {"b 1\na -1\nd 1\n", "dog_train.txt:3: 'd'", "both test and train"},
         {"b 1\n", "dog_train.txt: ", "no line for 'a'"},

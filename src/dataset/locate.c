@@ -29,8 +29,8 @@ static char *id_of(const gsc_sheet *sheet, const char *path, const char *folder,
     g_autofree char *whole = g_canonicalize_filename(path, sheet->inventory->here);
     g_autofree char *base = g_canonicalize_filename(folder, sheet->inventory->here);
     g_autofree char *way = gsc_way_between(base, whole);
-    return gsc_keep(sheet->owner,
-                    gsc_id_of(is_absolute && g_str_has_prefix(way, "../") ? whole : way));
+    is_absolute &= g_str_has_prefix(way, "../");
+    return gsc_keep(sheet->owner, gsc_id_of(is_absolute ? whole : way));
 }
 
 static size_t count_found(const gsc_sheet *sheet, size_t skipped) {
@@ -60,10 +60,13 @@ static bool look_everywhere(gsc_sheet *sheet, size_t in_place) {
     if (count_found(sheet, skipped) <= in_place)
         return false;
     GHashTable *names = gsc_map(sheet->owner);
+    const gsc_column *classes = sheet->labels->len == 1 ? sheet->labels->pdata[0] : NULL;
     bool once = true, is_crowded = false;
     GSC_EACH(gsc_row, row, sheet->rows) {
         once &= g_hash_table_add(names, (char *)row->name);
-        row->files = gsc_inventory_match(sheet->inventory, row->name, skipped);
+        g_autofree char *in_class = g_strconcat(gsc_cell(row, classes), "/", row->name, NULL);
+        const GPtrArray *own = gsc_inventory_match(sheet->inventory, in_class, 0);
+        row->files = own ? own : gsc_inventory_match(sheet->inventory, row->name, skipped);
         is_crowded |= row->files && row->files->len > 1;
     }
     /* All rows are narrowed if one must be, so a missing train/7.jpg is never test/7.jpg. */

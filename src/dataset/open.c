@@ -104,7 +104,7 @@ static void copy_items(gsc_reading *reading, gsc_dataset *dataset) {
     const bool redrawn = gsc_is_none(reading->options->split_column) && !reading->is_exact;
     g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     dataset->short_ids = short_ids_of(reading->items);
-    dataset->items = g_new(gsc_item, reading->items->len);
+    dataset->items = g_new(gsc_item, reading->items->len + 1);
     dataset->labels = g_malloc_n(reading->items->len, MAX(classes, 1)); /* never NULL for an item */
     GSC_EACH(gsc_entry, item, reading->items) {
         if (item->split == GSC_NO_SPLIT)

@@ -233,9 +233,8 @@ static void add_unlisted(gsc_reading *reading) {
         add_class_folders(reading, ids[split], split);
     if (ids[GSC_SPLIT_TRAIN]->len && !gsc_reading_has_split(reading, GSC_SPLIT_TRAIN) &&
         !reading->options->optional[GSC_SPLIT_TRAIN])
-        gsc_flaw(reading,
-                 "no file labels the training images, and their folders are not named for the "
-                 "classes of the other splits. " GSC_FOLDERS_OR_CSV);
+        gsc_flaw(reading, "no file labels the training images, and their folders are not named "
+                          "for the other splits' classes. " GSC_FOLDERS_OR_CSV);
 }
 
 gsc_reading *gsc_read_lists(const gsc_inventory *inventory, GPtrArray *sheets, size_t pick) {

@@ -106,8 +106,7 @@ static void read_line(const split_reader *r, const char *class, char *line, cons
     else if ((item = gsc_reading_add(reading, id, NULL, r->split, path, number)) && class) {
         int *label = gsc_reading_label(reading, item, class);
         if (*label != GSC_NO_LABEL && *label != (int)value)
-            gsc_fault(reading, path, number, "'%s' is listed twice, as %d and %s", id, *label,
-                      field);
+            gsc_fault(reading, path, number, "'%s' is listed twice, with different labels", id);
         *label = (int)value;
     }
 }

@@ -117,5 +117,5 @@ void gsc_choose_path_column(gsc_sheet *sheet);
 void gsc_choose_columns(gsc_sheet *sheet, bool follows);
 
 /* locate.c: each row's image. If most are not where their names say, it looks in all subfolders.
- * Where a name then fits several files, the row's extension and split can decide. */
+ * Where a name then fits several files, the row's label, extension and split can decide. */
 void gsc_locate(gsc_sheet *sheet);

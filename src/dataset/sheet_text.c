@@ -5,12 +5,12 @@
 /* Titles and Excel's "sep=;" may stand above the header. */
 enum { TITLE_LIMIT = 20 };
 
-/* Parts a line at spaces, but not at those inside the name of an image at its start. */
+/* Parts a line at spaces, but not at those inside an image's name at its start, quoted or not. */
 static GStrv words_of(const gsc_sheet *sheet, const char *line) {
     enum { SPACES_IN_A_NAME = 16 };
-    g_autofree char *text = gsc_replace(line, "[ \t]+", "\t");
+    g_autofree char *text = gsc_replace(line + (*line == '"'), "\"?[ \t]+", "\t");
     char *gap = text;
-    for (int i = 0; i < SPACES_IN_A_NAME && (gap = strchr(gap + 1, '\t')); i++) {
+    for (int i = 0; *text && i < SPACES_IN_A_NAME && (gap = strchr(gap + 1, '\t')); i++) {
         g_autofree char *name =
             g_strdelimit(g_strndup(text, gap + 1 - text + strcspn(gap + 1, "\t")), "\t", ' ');
         if (gsc_weigh(sheet, name) == GSC_AN_IMAGE)
@@ -109,9 +109,9 @@ static void join_rest(gsc_sheet *sheet) {
     const gsc_dataset_options *keys = sheet->options;
     bool ragged = gsc_is_set(keys->label_separator) && !gsc_is_set(keys->label_column);
     GSC_EACH(gsc_row, row, sheet->rows)
-        ragged |= row->count > 1 && row->count != sheet->columns->len;
+        ragged |= row->count > 1 && row->count != ((gsc_row *)sheet->rows->pdata[0])->count;
     GSC_EACH(gsc_row, row, sheet->rows)
-        if (ragged && row->count > 2) {
+        if (sheet->delimiter == ' ' && ragged && row->count > 2) {
             gsc_keep(sheet->owner, row->cells[1]);
             row->cells[1] = g_strjoinv(" ", row->cells + 1);
             row->count = 2;
@@ -125,7 +125,7 @@ void gsc_sheet_read_text(gsc_sheet *sheet) {
     part(sheet, &csv, choose_delimiter(sheet, &csv), SIZE_MAX);
     gsc_row *header = known_header(sheet);
     header = header || sheet->is_standard ? header : other_header(sheet);
-    if (!header && sheet->delimiter == ' ' && sheet->paths && sheet->paths->index == 0)
+    if (header ? header->count == 2 : sheet->paths && sheet->paths->index == 0)
         join_rest(sheet);
     guint place = 0;
     if (g_ptr_array_find(sheet->rows, header, &place)) {
