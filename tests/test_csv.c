@@ -139,6 +139,12 @@ static void ids_do_not_depend_on_where_the_data_lies(void **state) {
     folder_write(*state, "b.jpg", "", -1);
     folder_write(*state, "x/l.csv", "../a.jpg,cat,train\nb.jpg,cat,val\n../b,cat,test", -1);
     assert_reads(list, "cat; train 1-0/a +; val b +; test 1-2/b +");
+    const char *images[] = {"ann/a.jpg", "ann/p/q/b.jpg", "ann/r/q/b.jpg"};
+    for (size_t i = 0; i < G_N_ELEMENTS(images); i++)
+        folder_write(*state, images[i], "", -1);
+    folder_write(*state, "x/l.csv",
+                 "../ann/a.jpg,cat,train\n../ann/p/q/b,cat,val\n../ann/r/q/b,cat,test", -1);
+    assert_reads(list, "cat; train a +; val p/q/b +; test r/q/b +");
 }
 
 /* The two places share no folder that could be left off. */

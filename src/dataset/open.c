@@ -49,10 +49,20 @@ static bool check_classes_recur(gsc_reading *reading) {
     return false;
 }
 
+/* The length of the folder that every id begins with, which tells none of them apart. */
+static size_t shared_length(const GPtrArray *items) {
+    const char *first = items->len ? ((gsc_entry *)items->pdata[0])->id : "";
+    size_t length = strlen(first);
+    GSC_EACH(gsc_entry, item, items)
+        while (length && (first[length] != '/' || strncmp(first, item->id, length + 1) != 0))
+            length--;
+    return length;
+}
+
 /* An id that has too few names gets a made-up first one, which holds its `number`. */
-static char *last_names(const char *id, guint count, guint number) {
+static char *last_names(const char *id, size_t shared, guint count, guint number) {
     const char *start = id + strlen(id);
-    for (; count; count--) {
+    for (; count && (!shared || start > id + shared); count--) {
         const char *slash = g_strrstr_len(id, start - id, "/");
         if (!slash || g_str_has_prefix(slash, "/../"))
             return g_strdup_printf("%u-%u%s", count, number, start);
@@ -62,9 +72,10 @@ static char *last_names(const char *id, guint count, guint number) {
 }
 
 /* Ids go into results that are shared. So this maps each that is absolute, or climbs with "..", to
- * its last names: as few as tell all the ids apart, and the same number for each. */
+ * its last names: as few as tell all the ids apart, and none of a folder that they all share. */
 static GHashTable *short_ids_of(const GPtrArray *items) {
     GHashTable *short_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    const size_t shared = shared_length(items);
     bool distinct = false;
     for (guint count = 1; !distinct; count++) {
         g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
@@ -72,7 +83,8 @@ static GHashTable *short_ids_of(const GPtrArray *items) {
         for (guint i = 0; distinct && i < items->len; i++) {
             char *id = (char *)((gsc_entry *)items->pdata[i])->id, *own = id;
             if (*id == '/' || g_str_has_prefix(id, "../"))
-                g_hash_table_insert(short_ids, g_strdup(id), own = last_names(id, count, i));
+                g_hash_table_insert(short_ids, g_strdup(id),
+                                    own = last_names(id, shared, count, i));
             distinct = g_hash_table_add(taken, own);
         }
     }
