@@ -33,6 +33,7 @@ static void the_arrays_give_the_results_of_their_images(void **state) {
         for (size_t k = 0; k < G_N_ELEMENTS(fields); k++)
             assert_true(json_equal(json_object_get(a, fields[k]), json_object_get(b, fields[k])));
     }
+    program_fails(*state, 1, "evaluate own data -o again", "set descriptor.path");
     program_succeeds(*state, "evaluate own data descriptor.path=arrays -o again");
     assert_same_file(*state, "own/comp1_cls_test_vertical.txt",
                      "again/comp1_cls_test_vertical.txt");

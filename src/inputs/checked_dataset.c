@@ -80,6 +80,9 @@ static bool read_labels(gsc_checked_dataset *checked, const gsc_context *context
     for (char **warning = dataset->warnings; *warning; warning++)
         gsc_warn(context, "%s", *warning);
     if (!gsc_problems_none(&problems, error)) {
+        if (options.npy)
+            gsc_say(context,
+                    "for a data set of images, set descriptor.path to their arrays' folder");
         gsc_dataset_free(dataset);
         return false;
     }
