@@ -27,8 +27,8 @@ Pixels = NDArray[np.uint8]
 _RECORD = ".images.json"  # src/inputs/item_check.c reads it
 _RECORD_FORMAT = 1
 _RECORD_SECONDS = 5.0
-# How far one function's arrays may differ between batch sizes, devices and precisions.
-_TOLERANCE = 0.1
+# How far one function's arrays may differ between devices, in full and in half precision.
+_TOLERANCE, _HALF_TOLERANCE = 0.002, 0.1
 
 
 class _Collection:
@@ -141,9 +141,10 @@ def _counted(values: Any, count: int, what: str) -> Any:
 
 
 def _is_alike(new: NDArray[Any], old: NDArray[Any]) -> bool:
+    tolerance = _HALF_TOLERANCE if old.dtype == np.float16 else _TOLERANCE
     new, old = new.astype(float), old.astype(float)
     return new.shape == old.shape and bool(
-        np.linalg.norm(new - old) <= _TOLERANCE * np.linalg.norm(old)
+        np.linalg.norm(new - old) <= tolerance * np.linalg.norm(old)
     )
 
 
@@ -158,7 +159,8 @@ def save_descriptors(
     """Writes `folder`/ID.npy for each image of a data set, for the key descriptor.path.
 
     A second call makes only the arrays that are missing, or whose images have changed. It first
-    describes one finished image again, and refuses a folder that another function has filled.
+    describes one finished image again, and refuses the folder if that array differs by over 0.2%,
+    or by over 10% in float16. So choose a new folder whenever you change the function.
 
     Parameters
     ----------
@@ -198,7 +200,10 @@ def save_descriptors(
                     )
 
         missing = [index for index, flags in enumerate(zip(*done)) if not all(flags)]
-        batches = [missing[at : at + batch_size] for at in range(0, len(missing), batch_size)]
+        # A later call repeats the first image alone, and a network's rounding depends on its batch.
+        batches = [[0]] if missing[:1] == [0] else []
+        starts = range(len(batches), len(missing), batch_size)
+        batches += [missing[at : at + batch_size] for at in starts]
         progress = stack.enter_context(Progress("describe", len(missing)))
         readers = stack.enter_context(ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 8)))
         ahead = readers.map(collection.read, batches[0] if batches else [])

@@ -106,7 +106,8 @@ def list_of(images: Any, pixels: bool) -> list[Any]:
     if len(shape) == 2 and shape[1] == 1 and np.asarray(images).dtype.kind in "OSU":
         return list(np.asarray(images)[:, 0])
     coloured = pixels and len(shape) == 3 and (shape[2] <= 4 or shape[0] in (3, 4))
-    if not is_list(images) or len(shape) == 2 or coloured:
+    vector = isinstance(images, np.ndarray) and images.ndim == 1 and images.dtype.kind == "f"
+    if not is_list(images) or len(shape) == 2 or coloured or vector:
         found = f"an array of shape {shape}" if shape else type(images).__name__
         raise TypeError(
             f"expected a list of images, not {found}; put a single image in a list, "

@@ -97,6 +97,8 @@ def test_a_vector_is_used_as_it_is(photos, paths, tmp_path):
     model = gsc.Model.load(tmp_path / "run")
     np.testing.assert_array_equal(model.transform(given), np.float32(given))
     assert list(model.predict(given)) == [path.parent.name for path in paths]
+    with pytest.raises(TypeError, match="put a single image in a list"):
+        model.predict(given[0])
 
 
 def test_every_half_precision_number_is_read_exactly(tmp_path):
@@ -114,20 +116,20 @@ def test_it_resumes_and_leaves_no_half_file(own, tmp_path):
 
     def counting(images):
         seen.append(len(images))
-        if seen == [8, 8, 8]:
+        if seen == [1, 8, 8]:
             raise KeyboardInterrupt
         return maps(images)
 
     with pytest.raises(KeyboardInterrupt):
         gsc.save_descriptors(photos, counting, folder, batch_size=8)
     written = sorted(folder.rglob("*.npy"))
-    assert [np.load(path).shape for path in written] == [(4, 4, 6)] * 16
+    assert [np.load(path).shape for path in written] == [(4, 4, 6)] * 9
     written[3].write_bytes(written[3].read_bytes()[:-4])
     changed = photos / written[5].relative_to(folder).with_suffix(".png")
     ImageOps.invert(Image.open(changed)).save(changed)
     seen.clear()
     gsc.save_descriptors(photos, counting, folder, batch_size=100)
-    assert seen == [1, 14 + 2]
+    assert seen == [1, 21 + 2]
     np.testing.assert_array_equal(np.load(written[5]), feature_map(np.asarray(Image.open(changed))))
 
 
@@ -135,7 +137,7 @@ def test_no_arrays_are_mixed_or_overwritten(own):
     photos, arrays = own
     before = (arrays / "vertical/0.npy").read_bytes()
     with pytest.raises(ValueError, match="another array"):
-        gsc.save_descriptors(photos, lambda images: [-m for m in maps(images)], arrays)
+        gsc.save_descriptors(photos, lambda images: [1.01 * m for m in maps(images)], arrays)
     (arrays / ".images.json").unlink()
     with pytest.raises(ValueError, match="holds other arrays"):
         gsc.save_descriptors(photos, maps, arrays)
@@ -145,7 +147,7 @@ def test_no_arrays_are_mixed_or_overwritten(own):
 @pytest.mark.parametrize(
     ("function", "message"),
     [
-        (lambda images: maps(images)[1:], "which is 16, but gave 15"),
+        (lambda images: maps(images)[1:], "which is 1, but gave 0"),
         (lambda images: None, "but gave NoneType"),
         (lambda images: np.zeros(len(images)), r"has the shape \(\)"),
         (lambda images: np.full((len(images), 3), np.nan), "holds NaN"),
