@@ -154,15 +154,6 @@ class RunResults(Results):
         return f"Run in {self.folder}{figures}", Table(self)
 
 
-class _Settings(Table):
-    """A name in place of a row's number gives that field of sweep.json."""
-
-    fields: dict[str, Any]
-
-    def __getitem__(self, key: Any) -> Any:
-        return self.fields[key] if isinstance(key, str) else super().__getitem__(key)
-
-
 def _drawn_aside(folder: Path) -> dict[str, bytes]:
     """The files of a report that the folder lacks. The folder stays as it is."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -177,14 +168,13 @@ def _drawn_aside(folder: Path) -> dict[str, bytes]:
 class SweepResults(Results):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        manifest = folder / "sweep.json"
-        fields = _read_json(manifest) if manifest.exists() else {}
+        if (folder / "sweep.json").exists():
+            _read_json(folder / "sweep.json")  # refuses a later format
         self._files = _report_files(folder)
         if not {"sweep.csv", "summary.csv"} <= self._files.keys():
             self._files = _drawn_aside(folder)
         self.extend(map(self._with_exact_keys, self.table("sweep")))
-        self.summary = _Settings(self.table("summary"))
-        self.summary.fields = fields
+        self.summary = self.table("summary")
 
     def _with_exact_keys(self, row: Row) -> Row:
         """A point's keys come from its result, where lists and text keep their types."""
@@ -208,7 +198,9 @@ class SweepResults(Results):
         line = f"Sweep of {len(self)} points in {self.folder}"
         if len(scores) == 1:
             line += f"\nThe best on val comes first, and the mean is the {scores.pop()}."
-        return line, Table({t: cell for t, cell in row.items() if t not in minor} for row in rows)
+        # Text is cut at the right, and many keys would push the score out of sight.
+        titles = sorted(rows[0] if rows else (), key=lambda title: title not in ("curve", "mean"))
+        return line, Table({t: row[t] for t in titles if t not in minor} for row in rows)
 
 
 def load(folder: PathLike) -> Results:

@@ -46,7 +46,7 @@ def test_a_sweep_takes_an_experiment_and_a_baseline(sweep: gsc.Results) -> None:
         ("group", 0),
         ("group", 0),
     ]
-    assert sweep.summary["baseline"] == "tree"
+    assert repr(sweep).splitlines()[2].split()[:2] == ["curve", "mean"]
     assert_tables_are_the_files(sweep)
     assert_tables_are_the_files(pickle.loads(pickle.dumps(gsc.load(sweep))))
 
