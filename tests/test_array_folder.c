@@ -47,6 +47,7 @@ static void the_arrays_give_the_results_of_their_images(void **state) {
 static void a_missing_array_is_named_or_skipped(void **state) {
     extract_all(*state);
     program_succeeds(*state, "check data " ARRAYS);
+    program_fails(*state, 2, "run c.yaml descriptor.path=arrays", "needs descriptor.type=npy");
     g_free(tool_output(*state, "rm arrays/test_001.npy"));
     program_fails(*state, 1, "check data " ARRAYS, "arrays/test_001.npy");
     program_fails(*state, 1, "run c.yaml " ARRAYS " --dry-run", "arrays/test_001.npy");

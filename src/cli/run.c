@@ -32,6 +32,15 @@ static bool carry_out(const gsc_plan *plan, const char *folder, GError **error) 
     return true;
 }
 
+/* A saved config may hold the key unread, as a sweep over descriptor.type leaves it. */
+static bool check_arrays_are_read(const gsc_config *config, char **overrides, GError **error) {
+    for (; *overrides && *config->descriptor.path && gsc_config_reads_images(config); overrides++)
+        if (strstr(*overrides, "descriptor.path"))
+            return gsc_refuse(error, GSC_FAILURE_USAGE,
+                              "descriptor.path needs descriptor.type=npy");
+    return true;
+}
+
 static bool run_config(gsc_invocation *call, GError **error) {
     g_autofree char *until_name = NULL;
     gboolean dry_run = false;
@@ -51,6 +60,7 @@ static bool run_config(gsc_invocation *call, GError **error) {
         (until_name && !gsc_parse_choice("--until", until_name, gsc_stage_names, &until, error)) ||
         !gsc_config_load(&config, call->arguments[1], (const char *const *)call->arguments + 2,
                          error) ||
+        !check_arrays_are_read(&config, call->arguments + 2, error) ||
         !gsc_checked_find(&checked, config.dataset.path, &config, error) ||
         !gsc_plan_make(&plan, &call->context, &checked, &config, (gsc_stage)until, error))
         return false;
