@@ -1,5 +1,4 @@
 #include "dataset/label_cells.h"
-#include "dataset/label_files.h"
 #include "dataset/readers.h"
 
 /* A key for a column asks for label files. */

@@ -42,9 +42,9 @@ static void profile(const gsc_sheet *sheet, gsc_column *c, const GPtrArray *rows
         c->has_text |= !is_number;
         counts |= is_number && truth < 0 && !isinf(number);
         fractional |= is_number && number != floor(number);
-        nested |= gsc_matches(cell, "^(\\{.*\":|\\[[[{])");
+        nested |= strspn(cell, "{[") && gsc_matches(cell, "^(\\{.*\":|\\[[[{])");
         const gsc_split split =
-            gsc_matches(cell, "^[^/\\\\.]{1,23}$") ? gsc_name_split(cell) : GSC_NO_SPLIT;
+            strlen(cell) < 24 && !strpbrk(cell, "/\\.") ? gsc_name_split(cell) : GSC_NO_SPLIT;
         c->others += split == GSC_NO_SPLIT;
         c->splits |= split == GSC_NO_SPLIT ? 0 : 1U << split;
     }

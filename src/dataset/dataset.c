@@ -12,11 +12,9 @@ const char *gsc_split_name(gsc_split split) {
 }
 
 bool gsc_split_parse(const char *name, gsc_split *split) {
-    for (int i = 0; i < GSC_SPLIT_COUNT; i++)
-        if (g_str_equal(name, split_names[i])) {
-            *split = (gsc_split)i;
+    for (*split = GSC_SPLIT_TRAIN; *split < GSC_NO_SPLIT; (*split)++)
+        if (g_str_equal(name, split_names[*split]))
             return true;
-        }
     return false;
 }
 
@@ -55,8 +53,6 @@ const char *gsc_dataset_id(const gsc_dataset *dataset, const char *id) {
 }
 
 void gsc_dataset_free(gsc_dataset *dataset) {
-    if (!dataset)
-        return;
     for (size_t i = 0; i < dataset->item_count; i++) {
         g_free(dataset->items[i].id);
         g_free(dataset->items[i].path);

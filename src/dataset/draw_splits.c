@@ -55,11 +55,11 @@ static void draw(const gsc_dataset *train, const size_t *leaders, const int8_t *
                  const gsc_dataset_options *options) {
     const size_t classes = train->class_count;
     g_autofree size_t *order = gsc_draw_order(train, options->split_seed);
-    /* For each class, and last for none, its members' splits: GSC_NO_SPLIT until they are placed.
-     */
-    g_autofree GPtrArray **strata = g_new(GPtrArray *, classes + 1);
+    /* Each class's members, and last those of none. A split is GSC_NO_SPLIT until it is dealt. */
+    g_autoptr(GArray) owner = gsc_owner_new();
+    GPtrArray **strata = gsc_keep(owner, g_new(GPtrArray *, classes + 1));
     for (size_t c = 0; c <= classes; c++)
-        strata[c] = g_ptr_array_sized_new(1);
+        strata[c] = gsc_pile(owner);
     for (const size_t *i = order; i < order + train->item_count; i++) {
         train->items[*i].split = GSC_NO_SPLIT;
         if (leaders && leaders[*i] != *i)
@@ -71,10 +71,8 @@ static void draw(const gsc_dataset *train, const size_t *leaders, const int8_t *
             g_ptr_array_add(strata[at - row], &train->items[*i].split);
     }
     g_qsort_with_data(strata, (int)classes, sizeof(GPtrArray *), rarest_first, NULL);
-    for (size_t c = 0; c <= classes; c++) {
+    for (size_t c = 0; c <= classes; c++)
         deal(strata[c], options->val_share, options->test_share);
-        g_ptr_array_unref(strata[c]);
-    }
 }
 
 static size_t first_of(size_t *firsts, size_t item) {

@@ -6,8 +6,7 @@
 /* A group is the images that must share a split or a fold: the copies of a file, those with one
  * cell in dataset.group_column, and any chain of these. A file that cannot be read has no copies.
  *
- * For each item, the number of the first of its group, which may be its own. The caller frees them.
- */
+ * For each item, the number of its group's first, which may be its own. The caller frees them. */
 size_t *gsc_find_originals(const gsc_dataset *dataset);
 
 /* The items' numbers in the seeded order in which they are drawn. The caller frees them. */

@@ -11,7 +11,7 @@
 
 gsc_file_kind gsc_kind_of(const char *name) {
     if (gsc_file_is_item(name))
-        return gsc_matches(name, GSC_KIND("npy")) ? GSC_FILE_ARRAY : GSC_FILE_IMAGE;
+        return g_ascii_strcasecmp(strrchr(name, '.'), ".npy") ? GSC_FILE_IMAGE : GSC_FILE_ARRAY;
     const gsc_file_kind other = gsc_matches(name, GSC_CSV) ? GSC_FILE_TABLE : GSC_FILE_OTHER;
     return gsc_matches(name, GSC_XML) ? GSC_FILE_XML : other;
 }
@@ -20,7 +20,7 @@ char *gsc_id_of(const char *name) {
     const bool has_accents = !g_str_is_ascii(name) && g_utf8_validate(name, -1, NULL);
     char *id = has_accents ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : g_strdup(name);
     /* Converters leave names such as photo.jpg.png. */
-    while (gsc_file_is_item(g_strstrip(id)))
+    while (strchr(g_strstrip(id), '.') && gsc_file_is_item(id))
         *strrchr(id, '.') = '\0';
     return id;
 }

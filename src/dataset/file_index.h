@@ -14,12 +14,11 @@ char *gsc_way_between(const char *from, const char *to);
 /* The kinds of files, as patterns. Images that cannot be read count too, so that the error can say
  * what such a file is. */
 #define GSC_KIND(extensions) "(?is)(?<=.)\\.(" extensions ")\\z"
-#define GSC_ITEM                                                                                   \
-    GSC_KIND("jpe?g|jpe|jfif|png|bmp|webp|hei[cf]|avif|tiff?|gif|p[bgnp]m|jp2|jxl|dib|npy")
+#define GSC_ITEM "jpe?g|jpe|jfif|png|bmp|webp|hei[cf]|avif|tiff?|gif|p[bgnp]m|jp2|jxl|dib|npy"
 #define GSC_CSV GSC_KIND("[ct]sv")
 #define GSC_JSON GSC_KIND("jsonl?|ndjson")
 #define GSC_XML GSC_KIND("xml")
-#define gsc_file_is_item(name) gsc_matches(name, GSC_ITEM)
+#define gsc_file_is_item(name) gsc_matches(name, GSC_KIND(GSC_ITEM))
 #define gsc_file_is_sheet(name) gsc_matches(name, GSC_KIND("[ct]sv|jsonl?|ndjson|txt|li?st"))
 
 typedef enum { GSC_FILE_IMAGE, GSC_FILE_ARRAY, GSC_FILE_XML, GSC_FILE_TABLE } gsc_file_kind;

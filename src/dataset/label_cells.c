@@ -68,9 +68,11 @@ int gsc_truth_of(const char *cell) {
     if (gsc_parse_number(cell, &number))
         return number == 0 || number == 1 || number == -1 ? number == 1 : -1;
     /* Spreadsheets save these words in their own language. */
-    if (cell == gsc_nan_cell || gsc_matches(cell, "(?i)^(true|yes|[tyx]|wahr|vrai|verdadero)$"))
-        return *cell ? 1 : -1;
-    return gsc_matches(cell, "(?i)^(false|no|[fn]?|falsch|faux|falso)$") ? 0 : -1;
+    const char *yes[] = {"true", "yes", "t", "y", "x", "wahr", "vrai", "verdadero", NULL};
+    const char *no[] = {"false", "no", "f", "n", "", "falsch", "faux", "falso", NULL};
+    g_autofree char *word = g_strchomp(g_ascii_strdown(cell, -1));
+    const bool is_no = cell != gsc_nan_cell && g_strv_contains(no, word);
+    return is_no ? 0 : g_strv_contains(yes, word) ? 1 : -1;
 }
 
 char *gsc_labels_vector(const char *cell) {

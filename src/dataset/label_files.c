@@ -1,5 +1,4 @@
-#include "dataset/label_files.h"
-
+#include "dataset/readers.h"
 #include "formats/csv.h"
 #include "system/file.h"
 

@@ -49,16 +49,6 @@ static bool check_classes_recur(gsc_reading *reading) {
     return false;
 }
 
-/* The length of the folder that every id begins with, which tells none of them apart. */
-static size_t shared_length(const GPtrArray *items) {
-    const char *first = items->len ? ((gsc_entry *)items->pdata[0])->id : "";
-    size_t length = strlen(first);
-    GSC_EACH(gsc_entry, item, items)
-        while (length && (first[length] != '/' || strncmp(first, item->id, length + 1) != 0))
-            length--;
-    return length;
-}
-
 /* An id that has too few names gets a made-up first one, which holds its `number`. */
 static char *last_names(const char *id, size_t shared, guint count, guint number) {
     const char *start = id + strlen(id);
@@ -75,7 +65,7 @@ static char *last_names(const char *id, size_t shared, guint count, guint number
  * its last names: as few as tell all the ids apart, and none of a folder that they all share. */
 static GHashTable *short_ids_of(const GPtrArray *items) {
     GHashTable *short_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    const size_t shared = shared_length(items);
+    const size_t shared = gsc_shared_length(items);
     bool distinct = false;
     for (guint count = 1; !distinct; count++) {
         g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);

@@ -1,4 +1,4 @@
-#include "dataset/label_files.h"
+#include "dataset/readers.h"
 
 /* Lists can move an image from train to a split that the layout lacks. Where they differ from the
  * layout in another way, that is a fault, unless the layout `wins`. Returns whether the sheet

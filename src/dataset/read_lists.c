@@ -1,6 +1,5 @@
 /* Label files: each row names an image, and gives its labels and perhaps its split. */
 #include "dataset/label_cells.h"
-#include "dataset/label_files.h"
 #include "dataset/readers.h"
 
 #define PRESENCE "^(is )?(confidence|present|presence|positive|value|score)$"
@@ -166,11 +165,7 @@ static void describe(const reader *r, const gsc_sheet *sheet, const char *names)
 static void take_splits_from_paths(gsc_reading *reading) {
     size_t counts[GSC_SPLIT_KINDS] = {0}, all = reading->items->len;
     /* The folders that all ids share are the machine's, or the data set's own. */
-    const char *first = all ? ((gsc_entry *)reading->items->pdata[0])->id : "";
-    size_t shared = strlen(first);
-    GSC_EACH(gsc_entry, item, reading->items)
-        while (shared && (first[shared - 1] != '/' || strncmp(first, item->id, shared) != 0))
-            shared--;
+    const size_t shared = gsc_shared_length(reading->items);
     GSC_EACH(gsc_entry, item, reading->items)
         counts[gsc_path_split(item->id + shared)]++;
     const size_t train = counts[GSC_SPLIT_TRAIN], others = counts[GSC_NO_SPLIT];

@@ -14,7 +14,8 @@ gsc_reading *gsc_reading_new(const gsc_inventory *inventory, gsc_layout layout) 
 gsc_class *gsc_reading_class(gsc_reading *reading, const char *name) {
     gsc_owner *owner = reading->owner;
     const bool is_cell = reading->layout != GSC_LAYOUT_FOLDERS;
-    g_autofree char *plain = reading->is_exact ? g_strdup(name) : gsc_plain_spelling(name, is_cell);
+    const bool is_plain = reading->is_exact || g_hash_table_contains(reading->class_of_name, name);
+    g_autofree char *plain = is_plain ? g_strdup(name) : gsc_plain_spelling(name, is_cell);
     gsc_class *class = g_hash_table_lookup(reading->class_of_name, plain);
     if (!class) {
         class = GSC_NEW(owner, gsc_class, .index = reading->classes->len);
@@ -85,6 +86,15 @@ gsc_class *gsc_class_of(const gsc_entry *item) {
         if (mark->value == 1 && !count++)
             class = mark->class;
     return count == 1 ? class : NULL;
+}
+
+size_t gsc_shared_length(const GPtrArray *items) {
+    const char *first = items->len ? ((gsc_entry *)items->pdata[0])->id : "";
+    size_t length = strlen(first);
+    GSC_EACH(gsc_entry, item, items)
+        while (length && (first[length] != '/' || strncmp(first, item->id, length + 1) != 0))
+            length--;
+    return length;
 }
 
 bool gsc_reading_has_split(const gsc_reading *reading, gsc_split split) {

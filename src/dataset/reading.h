@@ -74,6 +74,9 @@ gsc_entry *gsc_reading_item_at(const gsc_reading *reading, const char *path);
 /* The item's class, or NULL if it does not have exactly one. */
 gsc_class *gsc_class_of(const gsc_entry *item);
 
+/* The length of the folder that every id begins with, which tells none of them apart. */
+size_t gsc_shared_length(const GPtrArray *items);
+
 /* Whether the split has an item that is not `unlabelled`. */
 bool gsc_reading_has_split(const gsc_reading *reading, gsc_split split);
 

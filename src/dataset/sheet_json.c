@@ -189,7 +189,7 @@ static json_object *parse(gsc_sheet *sheet, const char *text, size_t line) {
     g_clear_pointer(&value, json_object_put);
     gsc_sheet_fault(sheet, ran_out ? 0 : line + gsc_text_line_ends(text, end), "%s: %s",
                     ran_out ? "there is not enough memory to read it" : "bad JSON",
-                    ran_out ? "JSON takes up to 16 times its size, and a CSV far less"
+                    ran_out ? "JSON takes about 20 times its size, and a CSV far less"
                             : json_tokener_error_desc(cause));
     return NULL;
 }

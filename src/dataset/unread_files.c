@@ -1,5 +1,5 @@
 #include "dataset/label_cells.h"
-#include "dataset/label_files.h"
+#include "dataset/readers.h"
 #include "formats/csv.h"
 #include "system/file.h"
 

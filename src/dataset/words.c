@@ -63,8 +63,9 @@ bool gsc_stem_matches(const char *path, const char *pattern) {
 }
 
 gsc_split gsc_name_split(const char *name) {
-    if (!gsc_matches(name, "(?i)train|val|dev|test")) /* as for most names, and quickly */
-        return GSC_NO_SPLIT;
+    gsc_split plain = GSC_NO_SPLIT; /* Most names are settled quickly. */
+    if (gsc_split_parse(name, &plain) || !gsc_matches(name, "(?i)train|val|dev|test"))
+        return plain;
     if (gsc_name_matches(name, WORD(TEST)))
         return gsc_name_matches(name, WORD(TRAIN "|" VAL)) ? GSC_NO_SPLIT : GSC_SPLIT_TEST;
     if (gsc_name_matches(name, WORD(TRAIN "|" VAL)))

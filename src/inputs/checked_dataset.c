@@ -59,7 +59,7 @@ void gsc_checked_reassign(gsc_checked_dataset *checked, const gsc_split *splits)
 }
 
 void gsc_checked_clear(gsc_checked_dataset *checked) {
-    gsc_dataset_free(checked->dataset);
+    g_clear_pointer(&checked->dataset, gsc_dataset_free);
     json_decref(checked->skipped);
     g_free(checked->path);
     gsc_checked_drop_lists(checked);
