@@ -326,6 +326,23 @@ static void a_log_axis_keeps_zero(void **state) {
     program_fails(*state, 2, "report s --figures f.yaml", "needs 'figures'");
 }
 
+/* The solver only changes along with lambda, and three of the five sizes are small. */
+static void default_figures_have_no_empty_map_and_no_heap(void **state) {
+    json_t *results = json_array();
+    for (int i = 0; i < 5; i++) {
+        json_t *result = result_with(0.1 * (i + 1), 0, 0, 0.3, false);
+        json_object_set_new(json_object_get(result, "config"), "coding.solver",
+                            json_string(i % 2 ? "fast" : "coordinate"));
+        json_object_set_new(result, "dictionary_size",
+                            json_integer(i < 3 ? 64 : 1024 * (3 * i - 8)));
+        json_array_append_new(results, result);
+    }
+    write_sweep(*state, results);
+    program_succeeds(*state, "report s");
+    assert_int_equal(count_in(*state, "s/figures/map-by-size.gp", "logscale x"), 1);
+    assert_false(entry_exists(*state, "s/figures/heatmap.csv"));
+}
+
 static void maps_share_a_scale_and_a_curve_has_one_colour(void **state) {
     json_t *results = json_array();
     for (int i = 0; i < 12; i++)
@@ -362,6 +379,7 @@ int main(void) {
         folder_test(a_method_keeps_its_colour),
         folder_test(a_refined_grid_keeps_its_lines_when_the_winner_is_tested),
         folder_test(a_log_axis_keeps_zero),
+        folder_test(default_figures_have_no_empty_map_and_no_heap),
         folder_test(maps_share_a_scale_and_a_curve_has_one_colour),
         project_test(the_figures_of_a_real_run_open),
     };

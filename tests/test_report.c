@@ -79,8 +79,8 @@ static void a_sweep_is_tabulated(void **state) {
     assert_file_has(*state, "s/differences.csv", "a,b,0.500000,0.300000,0.200000,,,,");
     assert_file_has(*state, "s/differences.csv",
                     "a,b1,0.500000,0.400000,0.100000,-0.014857,0.214857");
-    /* The settings are paired on the one seed that they share. */
-    assert_file_has(*state, "s/figures/differences.csv", "\n1,1,0.200000,,,");
+    /* The settings differ by their means, though one has a seed more. */
+    assert_file_has(*state, "s/figures/differences.csv", "\n1,1,0.150000,0.092572,0.207428,");
     assert_file_has(*state, "s/differences.csv", ",lambda=0.2 gamma=1e-05 seed=1,");
     assert_file_has(*state, "s/figures/heatmap.csv", "\n1,1,0.3,,0.1,0,a\n2,2,0.43,");
     assert_file_has(*state, "s/figures/word-use.csv", "\n1,0,3,");

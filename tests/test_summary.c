@@ -110,11 +110,11 @@ static void a_baseline_is_compared_pair_by_pair(void **state) {
     add_two_settings(&s);
     add(&s, 0.3, 0, 0, 0.1, 0.62);
     add(&s, 0.3, 1, 0, 0.1, 0.66);
-    add(&s, 0.3, 1, 1, 0.1, 0.99); /* The baseline has no such seed. */
+    add(&s, 0.3, 1, 1, 0.1, 0.68); /* The baseline has no such seed, but it counts. */
     json_object_set_new(s.file, "baseline", json_string("coding.lambda=1e-1"));
     g_free(report(&s));
     assert_file_has(*state, "s/summary.csv", ",0,3,0.020000,-0.004841,0.044841\n");
-    assert_file_has(*state, "s/summary.csv", ",0,2,0.030000,-0.097062,0.157062\n");
+    assert_file_has(*state, "s/summary.csv", ",0,2,0.035000,-0.155593,0.225593\n");
     assert_file_has(*state, "s/summary.md", "| 0.2 | 128 | 65.0 ± 4.6 | +2.0 |\n");
     assert_file_has(*state, "s/figures/differences.csv", "\n1,1,0.020000,-0.004841,0.044841,");
     program_succeeds(*state, "report s --baseline lambda=0.2");
@@ -124,6 +124,27 @@ static void a_baseline_is_compared_pair_by_pair(void **state) {
         "fits several settings; the choices are 'lambda=0.1', 'lambda=0.2', 'lambda=0.3'");
     program_fails(*state, 2, "report s --baseline lambda=7", "fits no setting");
     program_fails(*state, 2, "report s/p0 --baseline c_1", "is one run");
+}
+
+static void the_interval_of_a_score_stays_within_0_and_1(void **state) {
+    sweep s = sweep_in(*state);
+    add(&s, 0.1, 0, 0, 0.5, 0.98);
+    add(&s, 0.1, 1, 0, 0.5, 1);
+    add(&s, 0.2, 0, 0, 0.5, 0.01);
+    g_free(report(&s));
+    assert_file_has(*state, "s/summary.csv", ",0.990000,0.014142,0.862938,1.000000,");
+    assert_file_has(*state, "s/summary.csv", ",0.010000,,0.000000,0.049200,");
+}
+
+static void namesakes_show_their_folders(void **state) {
+    sweep s = sweep_in(*state);
+    add(&s, 0.1, 0, 0, 0.5, 0.6);
+    json_object_del(add(&s, 0.1, 0, 0, 0.5, 0.7), "config");
+    g_free(report(&s));
+    program_fails(*state, 2, "report mine=s/p0 mine=s/p1 -o o --baseline mine",
+                  "the choices are 'mine (p0)', 'mine (p1)'");
+    program_succeeds(*state, "report mine=s/p0 mine=s/p1 -o o --baseline 'mine (p0)'");
+    assert_file_has(*state, "o/summary.md", "| mine (p1) | 128 | **70.0** | +10.0");
 }
 
 static void a_lucky_split_or_seed_does_not_win(void **state) {
@@ -227,8 +248,8 @@ static void files_of_words_show_what_tells_them_apart(void **state) {
 
 static void pdftex_meets_only_letters_that_it_has(void **state G_GNUC_UNUSED) {
     g_autoptr(GString) latex = g_string_new(NULL);
-    gsc_append_latex_text(latex, "é猫");
-    assert_string_equal(latex->str, "é\\ifdefined\\Umathchar{}猫\\else{[}U+732B]\\fi{}");
+    gsc_append_latex_text(latex, "ℓé猫");
+    assert_string_equal(latex->str, "$\\ell$é\\ifdefined\\Umathchar{}猫\\else{[}U+732B]\\fi{}");
 }
 
 int main(void) {
@@ -236,6 +257,8 @@ int main(void) {
         folder_test(splits_are_replicates),
         folder_test(a_key_that_was_not_read_is_left_empty),
         folder_test(a_baseline_is_compared_pair_by_pair),
+        folder_test(the_interval_of_a_score_stays_within_0_and_1),
+        folder_test(namesakes_show_their_folders),
         folder_test(a_lucky_split_or_seed_does_not_win),
         folder_test(other_data_and_metrics_are_not_ranked),
         folder_test(given_splits_are_counted_once),

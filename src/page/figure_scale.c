@@ -7,7 +7,7 @@ static int rising(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* The column's distinct numbers, in rising order. */
+/* The column's numbers in rising order, with 0 only once. */
 static GArray *values_in(const gsc_table *table, size_t column) {
     GArray *values = g_array_new(false, false, sizeof(double));
     for (size_t row = 1; row <= gsc_table_rows(table); row++) {
@@ -16,7 +16,7 @@ static GArray *values_in(const gsc_table *table, size_t column) {
     }
     g_array_sort(values, rising);
     for (size_t i = values->len; i-- > 1;)
-        if (g_array_index(values, double, i) == g_array_index(values, double, i - 1))
+        if (g_array_index(values, double, i) == 0 && g_array_index(values, double, i - 1) == 0)
             g_array_remove_index(values, i);
     return values;
 }

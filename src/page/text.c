@@ -39,10 +39,11 @@ static bool pdftex_can_set(gunichar character) {
     return g_utf8_strchr("ßæÆøØœŒłŁı–—‘’“”…¡¿§©®°±µ·×÷£€\u00a0", -1, character);
 }
 
-/* The signs of gsc's own tables are set as mathematics. */
+/* The signs of gsc's own tables, and the letter of its norms, are set as mathematics. */
 static const char *math_for(gunichar character) {
     static const char *const signs[][2] = {{"±", "\\pm"},    {"−", "-"},        {"≤", "\\leq"},
-                                           {"Δ", "\\Delta"}, {"λ", "\\lambda"}, {"γ", "\\gamma"}};
+                                           {"Δ", "\\Delta"}, {"λ", "\\lambda"}, {"γ", "\\gamma"},
+                                           {"ℓ", "\\ell"}};
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (g_utf8_get_char(signs[i][0]) == character)
             return signs[i][1];

@@ -88,6 +88,8 @@ char *gsc_title_after(const gsc_result_set *set, const gsc_setting *setting, jso
     if (set->mixed_versions && setting->first->config)
         g_string_append_printf(text, " (gsc %s)",
                                gsc_json_get_text(setting->first->json, "version"));
+    if (setting->has_namesake)
+        g_string_append_printf(text, " (%s)", setting->first->name);
     return g_string_free(text, false);
 }
 
@@ -166,6 +168,13 @@ static char *named(const gsc_result_set *set, const gsc_setting *setting, const 
     return bare ? g_strdup(after + 2) : g_strconcat(setting->curve->name, after, NULL);
 }
 
+static char *label_of(const gsc_result_set *set, const gsc_setting *setting) {
+    g_autofree char *keys = gsc_keys_text(setting->first, setting->curve->keys, NULL),
+                    *origin = gsc_title_after(set, setting, NULL),
+                    *whole = g_strconcat(*keys ? ": " : "", keys, origin, NULL);
+    return named(set, setting, whole);
+}
+
 void gsc_label_settings(gsc_result_set *set) {
     find_keys(set->keys, set->points, false);
     find_keys(set->all_keys, set->points, true);
@@ -178,14 +187,19 @@ void gsc_label_settings(gsc_result_set *set) {
             setting->curve = setting->curve ? setting->curve : curve;
             gsc_add_once(own, setting->curve == curve ? setting : NULL);
         }
+        g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        for (size_t i = 0; i < own->len; i++) {
+            gsc_setting *setting = own->pdata[i];
+            char *label = label_of(set, setting);
+            gsc_setting *other = g_hash_table_lookup(seen, label);
+            if (!g_hash_table_insert(seen, label, setting))
+                setting->has_namesake = other->has_namesake = true;
+        }
         g_autoptr(json_t) telling = gsc_telling(set, own);
         for (size_t i = 0; i < own->len; i++) {
             gsc_setting *setting = own->pdata[i];
-            g_autofree char *keys = gsc_keys_text(setting->first, curve->keys, NULL),
-                            *origin = gsc_title_after(set, setting, NULL),
-                            *whole = g_strconcat(*keys ? ": " : "", keys, origin, NULL),
-                            *brief = gsc_title_after(set, setting, telling);
-            setting->label = named(set, setting, whole);
+            g_autofree char *brief = gsc_title_after(set, setting, telling);
+            setting->label = label_of(set, setting);
             setting->title = named(set, setting, brief);
         }
     }

@@ -11,11 +11,7 @@ static double ap_of(const json_t *result, const json_t *class) {
 }
 
 gsc_estimate gsc_class_interval(const json_t *result, const json_t *class) {
-    gsc_estimate ap =
-        gsc_estimate_around(ap_of(result, class), gsc_json_get_number(class, "ap_sd"));
-    ap.low = ap.low < 0 ? 0 : ap.low;
-    ap.high = ap.high > 1 ? 1 : ap.high;
-    return ap;
+    return gsc_estimate_around(ap_of(result, class), gsc_json_get_number(class, "ap_sd"));
 }
 
 /* Such as "person 70% (usually 40%)". The caller frees it. */

@@ -88,7 +88,8 @@ static void add_curves(json_t *specs, const gsc_result_set *set, const char *nam
         add_spec(specs, name, "curves", x, y);
 }
 
-/* One for each curve that varies two keys: lambda and gamma if it has both. */
+/* One for each curve that varies two keys: lambda and gamma if it has both. Another key that only
+ * changes along with the first, as a tuned one does, would leave the map mostly empty. */
 static void add_heatmaps(json_t *specs, const gsc_result_set *set, const char *value) {
     for (size_t c = 0, count = 0; c < set->curves->len; c++) {
         const gsc_set_curve *curve = set->curves->pdata[c];
@@ -96,6 +97,10 @@ static void add_heatmaps(json_t *specs, const gsc_result_set *set, const char *v
             continue;
         const bool usual = gsc_has_name(curve->keys, "coding.lambda") &&
                            gsc_has_name(curve->keys, "dictionary.gamma");
+        g_autoptr(json_t) xs = gsc_levels_of(curve->settings, curve->keys->pdata[0]),
+                          ys = gsc_levels_of(curve->settings, curve->keys->pdata[1]);
+        if (!usual && MAX(json_array_size(xs), json_array_size(ys)) >= curve->settings->len)
+            continue;
         count++;
         g_autofree char *name = g_strdup_printf(count > 1 ? "heatmap-%zu" : "heatmap", count);
         json_t *spec = add_spec(specs, name, "heatmap", usual ? NULL : curve->keys->pdata[0],

@@ -7,11 +7,11 @@
 
 gsc_observations gsc_observe(const GPtrArray *results, const char *quantity, const char *class) {
     gsc_observations all = {g_new(gsc_observation, results->len),
-                            .on = gsc_quantity_of(quantity)->split, .of_class = class};
+                            .on = gsc_quantity_of(quantity)->split, .of_class = class,
+                            .of_score = gsc_names_a_score(quantity)};
     for (size_t i = 0; i < results->len; i++) {
         const gsc_result *result = results->pdata[i];
-        gsc_observation o = {result, gsc_result_value(result, quantity, class),
-                             .seeded = gsc_result_key(result, "seed")};
+        gsc_observation o = {result, .value = gsc_result_value(result, quantity, class)};
         if (isnan(o.value))
             continue;
         if (!class || !g_strcmp0(quantity, result->resampled))
@@ -43,44 +43,26 @@ double gsc_mean(const GPtrArray *results, const char *quantity) {
     return mean_of(&all);
 }
 
-static bool are_a_pair(const gsc_observation *a, const gsc_observation *b) {
-    return a->seeded && b->seeded && a->result->seed == b->result->seed &&
-           a->result->split_seed == b->result->split_seed;
-}
-
-/* Fills `a` and `b` with the observations of one split that pair up, and returns the number of
- * pairs. Without a reference, each of them counts. */
+/* Fills `a` and `b` with the observations of one split, and returns the number of pairs that they
+ * could form. Without a reference, each of them counts. */
 static size_t pair_up(const gsc_observations *own, const gsc_observations *reference, size_t split,
                       gsc_observations *a, gsc_observations *b) {
-    size_t shared = 0;
     a->count = b->count = 0;
-    for (size_t j = 0; reference && j < reference->count; j++) {
-        const gsc_observation *other = &reference->list[j];
-        if (!gsc_same_images(own->list[split].result, other->result, own->on))
-            continue;
-        if (!a->count)
-            b->list[shared++] = *other;
-        for (size_t i = split; i < own->count; i++)
-            if (own->list[i].split == split && are_a_pair(&own->list[i], other)) {
-                a->list[a->count++] = own->list[i];
-                b->list[b->count++] = *other;
-            }
-    }
-    if (a->count || (reference && !shared))
-        return a->count;
-    b->count = shared;
     for (size_t i = split; i < own->count; i++)
         if (own->list[i].split == split)
             a->list[a->count++] = own->list[i];
-    return reference ? 1 : a->count;
+    for (size_t j = 0; reference && j < reference->count; j++)
+        if (gsc_same_images(own->list[split].result, reference->list[j].result, own->on))
+            b->list[b->count++] = reference->list[j];
+    return reference ? MIN(a->count, b->count) : a->count;
 }
 
 /* Values that all agree, as when a few images are all ranked right, do not make an estimate
- * certain, unless it is known to be `exact`. */
-static void set_margin(gsc_estimate *estimate, double margin, bool exact) {
+ * certain, unless it is known to be `exact`. A score's interval stays between 0 and 1. */
+static void set_margin(gsc_estimate *estimate, double margin, bool exact, bool is_score) {
     if (margin >= 1e-7 || exact) {
-        estimate->low = estimate->mean - margin;
-        estimate->high = estimate->mean + margin;
+        estimate->low = MAX(is_score ? 0 : -INFINITY, estimate->mean - margin);
+        estimate->high = MIN(is_score ? 1 : INFINITY, estimate->mean + margin);
     }
 }
 
@@ -98,7 +80,7 @@ static double t_quantile(size_t freedom) {
 
 gsc_estimate gsc_estimate_around(double mean, double sd) {
     gsc_estimate estimate = {mean, NAN, NAN, NAN, mean, NAN, NAN, 0, 0};
-    set_margin(&estimate, normal_quantile * sd, false);
+    set_margin(&estimate, normal_quantile * sd, false, true);
     return estimate;
 }
 
@@ -144,7 +126,7 @@ gsc_estimate gsc_estimate_from(const gsc_observations *own, const gsc_observatio
     for (size_t i = 0; i < own->count; i++)
         values[i] = own->list[i].value;
     found.sd = gsc_bootstrap_sd(values, own->count, 1);
-    const size_t room = own->count * (reference ? reference->count : 1);
+    const size_t room = MAX(own->count, reference ? reference->count : 0);
     g_auto(gsc_observations) a = {.list = g_new(gsc_observation, room)},
                              b = {.list = g_new(gsc_observation, room)};
     double sum = 0, other = 0, margin = NAN, above = NAN;
@@ -167,7 +149,8 @@ gsc_estimate gsc_estimate_from(const gsc_observations *own, const gsc_observatio
     if (found.splits > 1)
         margin = t_quantile(found.splits - 1) * gsc_bootstrap_sd(values, found.splits, 1) / sqrt(n);
     /* Results that agree on every resample are identical, but two classes may just be easy. */
-    set_margin(&found, margin, reference && !own->of_class && found.mean == 0);
+    set_margin(&found, margin, reference && !own->of_class && found.mean == 0,
+               own->of_score && !reference);
     found.above = isnan(found.low) || found.splits > 1 ? NAN : above;
     return found;
 }

@@ -23,7 +23,6 @@ typedef struct {
     const gsc_result *result;
     double value;
     const GArray *resamples; /* or NULL */
-    bool seeded;             /* Its method reads the seed. */
     size_t split;            /* the first observation that was made on the same images */
 } gsc_observation;
 
@@ -31,7 +30,7 @@ typedef struct {
     gsc_observation *list;
     size_t count, splits;
     gsc_measured_on on;
-    bool of_class;
+    bool of_class, of_score;
 } gsc_observations;
 
 /* Of the results that have a quantity, for one class unless `class` is NULL. */
@@ -43,15 +42,14 @@ static inline void gsc_observations_clear(gsc_observations *observations) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gsc_observations, gsc_observations_clear)
 
 /* The mean. Unless `reference` is NULL, it is that of the differences from it, on the images that
- * both scored. Results with the same seeds are pairs, and on a split that has no such pair, the two
- * means are. */
+ * both scored. On each split, the two means over the seeds are compared. */
 gsc_estimate gsc_estimate_from(const gsc_observations *own, const gsc_observations *reference);
 
 /* Observes the results and any reference, and gives that estimate. */
 gsc_estimate gsc_estimate_of(const GPtrArray *results, const GPtrArray *reference,
                              const char *quantity, const char *class);
 
-/* From the standard deviation that a value has over its resamples. */
+/* From the standard deviation that a score has over its resamples. */
 gsc_estimate gsc_estimate_around(double mean, double sd);
 
 /* Just the mean, over the results that have the quantity. */

@@ -12,6 +12,7 @@ typedef struct gsc_setting {
     const json_t *tuning; /* that of any of its results */
     const struct gsc_set_curve *curve; /* the first that has it */
     char *label, *title; /* tell it from the others of a report, in full and in a figure */
+    bool has_namesake;   /* Only their folders tell it from another. */
 } gsc_setting;
 
 static inline bool gsc_is_seed_key(const char *key) {
