@@ -194,7 +194,12 @@ bool gsc_nearest_from(gsc_kernel kernel, gsc_view centres, uint32_t first, uint3
             }
             if (wild && !checked && !(checked = gsc_view_is_finite(centres)))
                 return false;
-            if (close)
+            size_t rival = close ? 1 : count; /* a later copy of the nearest is none */
+            while (rival < count &&
+                   (rough[rival] > limit ||
+                    (numbers[rival] >= numbers[0] && !memcmp(rows[rival], rows[0], n * sizeof *x))))
+                rival++;
+            if (rival < count)
                 labels[i] = gsc_nearest_among(kernel, (gsc_selection){centres, numbers, count}, x);
         }
     }
