@@ -172,6 +172,20 @@ static void emptied_clusters_are_dropped(void **state) {
     assert_true(dropped > 0);
 }
 
+static void with_many_centres_emptied_clusters_start_again(void **state) {
+    (void)state;
+    const float middle[] = {1, 1};
+    gsc_kmeans_options options = exact_options(100);
+    options.iterations = 30;
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        gsc_matrix points = clusters_around((gsc_view){middle, 1, 2}, 1000, 5e-7, seed);
+        clustering result = run(points, options, seed + 1);
+        assert_int_equal(result.centres.rows, 100);
+        clustering_free(&result);
+        gsc_matrix_free(&points);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         kernel_tests(reaches_a_fixed_point),
@@ -180,6 +194,7 @@ int main(int argc, char **argv) {
         kernel_tests(a_thousand_centres_depend_on_neither_threads_nor_kernel),
         cmocka_unit_test(rare_points_among_copies_get_their_own_centres),
         cmocka_unit_test(emptied_clusters_are_dropped),
+        cmocka_unit_test(with_many_centres_emptied_clusters_start_again),
     };
     return run_kernel_tests(tests, argc > 1 ? argv[1] : NULL);
 }

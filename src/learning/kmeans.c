@@ -209,6 +209,32 @@ static size_t move_descriptors(kmeans *self, gsc_selection sample) {
     return moved;
 }
 
+/* With many centres, an empty cluster starts again from the farthest of a few descriptors. */
+static void refill(kmeans *self, gsc_selection sample) {
+    for (uint32_t j = 0; j < self->centres.rows; j++) {
+        size_t farthest = 0;
+        float most = 0;
+        for (size_t turn = 0; !self->sizes[j] && turn < SEEDING_SAMPLE; turn++) {
+            const size_t i = gsc_random_below(self->random, sample.count);
+            const float distance = gsc_rough_distance(
+                gsc_selection_row(sample, i), gsc_matrix_row(self->centres, self->labels[i]),
+                self->centres.cols);
+            if (distance > most && self->sizes[self->labels[i]] > 1) {
+                most = distance;
+                farthest = i;
+            }
+        }
+        if (most > 0) {
+            const float *descriptor = gsc_selection_row(sample, farthest);
+            tally(self, self->labels[farthest], descriptor, -1);
+            tally(self, j, descriptor, 1);
+            memcpy(gsc_matrix_row(self->centres, j), descriptor,
+                   self->centres.cols * sizeof *descriptor);
+            self->labels[farthest] = self->shortlists[farthest].centres[0] = j;
+        }
+    }
+}
+
 static void lloyd(kmeans *self, gsc_selection sample) {
     const gsc_view centres = gsc_matrix_view(self->centres);
     gsc_shortlist *shortlists = centres.rows >= MANY ? self->shortlists : NULL;
@@ -223,8 +249,10 @@ static void lloyd(kmeans *self, gsc_selection sample) {
             label(self, centres, sample, self->new_labels, shortlists, NULL);
         else
             label_by_shortlists(self, sample);
-        if ((double)move_descriptors(self, sample) <=
-            self->options->tolerance * (double)sample.count)
+        const size_t moved = move_descriptors(self, sample);
+        if (shortlists)
+            refill(self, sample);
+        if ((double)moved <= self->options->tolerance * (double)sample.count)
             break;
     }
     if (shortlists)
