@@ -4,8 +4,7 @@
     python_speed.py BENCH_CALL IMAGES [calls|coding|learning]...
 
 BENCH_CALL is the program build/bench/bench_call, and IMAGES is a folder of JPEG photographs. The
-data are their Gabor descriptors, normalised as the shipped model does. docs/python.md gives the
-method and the results.
+data are their Gabor descriptors, normalised as the shipped model does.
 """
 
 import os

@@ -30,7 +30,8 @@ curves:
     vary: *sizes
     tune: *grouped
 
-  # Each method's best in at most 8, 16, 32 and 64 bytes, as networks-search.yaml found on val.
+  # Each method's best in at most 8, 16, 32 and 64 bytes, as networks-search.yaml found on val with one
+  # seed. Those with words give their best of 256 and of 1,024, and three seeds decide between the two.
   - name: "class token, small"
     config: *config
     set: *token
@@ -59,66 +60,114 @@ curves:
     config: *config
     set: *tree
     points:
-      - &tree8 {tree.branching: 32, vector: {pca: 32, bits: 2}}
-      - {<<: *tree8, seed: 1}
-      - {<<: *tree8, seed: 2}
-      - &tree16 {tree.branching: 16, vector: {keep: 18, bits: 1}}
-      - {<<: *tree16, seed: 1}
-      - {<<: *tree16, seed: 2}
-      - &tree32 {tree.branching: 16, vector: {keep: 38, bits: 2}}
-      - {<<: *tree32, seed: 1}
-      - {<<: *tree32, seed: 2}
-      - &tree64 {tree.branching: 16, vector: {pca: 128, bits: 4}}
-      - {<<: *tree64, seed: 1}
-      - {<<: *tree64, seed: 2}
+      - &tree-8-256 {tree.branching: 16, vector: {pca: 32, bits: 2}}
+      - {<<: *tree-8-256, seed: 1}
+      - {<<: *tree-8-256, seed: 2}
+      - &tree-8-1024 {tree.branching: 32, vector: {pca: 32, bits: 2}}
+      - {<<: *tree-8-1024, seed: 1}
+      - {<<: *tree-8-1024, seed: 2}
+      - &tree-16-256 {tree.branching: 16, vector: {keep: 18, bits: 1}}
+      - {<<: *tree-16-256, seed: 1}
+      - {<<: *tree-16-256, seed: 2}
+      - &tree-16-1024 {tree.branching: 32, vector: {pca: 64, bits: 2}}
+      - {<<: *tree-16-1024, seed: 1}
+      - {<<: *tree-16-1024, seed: 2}
+      - &tree-32-256 {tree.branching: 16, vector: {keep: 38, bits: 2}}
+      - {<<: *tree-32-256, seed: 1}
+      - {<<: *tree-32-256, seed: 2}
+      - &tree-32-1024 {tree.branching: 32, vector: {keep: 30, bits: 1}}
+      - {<<: *tree-32-1024, seed: 1}
+      - {<<: *tree-32-1024, seed: 2}
+      - &tree-64-256 {tree.branching: 16, vector: {pca: 128, bits: 4}}
+      - {<<: *tree-64-256, seed: 1}
+      - {<<: *tree-64-256, seed: 2}
+      - &tree-64-1024 {tree.branching: 32, vector: {keep: 63, bits: 2}}
+      - {<<: *tree-64-1024, seed: 1}
+      - {<<: *tree-64-1024, seed: 2}
   - name: "l1, small"
     config: *config
     set: *l1
     points:
-      - &l18 {tree.branching: 16, coding.lambda: 0.3, vector: {pca: 32, bits: 2}}
-      - {<<: *l18, seed: 1}
-      - {<<: *l18, seed: 2}
-      - &l116 {tree.branching: 16, coding.lambda: 0.15, pooling.method: max, vector: {keep: 18, bits: 1}}
-      - {<<: *l116, seed: 1}
-      - {<<: *l116, seed: 2}
-      - &l132 {tree.branching: 16, coding.lambda: 0.3, pooling.method: max, vector: {keep: 38, bits: 2}}
-      - {<<: *l132, seed: 1}
-      - {<<: *l132, seed: 2}
-      - &l164 {tree.branching: 16, coding.lambda: 0.3, pooling.method: max, vector: {keep: 123, bits: 2}}
-      - {<<: *l164, seed: 1}
-      - {<<: *l164, seed: 2}
+      - &l1-8-256 {tree.branching: 16, coding.lambda: 0.3, vector: {pca: 32, bits: 2}}
+      - {<<: *l1-8-256, seed: 1}
+      - {<<: *l1-8-256, seed: 2}
+      - &l1-8-1024 {tree.branching: 32, coding.lambda: 0.3, vector: {pca: 32, bits: 2}}
+      - {<<: *l1-8-1024, seed: 1}
+      - {<<: *l1-8-1024, seed: 2}
+      - &l1-16-256 {tree.branching: 16, coding.lambda: 0.15, pooling.method: max, vector: {keep: 18, bits: 1}}
+      - {<<: *l1-16-256, seed: 1}
+      - {<<: *l1-16-256, seed: 2}
+      - &l1-16-1024 {tree.branching: 32, coding.lambda: 0.3, vector: {pca: 64, bits: 2}}
+      - {<<: *l1-16-1024, seed: 1}
+      - {<<: *l1-16-1024, seed: 2}
+      - &l1-32-256 {tree.branching: 16, coding.lambda: 0.3, pooling.method: max, vector: {keep: 38, bits: 2}}
+      - {<<: *l1-32-256, seed: 1}
+      - {<<: *l1-32-256, seed: 2}
+      - &l1-32-1024 {tree.branching: 32, coding.lambda: 0.15, pooling.method: max, vector: {keep: 26, bits: 2}}
+      - {<<: *l1-32-1024, seed: 1}
+      - {<<: *l1-32-1024, seed: 2}
+      - &l1-64-256 {tree.branching: 16, coding.lambda: 0.3, pooling.method: max, vector: {keep: 123, bits: 2}}
+      - {<<: *l1-64-256, seed: 1}
+      - {<<: *l1-64-256, seed: 2}
+      - &l1-64-1024 {tree.branching: 32, coding.lambda: 0.15, vector: {keep: 63, bits: 2}}
+      - {<<: *l1-64-1024, seed: 1}
+      - {<<: *l1-64-1024, seed: 2}
   - name: "l1/l2 by image, small"
     config: *config
     set: *image
     points:
-      - &image8 {tree.branching: 16, coding.lambda: 0.08, pooling.method: max, vector: {keep: 6, bits: 2}}
-      - {<<: *image8, seed: 1}
-      - {<<: *image8, seed: 2}
-      - &image16 {tree.branching: 16, coding.lambda: 0.04, pooling.method: max, vector: {keep: 18, bits: 1}}
-      - {<<: *image16, seed: 1}
-      - {<<: *image16, seed: 2}
-      - &image32 {tree.branching: 32, coding.lambda: 0.04, pooling.method: max, vector: {keep: 30, bits: 1}}
-      - {<<: *image32, seed: 1}
-      - {<<: *image32, seed: 2}
-      - &image64 {tree.branching: 32, coding.lambda: 0.04, pooling.method: max, vector: {keep: 63, bits: 2}}
-      - {<<: *image64, seed: 1}
-      - {<<: *image64, seed: 2}
+      - &image-8-256 {tree.branching: 16, coding.lambda: 0.08, pooling.method: max, vector: {keep: 6, bits: 2}}
+      - {<<: *image-8-256, seed: 1}
+      - {<<: *image-8-256, seed: 2}
+      - &image-8-1024 {tree.branching: 32, coding.lambda: 0.08, vector: {pca: 32, bits: 2}}
+      - {<<: *image-8-1024, seed: 1}
+      - {<<: *image-8-1024, seed: 2}
+      - &image-16-256 {tree.branching: 16, coding.lambda: 0.04, pooling.method: max, vector: {keep: 18, bits: 1}}
+      - {<<: *image-16-256, seed: 1}
+      - {<<: *image-16-256, seed: 2}
+      - &image-16-1024 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {keep: 12, bits: 1}}
+      - {<<: *image-16-1024, seed: 1}
+      - {<<: *image-16-1024, seed: 2}
+      - &image-32-256 {tree.branching: 16, coding.lambda: 0.04, vector: {keep: 38, bits: 2}}
+      - {<<: *image-32-256, seed: 1}
+      - {<<: *image-32-256, seed: 2}
+      - &image-32-1024 {tree.branching: 32, coding.lambda: 0.04, pooling.method: max, vector: {keep: 30, bits: 1}}
+      - {<<: *image-32-1024, seed: 1}
+      - {<<: *image-32-1024, seed: 2}
+      - &image-64-256 {tree.branching: 16, coding.lambda: 0.04, pooling.method: max, vector: {pca: 170, bits: 3}}
+      - {<<: *image-64-256, seed: 1}
+      - {<<: *image-64-256, seed: 2}
+      - &image-64-1024 {tree.branching: 32, coding.lambda: 0.04, pooling.method: max, vector: {keep: 63, bits: 2}}
+      - {<<: *image-64-1024, seed: 1}
+      - {<<: *image-64-1024, seed: 2}
   - name: "l1/l2 by class, small"
     config: *config
     set: *class
     points:
-      - &class8 {tree.branching: 16, coding.lambda: 0.08, pooling.method: max, vector: {keep: 6, bits: 2}}
-      - {<<: *class8, seed: 1}
-      - {<<: *class8, seed: 2}
-      - &class16 {tree.branching: 16, coding.lambda: 0.08, pooling.method: max, vector: {keep: 18, bits: 1}}
-      - {<<: *class16, seed: 1}
-      - {<<: *class16, seed: 2}
-      - &class32 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {keep: 26, bits: 2}}
-      - {<<: *class32, seed: 1}
-      - {<<: *class32, seed: 2}
-      - &class64 {tree.branching: 32, coding.lambda: 0.04, pooling.method: max, vector: {keep: 63, bits: 2}}
-      - {<<: *class64, seed: 1}
-      - {<<: *class64, seed: 2}
+      - &class-8-256 {tree.branching: 16, coding.lambda: 0.08, pooling.method: max, vector: {keep: 6, bits: 2}}
+      - {<<: *class-8-256, seed: 1}
+      - {<<: *class-8-256, seed: 2}
+      - &class-8-1024 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {pca: 32, bits: 2}}
+      - {<<: *class-8-1024, seed: 1}
+      - {<<: *class-8-1024, seed: 2}
+      - &class-16-256 {tree.branching: 16, coding.lambda: 0.08, pooling.method: max, vector: {keep: 18, bits: 1}}
+      - {<<: *class-16-256, seed: 1}
+      - {<<: *class-16-256, seed: 2}
+      - &class-16-1024 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {keep: 12, bits: 1}}
+      - {<<: *class-16-1024, seed: 1}
+      - {<<: *class-16-1024, seed: 2}
+      - &class-32-256 {tree.branching: 16, coding.lambda: 0.04, vector: {keep: 38, bits: 2}}
+      - {<<: *class-32-256, seed: 1}
+      - {<<: *class-32-256, seed: 2}
+      - &class-32-1024 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {keep: 26, bits: 2}}
+      - {<<: *class-32-1024, seed: 1}
+      - {<<: *class-32-1024, seed: 2}
+      - &class-64-256 {tree.branching: 16, coding.lambda: 0.04, pooling.method: max, vector: {pca: 170, bits: 3}}
+      - {<<: *class-64-256, seed: 1}
+      - {<<: *class-64-256, seed: 2}
+      - &class-64-1024 {tree.branching: 32, coding.lambda: 0.04, pooling.method: max, vector: {keep: 63, bits: 2}}
+      - {<<: *class-64-1024, seed: 1}
+      - {<<: *class-64-1024, seed: 2}
 
 figures:
   - {name: by-size, type: curves, x: dictionary_size, xscale: log,
@@ -127,6 +176,7 @@ figures:
     type: curves
     x: mean_bytes
     xscale: log
+    best: [8, 16, 32, 64]
     curves: &small ["class token, small", "mean, small", "maximum, small", "tree, small", "l1, small",
                     "l1/l2 by image, small", "l1/l2 by class, small"]
 tables:
