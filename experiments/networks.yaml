@@ -63,24 +63,24 @@ curves:
       - &tree-8-256 {tree.branching: 16, vector: {pca: 32, bits: 2}}
       - {<<: *tree-8-256, seed: 1}
       - {<<: *tree-8-256, seed: 2}
-      - &tree-8-1024 {tree.branching: 32, vector: {pca: 32, bits: 2}}
-      - {<<: *tree-8-1024, seed: 1}
-      - {<<: *tree-8-1024, seed: 2}
       - &tree-16-256 {tree.branching: 16, vector: {keep: 18, bits: 1}}
       - {<<: *tree-16-256, seed: 1}
       - {<<: *tree-16-256, seed: 2}
-      - &tree-16-1024 {tree.branching: 32, vector: {pca: 64, bits: 2}}
-      - {<<: *tree-16-1024, seed: 1}
-      - {<<: *tree-16-1024, seed: 2}
       - &tree-32-256 {tree.branching: 16, vector: {keep: 38, bits: 2}}
       - {<<: *tree-32-256, seed: 1}
       - {<<: *tree-32-256, seed: 2}
-      - &tree-32-1024 {tree.branching: 32, vector: {keep: 30, bits: 1}}
-      - {<<: *tree-32-1024, seed: 1}
-      - {<<: *tree-32-1024, seed: 2}
       - &tree-64-256 {tree.branching: 16, vector: {pca: 128, bits: 4}}
       - {<<: *tree-64-256, seed: 1}
       - {<<: *tree-64-256, seed: 2}
+      - &tree-8-1024 {tree.branching: 32, vector: {pca: 32, bits: 2}}
+      - {<<: *tree-8-1024, seed: 1}
+      - {<<: *tree-8-1024, seed: 2}
+      - &tree-16-1024 {tree.branching: 32, vector: {pca: 64, bits: 2}}
+      - {<<: *tree-16-1024, seed: 1}
+      - {<<: *tree-16-1024, seed: 2}
+      - &tree-32-1024 {tree.branching: 32, vector: {keep: 30, bits: 1}}
+      - {<<: *tree-32-1024, seed: 1}
+      - {<<: *tree-32-1024, seed: 2}
       - &tree-64-1024 {tree.branching: 32, vector: {keep: 63, bits: 2}}
       - {<<: *tree-64-1024, seed: 1}
       - {<<: *tree-64-1024, seed: 2}
@@ -91,24 +91,24 @@ curves:
       - &l1-8-256 {tree.branching: 16, coding.lambda: 0.3, vector: {pca: 32, bits: 2}}
       - {<<: *l1-8-256, seed: 1}
       - {<<: *l1-8-256, seed: 2}
-      - &l1-8-1024 {tree.branching: 32, coding.lambda: 0.3, vector: {pca: 32, bits: 2}}
-      - {<<: *l1-8-1024, seed: 1}
-      - {<<: *l1-8-1024, seed: 2}
       - &l1-16-256 {tree.branching: 16, coding.lambda: 0.15, pooling.method: max, vector: {keep: 18, bits: 1}}
       - {<<: *l1-16-256, seed: 1}
       - {<<: *l1-16-256, seed: 2}
-      - &l1-16-1024 {tree.branching: 32, coding.lambda: 0.3, vector: {pca: 64, bits: 2}}
-      - {<<: *l1-16-1024, seed: 1}
-      - {<<: *l1-16-1024, seed: 2}
       - &l1-32-256 {tree.branching: 16, coding.lambda: 0.3, pooling.method: max, vector: {keep: 38, bits: 2}}
       - {<<: *l1-32-256, seed: 1}
       - {<<: *l1-32-256, seed: 2}
-      - &l1-32-1024 {tree.branching: 32, coding.lambda: 0.15, pooling.method: max, vector: {keep: 26, bits: 2}}
-      - {<<: *l1-32-1024, seed: 1}
-      - {<<: *l1-32-1024, seed: 2}
       - &l1-64-256 {tree.branching: 16, coding.lambda: 0.3, pooling.method: max, vector: {keep: 123, bits: 2}}
       - {<<: *l1-64-256, seed: 1}
       - {<<: *l1-64-256, seed: 2}
+      - &l1-8-1024 {tree.branching: 32, coding.lambda: 0.3, vector: {pca: 32, bits: 2}}
+      - {<<: *l1-8-1024, seed: 1}
+      - {<<: *l1-8-1024, seed: 2}
+      - &l1-16-1024 {tree.branching: 32, coding.lambda: 0.3, vector: {pca: 64, bits: 2}}
+      - {<<: *l1-16-1024, seed: 1}
+      - {<<: *l1-16-1024, seed: 2}
+      - &l1-32-1024 {tree.branching: 32, coding.lambda: 0.15, pooling.method: max, vector: {keep: 26, bits: 2}}
+      - {<<: *l1-32-1024, seed: 1}
+      - {<<: *l1-32-1024, seed: 2}
       - &l1-64-1024 {tree.branching: 32, coding.lambda: 0.15, vector: {keep: 63, bits: 2}}
       - {<<: *l1-64-1024, seed: 1}
       - {<<: *l1-64-1024, seed: 2}
@@ -119,24 +119,24 @@ curves:
       - &image-8-256 {tree.branching: 16, coding.lambda: 0.08, pooling.method: max, vector: {keep: 6, bits: 2}}
       - {<<: *image-8-256, seed: 1}
       - {<<: *image-8-256, seed: 2}
-      - &image-8-1024 {tree.branching: 32, coding.lambda: 0.08, vector: {pca: 32, bits: 2}}
-      - {<<: *image-8-1024, seed: 1}
-      - {<<: *image-8-1024, seed: 2}
       - &image-16-256 {tree.branching: 16, coding.lambda: 0.04, pooling.method: max, vector: {keep: 18, bits: 1}}
       - {<<: *image-16-256, seed: 1}
       - {<<: *image-16-256, seed: 2}
-      - &image-16-1024 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {keep: 12, bits: 1}}
-      - {<<: *image-16-1024, seed: 1}
-      - {<<: *image-16-1024, seed: 2}
       - &image-32-256 {tree.branching: 16, coding.lambda: 0.04, vector: {keep: 38, bits: 2}}
       - {<<: *image-32-256, seed: 1}
       - {<<: *image-32-256, seed: 2}
-      - &image-32-1024 {tree.branching: 32, coding.lambda: 0.04, pooling.method: max, vector: {keep: 30, bits: 1}}
-      - {<<: *image-32-1024, seed: 1}
-      - {<<: *image-32-1024, seed: 2}
       - &image-64-256 {tree.branching: 16, coding.lambda: 0.04, pooling.method: max, vector: {pca: 170, bits: 3}}
       - {<<: *image-64-256, seed: 1}
       - {<<: *image-64-256, seed: 2}
+      - &image-8-1024 {tree.branching: 32, coding.lambda: 0.08, vector: {pca: 32, bits: 2}}
+      - {<<: *image-8-1024, seed: 1}
+      - {<<: *image-8-1024, seed: 2}
+      - &image-16-1024 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {keep: 12, bits: 1}}
+      - {<<: *image-16-1024, seed: 1}
+      - {<<: *image-16-1024, seed: 2}
+      - &image-32-1024 {tree.branching: 32, coding.lambda: 0.04, pooling.method: max, vector: {keep: 30, bits: 1}}
+      - {<<: *image-32-1024, seed: 1}
+      - {<<: *image-32-1024, seed: 2}
       - &image-64-1024 {tree.branching: 32, coding.lambda: 0.04, pooling.method: max, vector: {keep: 63, bits: 2}}
       - {<<: *image-64-1024, seed: 1}
       - {<<: *image-64-1024, seed: 2}
@@ -147,24 +147,24 @@ curves:
       - &class-8-256 {tree.branching: 16, coding.lambda: 0.08, pooling.method: max, vector: {keep: 6, bits: 2}}
       - {<<: *class-8-256, seed: 1}
       - {<<: *class-8-256, seed: 2}
-      - &class-8-1024 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {pca: 32, bits: 2}}
-      - {<<: *class-8-1024, seed: 1}
-      - {<<: *class-8-1024, seed: 2}
       - &class-16-256 {tree.branching: 16, coding.lambda: 0.08, pooling.method: max, vector: {keep: 18, bits: 1}}
       - {<<: *class-16-256, seed: 1}
       - {<<: *class-16-256, seed: 2}
-      - &class-16-1024 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {keep: 12, bits: 1}}
-      - {<<: *class-16-1024, seed: 1}
-      - {<<: *class-16-1024, seed: 2}
       - &class-32-256 {tree.branching: 16, coding.lambda: 0.04, vector: {keep: 38, bits: 2}}
       - {<<: *class-32-256, seed: 1}
       - {<<: *class-32-256, seed: 2}
-      - &class-32-1024 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {keep: 26, bits: 2}}
-      - {<<: *class-32-1024, seed: 1}
-      - {<<: *class-32-1024, seed: 2}
       - &class-64-256 {tree.branching: 16, coding.lambda: 0.04, pooling.method: max, vector: {pca: 170, bits: 3}}
       - {<<: *class-64-256, seed: 1}
       - {<<: *class-64-256, seed: 2}
+      - &class-8-1024 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {pca: 32, bits: 2}}
+      - {<<: *class-8-1024, seed: 1}
+      - {<<: *class-8-1024, seed: 2}
+      - &class-16-1024 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {keep: 12, bits: 1}}
+      - {<<: *class-16-1024, seed: 1}
+      - {<<: *class-16-1024, seed: 2}
+      - &class-32-1024 {tree.branching: 32, coding.lambda: 0.08, pooling.method: max, vector: {keep: 26, bits: 2}}
+      - {<<: *class-32-1024, seed: 1}
+      - {<<: *class-32-1024, seed: 2}
       - &class-64-1024 {tree.branching: 32, coding.lambda: 0.04, pooling.method: max, vector: {keep: 63, bits: 2}}
       - {<<: *class-64-1024, seed: 1}
       - {<<: *class-64-1024, seed: 2}
