@@ -162,6 +162,17 @@ uint32_t gsc_nearest_among(gsc_kernel kernel, gsc_selection centres, const float
     return nearest;
 }
 
+/* Whether a centre is within `limit`, other than the first and its later copies. */
+static bool has_rival(gsc_selection centres, const float *rough, float limit) {
+    for (size_t j = 1; j < centres.count; j++)
+        if (rough[j] <= limit &&
+            (centres.rows[j] < centres.rows[0] ||
+             memcmp(gsc_selection_row(centres, j), gsc_selection_row(centres, 0),
+                    centres.matrix.cols * sizeof(float)) != 0))
+            return true;
+    return false;
+}
+
 bool gsc_nearest_from(gsc_kernel kernel, gsc_view centres, uint32_t first, uint32_t step,
                       gsc_selection descriptors, uint32_t *labels) {
     const size_t n = centres.cols;
@@ -194,12 +205,7 @@ bool gsc_nearest_from(gsc_kernel kernel, gsc_view centres, uint32_t first, uint3
             }
             if (wild && !checked && !(checked = gsc_view_is_finite(centres)))
                 return false;
-            size_t rival = close ? 1 : count; /* a later copy of the nearest is none */
-            while (rival < count &&
-                   (rough[rival] > limit ||
-                    (numbers[rival] >= numbers[0] && !memcmp(rows[rival], rows[0], n * sizeof *x))))
-                rival++;
-            if (rival < count)
+            if (close && has_rival((gsc_selection){centres, numbers, count}, rough, limit))
                 labels[i] = gsc_nearest_among(kernel, (gsc_selection){centres, numbers, count}, x);
         }
     }
