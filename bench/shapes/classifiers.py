@@ -11,7 +11,6 @@ import resource
 import shutil
 import subprocess
 import tempfile
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -28,6 +27,7 @@ from sklearn.svm import LinearSVC
 
 import gsc
 from gsc.__main__ import PROGRAM
+from shapes.timing import timed
 
 Floats = NDArray[np.float32]
 Row = tuple[str, str, str, float, float, str]
@@ -39,14 +39,6 @@ OWN_ROWS = 6  # of which so many are typical of its class
 GAUSSIANS = 64
 EM_STEPS = 10
 RESAMPLES = 1000
-
-
-def timed(call: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.process_time()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        result = call()
-    return time.process_time() - start, result
 
 
 class Project:
@@ -214,6 +206,7 @@ def score_row(project: Project, X: Floats, key: str) -> Row:
 
 def rows(quick: bool, descriptors: Callable[[int, int], Floats]) -> Iterator[Row]:
     """Yields the work, its shape, the peer, both CPU times, and both objectives, gsc's first."""
+    warnings.simplefilter("ignore", ConvergenceWarning)
     images, axes = (600, 128) if quick else (1600, 256)
     key = f"vector.pca={axes}"
     with tempfile.TemporaryDirectory() as folder:

@@ -1,6 +1,5 @@
 """k-means and the nearest word against FAISS, in CPU seconds on one thread."""
 
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gsc
+from shapes.timing import race
 
 Floats = NDArray[np.float32]
 Row = tuple[str, str, str, float, float, str]
@@ -25,19 +25,6 @@ KMEANS_SHAPES = [
 ]
 
 
-def _race(
-    ours: Callable[[], object], peer: Callable[[], object], turns: int
-) -> tuple[float, float]:
-    """Returns the least CPU time of each. They take turns, so that both meet the same load."""
-    least = [np.inf, np.inf]
-    for _ in range(turns):
-        for side, work in enumerate((ours, peer)):
-            start = time.process_time()
-            work()
-            least[side] = min(least[side], time.process_time() - start)
-    return least[0], least[1]
-
-
 def _energy(X: Floats, centres: object) -> float:
     return float(faiss.knn(X, np.asarray(centres, np.float32), 1)[0].mean(dtype=np.float64))
 
@@ -45,9 +32,10 @@ def _energy(X: Floats, centres: object) -> float:
 def _kmeans(X: Floats, count: int) -> Row:
     ours = gsc.VocabularyTree(count, 1, iterations=STEPS, random_state=0, n_jobs=1)
     peer = faiss.Kmeans(X.shape[1], count, niter=STEPS, min_points_per_centroid=1)
-    times = _race(partial(ours.fit, X), partial(peer.train, X), 3 if count < 1000 else 1)
+    calls = partial(ours.fit, X), partial(peer.train, X)
+    (own, _), (theirs, _) = race(*calls, turns=3 if count < 1000 else 1, seconds=0)
     note = f"energy {_energy(X, ours.components_):.5f} against {_energy(X, peer.centroids):.5f}"
-    return "k-means", f"{len(X)} x {X.shape[1]}, {count} centres", "FAISS", *times, note
+    return "k-means", f"{len(X)} x {X.shape[1]}, {count} centres", "FAISS", own, theirs, note
 
 
 def _nearest(work: str, X: Floats, D: Floats, fitted: bool) -> Row:
@@ -66,11 +54,11 @@ def _nearest(work: str, X: Floats, D: Floats, fitted: bool) -> Row:
 
     if fitted:
         coder.fit([X])
-    times = _race(ours, peer, 5 if len(X) > 100 else 40)
+    (own, _), (theirs, _) = race(ours, peer, turns=5 if len(X) > 100 else 40, seconds=0)
     words = D[gsc.sparse_encode(X, D, method="vq").argmax(axis=1)], D[peer()]
     energies = [np.square(X - nearest, dtype=np.float64).sum(axis=1).mean() for nearest in words]
     note = f"energy {energies[0]:.5f} against {energies[1]:.5f}"
-    return work, f"{len(X)} x {X.shape[1]}, {len(D)} words", "FAISS", *times, note
+    return work, f"{len(X)} x {X.shape[1]}, {len(D)} words", "FAISS", own, theirs, note
 
 
 def rows(quick: bool, descriptors: Callable[[int, int], Floats]) -> Iterator[Row]:

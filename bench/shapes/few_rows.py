@@ -7,7 +7,6 @@ limits the peers' BLAS to one thread.
 from __future__ import annotations
 
 import importlib
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -16,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gsc
+from shapes.timing import race
 
 Floats = NDArray[np.float32]
 Row = tuple[str, str, str, float, float, str]
@@ -29,19 +29,6 @@ SHAPES = [
     *[(32, 108, 256), (256, 108, 1024), (1, 108, 8192), (4, 384, 8192), (32, 384, 8192)],
     *[(256, 384, 8192), (1, 2048, 256), (256, 2048, 1024), (4, 2048, 4096)],
 ]
-
-
-def timed(*calls: Callable[[], Any]) -> list[tuple[float, Any]]:
-    """The least CPU time of each call, and its result. The calls take turns."""
-    best: list[tuple[float, Any]] = [(np.inf, None)] * len(calls)
-    deadline, turns = time.process_time() + 0.2, 0
-    while turns < 2 or time.process_time() < deadline:
-        turns += 1
-        for number, call in enumerate(calls):
-            start = time.process_time()
-            result = call()
-            best[number] = min(best[number][0], time.process_time() - start), result
-    return best
 
 
 def numpy_omp(X: Floats, D: Floats) -> Floats:
@@ -90,7 +77,7 @@ def rows(quick: bool, descriptors: Callable[[int, int], Floats]) -> Iterator[Row
             nonzeros = NONZEROS if method == "omp" else None
             ours = partial(gsc.sparse_encode, X, D, ALPHA, method, nonzeros=nonzeros)
             others = peers(method, X, D)
-            (seconds, code), *theirs = timed(ours, *others.values())
+            (seconds, code), *theirs = race(ours, *others.values())
             name, (least, result) = min(zip(others, theirs), key=lambda peer: peer[1][0])
             alpha = ALPHA if method in ("l1", "lars") else 0
             own, other = (objective(X, D, found, alpha) for found in (code, result))

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from scipy.linalg.blas import sger
 
 import gsc
-from shapes.few_rows import objective, peers, timed
+from shapes.few_rows import objective, peers
+from shapes.timing import race
 from shapes.wide_groups import lengths
 
 Floats = NDArray[np.float32]
@@ -56,7 +57,7 @@ def group_row(X: Floats, D: Floats, alpha: float) -> Row:
     code = gsc.sparse_encode(X, D, penalty, gap=GAP)
     own = np.square(X - code @ D).sum(dtype=float) / 2 + penalty * lengths(code.T).sum(dtype=float)
     coder = gsc.SparseCoder(D, alpha=penalty, gap=GAP)
-    (ours, _), (theirs, other) = timed(
+    (ours, _), (theirs, other) = race(
         partial(coder.transform, [X]), partial(block_descent, X, D, penalty, own * (1 + 1e-4))
     )
     shape = f"{len(X)} x {SIZE}, {len(D)} words, lambda {alpha}"
@@ -72,7 +73,7 @@ def group_row(X: Floats, D: Floats, alpha: float) -> Row:
 
 def lasso_row(X: Floats, D: Floats) -> Row:
     alpha = 0.15
-    (ours, code), (theirs, result) = timed(
+    (ours, code), (theirs, result) = race(
         partial(gsc.sparse_encode, X, D, alpha, "l1"), peers("l1", X, D)["SPAMS"]
     )
     note = f"{objective(X, D, code, alpha):.2f} and {objective(X, D, result, alpha):.2f}"
@@ -93,7 +94,7 @@ def faiss_tree(X: Floats, branching: int, depth: int) -> float:
 
 def tree_row(X: Floats, branching: int, depth: int) -> Row:
     tree = gsc.VocabularyTree(branching, depth, random_state=0)
-    (ours, _), (theirs, energy) = timed(
+    (ours, _), (theirs, energy) = race(
         partial(tree.fit, X), partial(faiss_tree, X, branching, depth)
     )
     some = X[::20]

@@ -6,20 +6,18 @@ limits NumPy's BLAS to one thread.
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 import gsc
+from shapes.timing import timed
 
 Floats = NDArray[np.float32]
 Words = NDArray[np.intp]
 Row = tuple[str, str, str, float, float, str]
-Result = TypeVar("Result")
 
 PEER = "NumPy FISTA"
 # Groups, their rows, values, words, a run's lambda and the gap.
@@ -122,12 +120,6 @@ def objective_of(groups: Floats, D: Floats, penalty: float, gap: float) -> float
     A = gsc.sparse_encode(X, D, penalty, groups=labels, gap=gap)
     norms = np.linalg.norm(A.reshape(len(groups), -1, len(D)), axis=1)
     return float(np.square(X - A @ D).sum(dtype=float) / 2 + penalty * norms.sum(dtype=float))
-
-
-def timed(call: Callable[[], Result]) -> tuple[float, Result]:
-    start = time.process_time()
-    result = call()
-    return time.process_time() - start, result
 
 
 def problem(
